@@ -1,0 +1,55 @@
+package stream
+
+import (
+	"context"
+	"time"
+)
+
+// A Batch is what a source has read for one desk, with the positions to resume
+// from. It is stored whole or not at all.
+type Batch struct {
+	Articles []Article
+	Rejects  []Reject
+	Feeds    []FeedState
+	Offsets  []Offset
+
+	// Clock is how far the articles' own time has come: once Articles are in,
+	// every window that ends at or before it may close. A desk on the wall
+	// clock ignores it.
+	Clock time.Time
+
+	// CatchUp marks a first read of old records, whose events page nobody.
+	CatchUp bool
+}
+
+// Deliver hands a batch to the tracker, and returns once it is committed.
+// Only then may the source acknowledge it. It is safe for concurrent use.
+type Deliver func(context.Context, Batch) error
+
+// A Reject is a record that is not an article, kept with the reason.
+type Reject struct {
+	Origin string `json:"origin"` // such as "news/2@1041"
+	Reason string `json:"reason"`
+	Record []byte `json:"record"`
+}
+
+// FeedState is a feed's position and health.
+type FeedState struct {
+	Key          string    `json:"key"` // identifies the feed without revealing its credentials
+	URL          string    `json:"url"` // redacted, and safe to show
+	Title        string    `json:"title,omitempty"`
+	ETag         string    `json:"etag,omitempty"`
+	LastModified string    `json:"last_modified,omitempty"`
+	LastSuccess  time.Time `json:"last_success,omitzero"`
+	LastNewItem  time.Time `json:"last_new_item,omitzero"`
+	LastFailure  time.Time `json:"last_failure,omitzero"`
+	LastError    string    `json:"last_error,omitempty"`
+	Failures     int       `json:"failures,omitzero"` // in a row; zero when healthy
+}
+
+// An Offset is the next record to read from a Kafka partition.
+type Offset struct {
+	Topic     string `json:"topic"`
+	Partition int    `json:"partition"`
+	Next      int64  `json:"next"`
+}
