@@ -1,0 +1,89 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/trackerd/trackerd/window"
+)
+
+const day = 24 * time.Hour
+
+// A Duration is a time.Duration that may also be written in days or weeks, as
+// in 7d or 1d12h. It is never negative. It is a flag value too.
+type Duration time.Duration
+
+var calendarUnits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9.]+[dw]`) })
+
+// Set parses text.
+func (d *Duration) Set(text string) error {
+	inHours := calendarUnits().ReplaceAllStringFunc(strings.ReplaceAll(text, " ", ""), func(part string) string {
+		n, err := strconv.ParseFloat(part[:len(part)-1], 64)
+		if err != nil {
+			return part
+		}
+		if strings.HasSuffix(part, "w") {
+			n *= 7
+		}
+		return strconv.FormatFloat(n*24, 'f', -1, 64) + "h"
+	})
+	parsed, err := time.ParseDuration(inHours)
+	if err != nil || parsed < 0 {
+		return fmt.Errorf("%q is not a duration such as 90s, 5m, 24h or 7d", text)
+	}
+	*d = Duration(parsed)
+	return nil
+}
+
+// String writes the duration as a person would.
+func (d *Duration) String() string {
+	switch t := time.Duration(*d); {
+	case t == 0:
+		return "0"
+	case t > day && t%day == 0:
+		return fmt.Sprintf("%dd", t/day)
+	case t%time.Hour == 0:
+		return fmt.Sprintf("%dh", t/time.Hour)
+	case t%time.Minute == 0:
+		return fmt.Sprintf("%dm", t/time.Minute)
+	default:
+		return t.String()
+	}
+}
+
+// Type names the value in a command's help.
+func (*Duration) Type() string { return "duration" }
+
+// Choose returns the choice that text names, in any letter case.
+func Choose[T ~string](text string, choices ...T) (T, error) {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		if strings.EqualFold(text, string(choice)) {
+			return choice, nil
+		}
+		names[i] = string(choice)
+	}
+	return "", fmt.Errorf("%q is not one of %s", text, strings.Join(names, ", "))
+}
+
+// CheckWindow refuses settings that no window can run with.
+func CheckWindow(s window.Settings) error {
+	switch {
+	case s.Hop < time.Second || s.Hop%time.Second != 0:
+		return errors.New("the hop must be a whole number of seconds, at least 1s")
+	case s.Length < s.Hop:
+		return fmt.Errorf("a window of %s is shorter than its hop of %s, so articles would fall between windows; shorten the hop",
+			(*Duration)(&s.Length), (*Duration)(&s.Hop))
+	case !(s.Ts > 0) || math.IsInf(s.Ts, 0):
+		return errors.New("ts must be a count of articles, or a share between 0 and 1")
+	case s.Depth < 1:
+		return errors.New("the depth must be at least 1")
+	}
+	return nil
+}
