@@ -1,0 +1,141 @@
+// Package lang detects a text's language, and knows its stop words and stems.
+package lang
+
+import (
+	"embed"
+	"strings"
+	"sync"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/arabic"
+	"github.com/blevesearch/snowballstem/danish"
+	"github.com/blevesearch/snowballstem/dutch"
+	"github.com/blevesearch/snowballstem/finnish"
+	"github.com/blevesearch/snowballstem/german"
+	"github.com/blevesearch/snowballstem/italian"
+	"github.com/blevesearch/snowballstem/portuguese"
+	"github.com/blevesearch/snowballstem/romanian"
+	"github.com/blevesearch/snowballstem/turkish"
+	"github.com/kljensen/snowball/english"
+	"github.com/kljensen/snowball/french"
+	"github.com/kljensen/snowball/hungarian"
+	"github.com/kljensen/snowball/norwegian"
+	"github.com/kljensen/snowball/russian"
+	"github.com/kljensen/snowball/spanish"
+	"github.com/kljensen/snowball/swedish"
+)
+
+// stopFiles holds each language's stop words: function words, reporting verbs
+// and weekdays, but nothing that a story could be about. The words of a file's
+// first paragraph also vote in Detect, so they must not be words of the default
+// language of their script ("die" and "war" are German, but do not vote).
+//
+//go:embed stop/*.txt
+var stopFiles embed.FS
+
+// A Language turns lower-case words into terms. It is safe for concurrent use.
+type Language struct {
+	stop    map[string]struct{}
+	stem    func(string) string
+	elision bool
+}
+
+var languages sync.Map // code → *Language
+
+// For returns the language with an ISO 639-1 code. One that is not known has no
+// stop words, and leaves words as they are.
+func For(code string) *Language {
+	if l, ok := languages.Load(code); ok {
+		return l.(*Language)
+	}
+	text, _ := stopFiles.ReadFile("stop/" + code + ".txt") // no file, no stop words
+	words := strings.Fields(string(text))
+	l := &Language{
+		stop:    make(map[string]struct{}, len(words)),
+		stem:    stemmer(code),
+		elision: code == "fr" || code == "it" || code == "ca",
+	}
+	for _, word := range words {
+		l.stop[word] = struct{}{}
+	}
+	languages.Store(code, l)
+	return l
+}
+
+// Stop reports whether a lower-case word says nothing about a text's subject.
+func (l *Language) Stop(word string) bool {
+	_, ok := l.stop[l.bare(word)]
+	return ok
+}
+
+// Stem returns the key that the forms of a lower-case word share.
+func (l *Language) Stem(word string) string {
+	if stem := l.stem(l.bare(word)); stem != "" {
+		return stem
+	}
+	return word
+}
+
+// bare removes an elided article or preposition, as in "l'europe".
+func (l *Language) bare(word string) string {
+	if l.elision {
+		if head, rest, ok := strings.Cut(word, "'"); ok && rest != "" {
+			if _, elided := l.stop[head]; elided {
+				return rest
+			}
+		}
+	}
+	return word
+}
+
+func stemmer(code string) func(string) string {
+	switch code {
+	case "en":
+		return always(english.Stem)
+	case "ru":
+		return always(russian.Stem)
+	case "es":
+		return always(spanish.Stem)
+	case "fr":
+		return always(french.Stem)
+	case "hu":
+		return always(hungarian.Stem)
+	case "no":
+		return always(norwegian.Stem)
+	case "sv":
+		return always(swedish.Stem)
+	case "ar":
+		return generated(arabic.Stem)
+	case "da":
+		return generated(danish.Stem)
+	case "de":
+		return generated(german.Stem)
+	case "fi":
+		return generated(finnish.Stem)
+	case "it":
+		return generated(italian.Stem)
+	case "nl":
+		return generated(dutch.Stem)
+	case "pt":
+		return generated(portuguese.Stem)
+	case "ro":
+		return generated(romanian.Stem)
+	case "tr":
+		return generated(turkish.Stem)
+	}
+	return func(word string) string { return word }
+}
+
+// always adapts a kljensen stemmer, overriding its own list of stop words.
+func always(stem func(word string, stemStopWords bool) string) func(string) string {
+	return func(word string) string { return stem(word, true) }
+}
+
+// generated adapts a stemmer made by the Snowball compiler.
+func generated(stem func(*snowballstem.Env) bool) func(string) string {
+	return func(word string) string {
+		env := snowballstem.NewEnv(word)
+		stem(env)
+		return env.Current()
+	}
+}
