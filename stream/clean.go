@@ -1,0 +1,110 @@
+package stream
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"golang.org/x/text/language"
+)
+
+// Limits on one article, in bytes. The longest news stories have about 100 KB.
+const (
+	MaxRecord = 16 << 20 // a line, row or Kafka record, with its markup and unknown fields
+	MaxBody   = 2 << 20  // as plain text
+	maxTitle  = 2 << 10
+	maxURL    = 8 << 10
+	maxName   = 2 << 10 // an id, source or desk
+)
+
+// ErrNoText is the fault of an article with neither a title nor a body.
+var ErrNoText = errors.New("no title or body")
+
+// Clean brings an article from any source to the form that is stored: plain
+// text, a clean link, a language code, a publisher and an id. It fails if there
+// is no text, or too much. Cleaning a clean article changes nothing.
+func (a *Article) Clean() error {
+	a.Title, a.Body = PlainLine(a.Title), PlainText(a.Body)
+	if len(a.Title) > maxTitle { // not a headline, but still text
+		a.Title, a.Body = "", PlainText(a.Title+"\n"+a.Body)
+	}
+	a.URL, a.Lang = CleanURL(a.URL), LangCode(a.Lang)
+	if a.Source = strings.TrimSpace(a.Source); a.Source == "" && a.URL != "" {
+		a.Source = Publisher(a.URL)
+	}
+	switch {
+	case a.Title == "" && a.Body == "":
+		return ErrNoText
+	case len(a.Body) > MaxBody:
+		return fmt.Errorf("the text is over the limit of %d MiB", MaxBody>>20)
+	case len(a.URL) > maxURL:
+		return fmt.Errorf("the link is over the limit of %d KiB", maxURL>>10)
+	case max(len(a.ID), len(a.Source), len(a.Desk)) > maxName:
+		return fmt.Errorf("the id, source or desk is over the limit of %d KiB", maxName>>10)
+	}
+	if a.ID = strings.TrimSpace(a.ID); a.ID == "" {
+		a.ID = a.derivedID()
+	}
+	return nil
+}
+
+// derivedID never rests on the link alone, which the rows of an export may
+// share: counting an edit twice does less harm than losing an article.
+func (a *Article) derivedID() string {
+	published := a.Published.Format(time.RFC3339Nano)
+	if key := LinkKey(a.URL); a.Title != "" && strings.ContainsAny(key, "/?") {
+		return DeriveID(key, a.Title)
+	}
+	return DeriveID(a.Source, published, a.Title, a.Body)
+}
+
+// DeriveID returns a short, stable id for whatever the parts identify.
+func DeriveID(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:10])
+}
+
+// LangCode returns the ISO 639 code of a declared language, such as "en" for
+// "en-US", "eng" or "English", or "" if it names none.
+func LangCode(declared string) string {
+	name := strings.ToLower(strings.TrimSpace(declared))
+	if i := strings.IndexAny(name, "-_,; "); i >= 0 {
+		name = name[:i]
+	}
+	switch name {
+	case "", "und", "mul", "mis", "zxx", "nan": // "nan" is an empty cell from pandas
+		return ""
+	case "en", "english":
+		return "en"
+	case "ru", "russian", "русский":
+		return "ru"
+	case "ger", "german", "deutsch":
+		return "de"
+	case "spanish", "español":
+		return "es"
+	case "fre", "french", "français":
+		return "fr"
+	case "italian", "italiano":
+		return "it"
+	case "portuguese", "português":
+		return "pt"
+	case "dut", "dutch", "nederlands":
+		return "nl"
+	case "nb", "nn", "nob", "nno", "norwegian":
+		return "no"
+	case "chi", "chinese":
+		return "zh"
+	case "jp", "japanese":
+		return "ja"
+	case "ua", "ukrainian":
+		return "uk"
+	}
+	base, err := language.ParseBase(name)
+	if err != nil {
+		return ""
+	}
+	return base.String()
+}

@@ -1,0 +1,174 @@
+package stream
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A DateOrder says how to read a date such as 03/10/2026.
+type DateOrder string
+
+// With no order, a date that reads both ways is an error, unless it is written
+// with dots, as only the countries that put the day first do.
+const (
+	DayFirst   DateOrder = "dmy"
+	MonthFirst DateOrder = "mdy"
+)
+
+// ErrAmbiguousDate is the fault of a date whose day and month could be swapped.
+var ErrAmbiguousDate = errors.New("the day or the month could be first")
+
+var errNotDate = errors.New("not a date; write it like 2026-03-10T09:30:00Z")
+
+// ParseDate reads a date as feeds, programs and spreadsheets write it, and
+// returns it in UTC, which is also the zone of a date that names none. A blank
+// or a placeholder, such as "N/A" or the Unix epoch, gives the zero time and no
+// error. Whether a date lies in the future is for the caller to judge.
+func ParseDate(s string) (time.Time, error) {
+	dates := dateParser{zone: time.UTC}
+	return dates.parse(s)
+}
+
+// DateClues is what the numeric dates of a file say about their order.
+type DateClues struct {
+	DayFirst   bool // some date reads only that way
+	MonthFirst bool
+	Either     bool // some date reads both ways
+}
+
+type dateParser struct {
+	order DateOrder
+	zone  *time.Location // of dates that name none
+	clues DateClues
+}
+
+func (p *dateParser) parse(s string) (time.Time, error) {
+	s = strings.TrimSpace(s)
+	t, err := p.instant(s)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("date %.60q: %w", s, err)
+	}
+	// Zero, in any zone, and "never" stand in for dates that a program lacked.
+	if t = t.UTC(); t.Unix() < 24*60*60 || t.Year() >= 2200 {
+		return time.Time{}, nil
+	}
+	return t, nil
+}
+
+func (p *dateParser) instant(s string) (time.Time, error) {
+	const longest = 100
+	if len(s) > longest {
+		return time.Time{}, errNotDate
+	}
+	if len(s) >= len("2006-01-02T15:04:05Z") && s[10] == 'T' {
+		if t, err := time.Parse(time.RFC3339, s); err == nil {
+			return t, nil
+		}
+	}
+	switch s = strings.ToLower(s); s {
+	case "", "-", "--", "—", "-1", "0", "null", "nil", "none", "na", "n/a", "#n/a", "nan", "nat", `\n`, "unknown", "undefined":
+		return time.Time{}, nil
+	}
+	if strings.HasPrefix(s, "0000-00-00") {
+		return time.Time{}, nil
+	}
+	decimal := strings.Replace(s, ",", ".", 1)
+	if n, err := strconv.ParseFloat(decimal, 64); err == nil {
+		return p.fromNumber(decimal, n)
+	}
+	var parts dateParts
+	if err := parts.scan(s); err != nil {
+		return time.Time{}, err
+	}
+	return p.fromParts(&parts)
+}
+
+// fromNumber tells the kinds of numeric date apart by their size.
+func (p *dateParser) fromNumber(s string, n float64) (time.Time, error) {
+	if mantissa, _, ok := strings.Cut(s, "e"); ok {
+		if len(mantissa) <= len("1.77314") {
+			return time.Time{}, errors.New("a spreadsheet has rounded it; format the column as a whole number and save it again")
+		}
+		s = strconv.FormatFloat(n, 'f', -1, 64)
+	}
+	whole, fraction, _ := strings.Cut(s, ".")
+	const compact = "20060102150405"
+	if digits := len(whole); digits == 8 || digits == 12 || digits == 14 {
+		if t, err := time.ParseInLocation(compact[:digits], whole, p.zone); err == nil && t.Year() >= 1900 && t.Year() < 2200 {
+			return t, nil
+		}
+	}
+	if 20_000 <= n && n < 100_000 { // a spreadsheet's days since 1899
+		days, part := math.Modf(n)
+		return time.Date(1899, 12, 30+int(days), 0, 0, int(math.Round(part*24*60*60)), 0, p.zone), nil
+	}
+	// Unix time, in the unit that puts it after 1973: append zeros up to nanoseconds.
+	for zeros, least := 9, 1e8; zeros >= 0; zeros, least = zeros-3, least*1000 {
+		if least <= n && n < least*90 {
+			nanos, err := strconv.ParseInt(whole+(fraction + "000000000")[:zeros], 10, 64)
+			if err == nil {
+				return time.Unix(0, nanos), nil
+			}
+		}
+	}
+	return time.Time{}, errNotDate
+}
+
+func (p *dateParser) fromParts(d *dateParts) (time.Time, error) {
+	var year, month, day int
+	switch n := d.numbers; {
+	case d.month != 0 && d.count == 2 && d.yearFirst:
+		year, month, day = n[0], d.month, n[1]
+	case d.month != 0 && d.count == 2:
+		day, month, year = n[0], d.month, n[1]
+	case d.count == 3 && d.yearFirst:
+		year, month, day = n[0], n[1], n[2]
+	case d.count == 3:
+		var err error
+		if day, month, err = p.dayAndMonth(n[0], n[1], d.dotted); err != nil {
+			return time.Time{}, err
+		}
+		year = n[2]
+	default:
+		return time.Time{}, errNotDate
+	}
+	switch {
+	case d.yearFirst || year >= 100:
+	case year >= 69: // as POSIX reads two digits
+		year += 1900
+	default:
+		year += 2000
+	}
+	lastDay := time.Date(year, time.Month(month)+1, 0, 0, 0, 0, 0, time.UTC).Day()
+	if month < 1 || month > 12 || day < 1 || day > lastDay || d.hour > 24 || d.minute > 59 || d.second > 60 {
+		return time.Time{}, errors.New("no such day or time")
+	}
+	zone := d.zone
+	if zone == nil {
+		zone = p.zone
+	}
+	return time.Date(year, time.Month(month), day, d.hour, d.minute, d.second, d.nanos, zone), nil
+}
+
+func (p *dateParser) dayAndMonth(first, second int, dotted bool) (day, month int, err error) {
+	order := p.order
+	switch {
+	case order != "", first == second, min(first, second) > 12:
+	case first > 12:
+		order, p.clues.DayFirst = DayFirst, true
+	case second > 12:
+		order, p.clues.MonthFirst = MonthFirst, true
+	default:
+		if p.clues.Either = true; !dotted {
+			return 0, 0, ErrAmbiguousDate
+		}
+	}
+	if order == MonthFirst {
+		return second, first, nil
+	}
+	return first, second, nil
+}

@@ -1,0 +1,105 @@
+package stream
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+// CleanURL returns an article's link without credentials or tracking
+// parameters, and otherwise as it was written. Anything but a web address, such
+// as a relative or a "javascript:" link, gives "".
+func CleanURL(link string) string {
+	scheme, host, rest := splitURL(printable(link))
+	if host == "" {
+		return ""
+	}
+	rest, fragment, _ := strings.Cut(rest, "#")
+	path, query, _ := strings.Cut(rest, "?")
+	return scheme + "://" + host + path + untracked("?", query) + untracked("#", fragment)
+}
+
+// LinkKey returns what the spellings of one clean link have in common: it
+// ignores the scheme, "www." and a final slash.
+func LinkKey(link string) string {
+	_, host, rest := splitURL(link)
+	return strings.TrimPrefix(host, "www.") + strings.TrimSuffix(rest, "/")
+}
+
+// Publisher returns a link's registrable domain, such as "bbc.co.uk", or its
+// host if it has none.
+func Publisher(link string) string {
+	_, host, _ := splitURL(link)
+	if i := strings.LastIndexByte(host, ':'); i > strings.LastIndexByte(host, ']') {
+		host = host[:i]
+	}
+	host = strings.Trim(host, "[].")
+	if _, err := netip.ParseAddr(host); err == nil {
+		return host
+	}
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
+		return domain
+	}
+	return host
+}
+
+// splitURL cuts a web address up, or returns no host. Unlike url.Parse it takes
+// the stray "%" and spaces of real links, and re-encodes nothing.
+func splitURL(link string) (scheme, host, rest string) {
+	link = strings.TrimSpace(link)
+	if strings.ContainsAny(link, " \t\n") {
+		link = strings.NewReplacer(" ", "%20", "\t", "", "\n", "").Replace(link)
+	}
+	scheme, rest, explicit := strings.Cut(link, "://")
+	if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" {
+		scheme, rest, explicit = "https", strings.TrimPrefix(link, "//"), false
+	}
+	end := strings.IndexAny(rest, `/?#\`)
+	if end < 0 {
+		end = len(rest)
+	}
+	host, rest = strings.ToLower(rest[:end]), rest[end:]
+	if !explicit {
+		// People type "example.org/a", but "story.html" is no host.
+		if suffix, known := publicsuffix.PublicSuffix(host); !known || suffix == host || strings.ContainsAny(host, ":@%") {
+			return "", "", ""
+		}
+	}
+	return scheme, host[strings.LastIndexByte(host, '@')+1:], rest
+}
+
+// untracked returns the parameters that select content after their mark, or "".
+func untracked(mark, parameters string) string {
+	if parameters == "" {
+		return ""
+	}
+	kept := strings.Split(parameters, "&")
+	for i, parameter := range kept {
+		for i > 0 && strings.HasPrefix(parameter, "amp;") { // escaped once too often
+			parameter = parameter[len("amp;"):]
+		}
+		kept[i] = parameter
+	}
+	if kept = slices.DeleteFunc(kept, isTracking); len(kept) == 0 {
+		return ""
+	}
+	return mark + strings.Join(kept, "&")
+}
+
+func isTracking(parameter string) bool {
+	name, value, _ := strings.Cut(strings.ToLower(parameter), "=")
+	switch name {
+	case "", "fbclid", "gclid", "dclid", "gbraid", "wbraid", "msclkid", "yclid", "ysclid", "twclid", "ttclid", "igshid",
+		"mc_cid", "mc_eid", "mkt_tok", "_hsenc", "_hsmi", "_ga", "_gl", "_openstat", "xtor", "ocid", "ncid", "icid",
+		"cmpid", "cmp", "intcmp", "ito", "smid", "smtyp", "mbid", "ftag", "maca", "traffic_source", "guccounter",
+		"wt_mc", "wt.mc_id", "wt_zmc", "ref_src", "sr_share":
+		return true
+	case "ref", "src", "source", "from", "via", "partner", "emc", "mod", "feed", "origin", "rss":
+		// Some sites select content by these names, so the value has to tell.
+		return strings.Contains(value, "rss") || value == "feed" || value == "atom" || name == "rss"
+	}
+	family, _, ok := strings.Cut(name, "_")
+	return ok && slices.Contains([]string{"utm", "at", "ns", "pk", "mtm", "itm", "hsa"}, family)
+}

@@ -1,0 +1,131 @@
+package stream
+
+import (
+	"html"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxEscapes bounds how many layers of escaping PlainText undoes. Feeds have
+// two, and now and then three.
+const maxEscapes = 8
+
+// PlainText turns HTML or text into trimmed, valid UTF-8 text, with a line for
+// each block and no control characters but tabs and line feeds. What only looks
+// like markup, such as "Ford <F>" or "a < b", stays. A second call changes
+// nothing, so stored articles read back as they were.
+func PlainText(s string) string {
+	for range maxEscapes {
+		next := printable(s)
+		if hasMarkup(next) {
+			next = stripMarkup(next)
+		}
+		if next = unescape(next); next == s {
+			return strings.TrimSpace(s)
+		}
+		s = next
+	}
+	return strings.TrimSpace(printable(strings.NewReplacer("&", " ", "<", " ").Replace(s)))
+}
+
+// PlainLine is PlainText on one line, with single spaces, as a title should be.
+func PlainLine(s string) string {
+	for {
+		s = PlainText(s)
+		if !strings.ContainsAny(s, "\n\t") && !strings.Contains(s, "  ") {
+			return s
+		}
+		s = strings.Join(strings.Fields(s), " ")
+	}
+}
+
+// unescape decodes character references. Unlike a browser it insists on their
+// semicolon, or "?id=7&section=trade" would gain a section sign.
+func unescape(s string) string {
+	const longest = len("&CounterClockwiseContourIntegral;")
+	var out strings.Builder
+	done := 0
+	for i := 0; ; i++ {
+		next := strings.IndexByte(s[i:], '&')
+		if next < 0 {
+			break
+		}
+		i += next
+		rest := s[i+1 : min(i+longest, len(s))]
+		end := strings.IndexAny(rest, ";& ")
+		if end < 0 || rest[end] != ';' {
+			continue
+		}
+		reference := s[i : i+end+2]
+		if text := html.UnescapeString(reference); text == ";" || !strings.HasSuffix(text, ";") {
+			out.WriteString(s[done:i])
+			out.WriteString(text)
+			done = i + len(reference)
+		}
+	}
+	if done == 0 {
+		return s
+	}
+	out.WriteString(s[done:])
+	return out.String()
+}
+
+// printable drops invisible characters, and composes accents with their letters.
+func printable(s string) string {
+	if isPrintable(s) {
+		return s
+	}
+	return norm.NFC.String(strings.Map(visible, strings.ReplaceAll(s, "\r\n", "\n")))
+}
+
+// isPrintable is the quick way out for nearly all text.
+func isPrintable(s string) bool {
+	for i := 0; i < len(s); {
+		if len(s)-i >= 8 && isPrintableASCII(s[i:i+8]) {
+			i += 8
+			continue
+		}
+		for stop := min(i+8, len(s)); i < stop; {
+			if c := s[i]; ' ' <= c && c <= '~' || c == '\n' {
+				i++
+				continue
+			}
+			r, size := utf8.DecodeRuneInString(s[i:])
+			accent := '\u0300' <= r && r <= '\u036f' || r == '\u3099' || r == '\u309a'
+			if accent || r == utf8.RuneError || (r < 'Ѐ' || r > 'џ') && visible(r) != r {
+				return false
+			}
+			i += size
+		}
+	}
+	return true
+}
+
+// isPrintableASCII tests eight bytes at once for lying between ' ' and '~'.
+func isPrintableASCII(s string) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	w := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+	return (w|(w+ones)|(w-' '*ones))&highs == 0
+}
+
+// visible returns what stands for r in plain text, or -1 for nothing.
+func visible(r rune) rune {
+	switch r {
+	case '\n', '\t':
+		return r
+	case '\r', '\v', '\f', '\u0085', '\u2028', '\u2029':
+		return '\n'
+	case '\u00a0', '\u2007', '\u2009', '\u202f':
+		return ' '
+	case '\u00ad', '\u200b', '\u2060', '\ufeff': // these would split a word unseen
+		return -1
+	}
+	if unicode.IsControl(r) {
+		return -1
+	}
+	return r
+}
