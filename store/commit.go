@@ -1,0 +1,126 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// writes are values by key. A nil value deletes.
+type writes map[string][]byte
+
+// present is the value of a key that says all there is to say.
+var present = []byte{}
+
+// Commit stores the journals whole and empties them, or else stores nothing
+// and leaves them as they were, to be tried again. It is the one commit point.
+func (s *Store) Commit(journals ...*Journal) error {
+	for _, j := range journals {
+		j.seal()
+	}
+	err := s.update(func(tx *Tx) error {
+		for _, j := range journals {
+			if err := errors.Join(tx.writeDesk(j), tx.writeEvents(j.events), write(tx.bolt, topicIDsBucket, j.topicIDs)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return s.unwritable(err)
+	}
+	for _, j := range journals {
+		j.reset()
+	}
+	s.announce()
+	return nil
+}
+
+func (tx *Tx) writeDesk(j *Journal) error {
+	desks, err := tx.bolt.CreateBucketIfNotExists([]byte(desksBucket))
+	if err != nil {
+		return err
+	}
+	desk, err := desks.CreateBucketIfNotExists([]byte(j.header.Settings.Desk))
+	if err != nil {
+		return err
+	}
+	waiting := bucket{desk}.child(waitingBucket)
+	if err := waiting.delete(nil, timeKey(j.header.State.End.Add(1))); err != nil {
+		return err
+	}
+	for name, w := range j.writes {
+		if err := write(desk, name, w); err != nil {
+			return err
+		}
+	}
+	return desk.Put(headerKey, toJSON(j.header))
+}
+
+func (tx *Tx) writeEvents(events []Entry) error {
+	if len(events) == 0 {
+		return nil
+	}
+	position, log, subjects := tx.LastPosition(), writes{}, writes{}
+	for _, e := range events {
+		position++
+		log[string(numberKey(position))] = e.pack()
+		if e.Subject != "" {
+			subjects[string(nameKey(e.Subject).number(position))] = present
+		}
+	}
+	if err := errors.Join(write(tx.bolt, eventsBucket, log), write(tx.bolt, subjectsBucket, subjects)); err != nil {
+		return err
+	}
+	return tx.bucket(eventsBucket).bolt.SetSequence(position)
+}
+
+// A parent is a transaction or a bucket.
+type parent interface {
+	CreateBucketIfNotExists(name []byte) (*bolt.Bucket, error)
+}
+
+// write applies w in key order, in which bbolt is many times faster.
+func write(p parent, name string, w writes) error {
+	if len(w) == 0 {
+		return nil
+	}
+	b, err := p.CreateBucketIfNotExists([]byte(name))
+	if err != nil {
+		return err
+	}
+	switch name {
+	case articlesBucket, timesBucket, waitingBucket, readingsBucket, windowsBucket, eventsBucket, rejectsBucket:
+		b.FillPercent = 1 // they grow at the end, so a split page needs no room left in it
+	}
+	for _, k := range slices.Sorted(maps.Keys(w)) {
+		if value := w[k]; value != nil {
+			err = b.Put([]byte(k), value)
+		} else {
+			err = b.Delete([]byte(k))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// delete removes the keys in [from, to). They are collected first, since a
+// cursor may skip keys after a deletion.
+func (b bucket) delete(from, to []byte) error {
+	var keys [][]byte
+	for k := range b.scan(from, to) {
+		keys = append(keys, bytes.Clone(k))
+	}
+	// Last first, so that no deletion moves the keys after it.
+	for _, k := range slices.Backward(keys) {
+		if err := b.bolt.Delete(k); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"iter"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/stream"
+)
+
+// A Header says where a desk stands.
+type Header struct {
+	Settings lineage.Settings `json:"settings"`
+	State    lineage.State    `json:"state"`    // State.End is the last closed end, or zero
+	Clock    time.Time        `json:"clock"`    // the furthest Batch.Clock
+	CatchUp  bool             `json:"catch_up"` // whether the last batch was a catch-up
+	Accepted uint64           `json:"accepted"` // the last article's number
+	Rejected uint64           `json:"rejected"` // the last reject's number
+	Pruned   time.Time        `json:"pruned"`   // retention has deleted what came before this
+}
+
+var headerKey = []byte("header")
+
+// A Desk reads one desk, inside its transaction.
+type Desk struct {
+	Name string
+	Header
+	tx   *Tx
+	root bucket
+}
+
+// Desk returns the named desk. One that was never committed is empty.
+func (tx *Tx) Desk(name string) *Desk {
+	d := &Desk{Name: name, tx: tx, root: tx.bucket(desksBucket).child(name)}
+	d.Header, _ = getJSON[Header](d.root, headerKey)
+	return d
+}
+
+// Desks returns every stored desk, by name.
+func (tx *Tx) Desks() (desks []*Desk) {
+	for name := range tx.bucket(desksBucket).scan(nil, nil) {
+		desks = append(desks, tx.Desk(string(name)))
+	}
+	return desks
+}
+
+func (d *Desk) bucket(name string) bucket { return d.root.child(name) }
+
+// Feeds returns the state of every feed that the desk has polled.
+func (d *Desk) Feeds() []stream.FeedState { return allJSON[stream.FeedState](d.bucket(feedsBucket)) }
+
+// Offsets returns where the desk's Kafka partitions resume.
+func (d *Desk) Offsets() []stream.Offset { return allJSON[stream.Offset](d.bucket(offsetsBucket)) }
+
+// A Reject is a stored record that was not an article.
+type Reject struct {
+	stream.Reject
+	After time.Time `json:"after"` // the desk's last closed end when it came
+}
+
+// Rejects yields the desk's rejected records, oldest first.
+func (d *Desk) Rejects() iter.Seq[Reject] {
+	return func(yield func(Reject) bool) {
+		for _, data := range d.bucket(rejectsBucket).scan(nil, nil) {
+			if !yield(fromJSON[Reject](data)) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,97 @@
+// Package store keeps articles, topics, their history and the event log in one
+// bbolt file. A Journal gathers what a desk has done, Commit stores journals
+// whole or not at all, and View reads.
+package store
+
+import (
+	"sync"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// Format is the version of the layout below. A file of any other is refused.
+const Format = 1
+
+// The top-level buckets. Numbers and times in keys sort in their own order.
+const (
+	metaBucket     = "meta"     // "file" → meta
+	eventsBucket   = "events"   // position → Entry
+	subjectsBucket = "subjects" // topic id, position
+	topicIDsBucket = "topicids" // topic id → desk, topic number
+	desksBucket    = "desks"    // name → a bucket with a "header" and the buckets below
+)
+
+// The buckets of a desk.
+const (
+	articlesBucket = "articles" // number → article
+	idsBucket      = "ids"      // article id → number
+	timesBucket    = "times"    // published, number
+	waitingBucket  = "waiting"  // first window, number; until a window admits it
+	readingsBucket = "readings" // number → window.Reading, unless it is zero
+	habitsBucket   = "habits"   // publisher → window.Habit
+	streamsBucket  = "streams"  // topic number → lineage.Stream, until it is forgotten
+	runsBucket     = "runs"     // first end → last end of consecutive closed windows
+	windowsBucket  = "windows"  // end → Window
+	versionsBucket = "versions" // topic number, end → Version
+	topicsBucket   = "topics"   // topic number → lineage.Identity
+	graphsBucket   = "graphs"   // topic number → Graph
+	feedsBucket    = "feeds"    // key → stream.FeedState
+	offsetsBucket  = "offsets"  // topic, partition → stream.Offset
+	rejectsBucket  = "rejects"  // number → Reject
+)
+
+// A Store is an open database. It is safe for concurrent use.
+type Store struct {
+	db   *bolt.DB
+	path string
+
+	mu      sync.Mutex
+	changed chan struct{}
+}
+
+// Close waits for open transactions, and releases the file.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Changed returns a channel that the next Commit closes. Take it before
+// reading, so that no commit falls between the read and the wait.
+func (s *Store) Changed() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.changed
+}
+
+func (s *Store) announce() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+// A Tx is one consistent view of the database. What its methods return stays
+// valid afterwards, except for Desks and iterators. They return no errors: a
+// damaged record ends the transaction, and View reports it.
+type Tx struct {
+	bolt *bolt.Tx
+}
+
+// View calls read with the database as it stands.
+func (s *Store) View(read func(*Tx) error) error {
+	return s.guard(func() error { return s.db.View(func(tx *bolt.Tx) error { return read(&Tx{tx}) }) })
+}
+
+// update calls write in a transaction that is committed if it returns nil.
+func (s *Store) update(write func(*Tx) error) error {
+	return s.guard(func() error { return s.db.Update(func(tx *bolt.Tx) error { return write(&Tx{tx}) }) })
+}
+
+// bucket returns a top-level bucket, which is empty if it was never written.
+func (tx *Tx) bucket(name string) bucket { return bucket{tx.bolt.Bucket([]byte(name))} }
+
+// put writes to a top-level bucket, which it creates if need be.
+func (tx *Tx) put(bucket string, key, value []byte) error {
+	b, err := tx.bolt.CreateBucketIfNotExists([]byte(bucket))
+	if err != nil {
+		return err
+	}
+	return b.Put(key, value)
+}

@@ -1,0 +1,62 @@
+package store
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+)
+
+// A Topic is a topic's identity as it stands now, and the desk that has it.
+type Topic struct {
+	lineage.Identity
+	Desk *Desk
+}
+
+// Identity returns the numbered topic's identity as it stands now.
+func (d *Desk) Identity(number uint64) (lineage.Identity, bool) {
+	return getJSON[lineage.Identity](d.bucket(topicsBucket), numberKey(number))
+}
+
+// Topic returns the topic with the given id, even if another has absorbed it.
+func (tx *Tx) Topic(id string) (Topic, bool) {
+	data := tx.bucket(topicIDsBucket).get(nameKey(id))
+	if data == nil {
+		return Topic{}, false
+	}
+	r := read(data)
+	desk := tx.Desk(r.text())
+	identity, ok := desk.Identity(r.uint())
+	if !ok {
+		panic(badRecord(fmt.Sprintf("desk %s: topic %s is missing", desk.Name, id)))
+	}
+	return Topic{identity, desk}, true
+}
+
+// Resolve returns the topic with the given id, or else the last of its heirs.
+func (tx *Tx) Resolve(id string) (Topic, bool) {
+	topic, ok := tx.Topic(id)
+	for passed := map[string]bool{}; topic.Heir != "" && !passed[topic.Heir]; {
+		passed[topic.ID] = true
+		heir, ok := tx.Topic(topic.Heir)
+		if !ok {
+			break
+		}
+		topic = heir
+	}
+	return topic, ok
+}
+
+// Topics returns the topics, largest first, of the last window that ended at
+// or before the given time.
+func (d *Desk) Topics(at time.Time) []Version {
+	w, _ := d.Window(at)
+	topics := make([]Version, len(w.Topics))
+	for i, count := range w.Topics {
+		var ok bool
+		if topics[i], ok = d.Version(count.Number, w.End); !ok {
+			panic(badRecord(fmt.Sprintf("desk %s: topic %d has no version at %s", d.Name, count.Number, w.End.Format(time.RFC3339))))
+		}
+	}
+	return topics
+}
