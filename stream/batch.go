@@ -52,4 +52,6 @@ type Offset struct {
 	Topic     string `json:"topic"`
 	Partition int    `json:"partition"`
 	Next      int64  `json:"next"`
+	Live      int64  `json:"live,omitzero"`  // records before this one were there when the database was new
+	Dated     bool   `json:"dated,omitzero"` // whether any article so far had a date
 }

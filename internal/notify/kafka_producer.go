@@ -1,0 +1,111 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol/metadata"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/stream/kafka"
+)
+
+// A producer writes events to one Kafka topic.
+type producer struct {
+	client *kafka.Client
+	topic  string
+}
+
+type message struct{ key, value []byte }
+
+// publish returns once every replica has the events. Each partition gets its
+// share in order; after an error, any of them may be there already.
+func (p *producer) publish(ctx context.Context, events []lineage.Event) error {
+	partitions, err := p.partitions(ctx)
+	if err != nil {
+		return err
+	}
+	shares := make([][]message, len(partitions))
+	for _, e := range events {
+		value, err := json.Marshal(e)
+		if err != nil {
+			return err
+		}
+		if e.Type == lineage.WindowClosed {
+			for i := range shares {
+				shares[i] = append(shares[i], message{[]byte(e.Source), value})
+			}
+			continue
+		}
+		key := []byte(e.Subject)
+		i := kafkago.Murmur2Balancer{}.Balance(kafkago.Message{Key: key}, partitions...)
+		shares[i] = append(shares[i], message{key, value})
+	}
+	var writes errgroup.Group
+	for i, share := range shares {
+		writes.Go(func() error { return p.write(ctx, i, share) })
+	}
+	return writes.Wait()
+}
+
+// partitions returns the topic's partition numbers. As Java's producer does, it
+// lets a broker that creates topics on demand do so.
+func (p *producer) partitions(ctx context.Context) ([]int, error) {
+	ctx, cancel := context.WithTimeout(ctx, p.client.Timeout)
+	defer cancel()
+	reply, err := p.client.Transport.RoundTrip(ctx, p.client.Addr, &metadata.Request{TopicNames: []string{p.topic}, AllowAutoTopicCreation: true})
+	if err != nil {
+		return nil, err
+	}
+	topic := reply.(*metadata.Response).Topics[0]
+	switch code := kafkago.Error(topic.ErrorCode); {
+	case code == kafkago.UnknownTopicOrPartition || code == 0 && len(topic.Partitions) == 0:
+		return nil, fmt.Errorf("no such topic: %s: create it, or correct its name", p.topic)
+	case code != 0:
+		return nil, fmt.Errorf("topic %s: %w", p.topic, code)
+	}
+	numbers := make([]int, len(topic.Partitions))
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers, nil
+}
+
+// write sends the messages as one batch, or in halves if the topic's limit is lower.
+func (p *producer) write(ctx context.Context, partition int, messages []message) error {
+	if len(messages) == 0 {
+		return nil
+	}
+	// Records carry the wall time: retention would delete a backlog's events at
+	// once if they carried their own.
+	now := time.Now()
+	headers := []kafkago.Header{{Key: "content-type", Value: []byte("application/cloudevents+json; charset=UTF-8")}}
+	records := make([]kafkago.Record, len(messages))
+	for i, m := range messages {
+		records[i] = kafkago.Record{Time: now, Key: kafkago.NewBytes(m.key), Value: kafkago.NewBytes(m.value), Headers: headers}
+	}
+	reply, err := p.client.Produce(ctx, &kafkago.ProduceRequest{
+		Topic: p.topic, Partition: partition, RequiredAcks: kafkago.RequireAll, Records: kafkago.NewRecordReader(records...),
+	})
+	if err == nil {
+		err = reply.Error
+	}
+	if errors.Is(err, kafkago.MessageSizeTooLarge) && len(messages) > 1 {
+		for half := range slices.Chunk(messages, (len(messages)+1)/2) {
+			if err := p.write(ctx, partition, half); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("%s/%d: %w", p.topic, partition, err)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package kafka
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/segmentio/kafka-go/protocol"
+	"github.com/segmentio/kafka-go/protocol/fetch"
+
+	"github.com/trackerd/trackerd/stream"
+)
+
+// abortMarker is the type of the control record that ends an aborted transaction.
+const abortMarker = 0
+
+// An arrival is when a fetch was answered.
+type arrival struct {
+	round int
+	wall  time.Time
+}
+
+// read queues the committed records of a fetch. Brokers send aborted records
+// too, with a list of the transactions to leave out.
+func (p *partition) read(reply *fetch.ResponsePartition, at arrival) error {
+	from, aborted := p.fetched, reply.AbortedTransactions
+	var batches []protocol.RecordReader
+	if all, ok := reply.RecordSet.Records.(*protocol.RecordStream); ok {
+		batches = all.Records
+	}
+	for _, batch := range batches {
+		skip := false
+		switch b := batch.(type) {
+		case *protocol.RecordBatch:
+			skip = b.Attributes.Transactional() && slices.ContainsFunc(aborted, begun(b.ProducerID, b.BaseOffset))
+		case *protocol.ControlBatch:
+			marker, err := b.ReadControlRecord()
+			if err != nil && !errors.Is(err, io.EOF) { // compaction can empty the batch
+				return err
+			}
+			if err == nil && marker.Type == abortMarker {
+				aborted = slices.DeleteFunc(aborted, begun(b.ProducerID, b.BaseOffset))
+			}
+			p.fetched, skip = max(p.fetched, b.BaseOffset+1), true
+		}
+		if err := p.readBatch(batch, skip, at); err != nil {
+			return err
+		}
+	}
+	if len(batches) > 0 && p.fetched == from {
+		// Compaction removed this offset from a batch that still spans it.
+		p.fetched++
+	}
+	p.end = max(reply.LastStableOffset, p.fetched)
+	p.atEnd = p.fetched == p.end
+	return nil
+}
+
+func begun(producer, offset int64) func(fetch.ResponseTransaction) bool {
+	return func(t fetch.ResponseTransaction) bool { return t.ProducerID == producer && t.FirstOffset <= offset }
+}
+
+func (p *partition) readBatch(batch protocol.RecordReader, skip bool, at arrival) error {
+	for {
+		r, err := batch.ReadRecord()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		// A batch may begin before the offset asked for. A null value deletes a
+		// key from a compacted topic, and is no article.
+		if !skip && r.Offset >= p.fetched && r.Value != nil {
+			value, err := protocol.ReadAll(r.Value)
+			if err != nil {
+				return err
+			}
+			p.push(p.decode(r.Offset, r.Time, value, at))
+		}
+		p.fetched = max(p.fetched, r.Offset+1)
+		for _, b := range []protocol.Bytes{r.Key, r.Value} {
+			if b != nil {
+				_ = b.Close() // returns pages to a pool, and cannot fail
+			}
+		}
+	}
+}
+
+func (p *partition) decode(offset int64, stamp time.Time, value []byte, at arrival) record {
+	r := record{offset: offset, size: len(value) + recordOverhead, round: at.round, stamp: at.wall}
+	a, err := p.decoder.Decode(value)
+	if err != nil {
+		r.reject = &stream.Reject{Origin: fmt.Sprintf("%s@%d", p, offset), Reason: err.Error(), Record: value}
+		return r
+	}
+	// How it reached another tracker, if it comes from an export, does not hold here.
+	a.Desk, a.FirstWindow, a.Backlog, a.Windows = "", time.Time{}, false, nil
+	r.article, r.time = a, credible(a.Available(), at.wall)
+	if stamp.Unix() > 0 {
+		r.stamp = earlier(stamp.UTC(), at.wall)
+	}
+	return r
+}
+
+// credible returns t as far as it may move the clock: never past the present,
+// and not at all if it is further ahead than clocks differ.
+func credible(t, wall time.Time) time.Time {
+	if t.Sub(wall) > maxStep {
+		return time.Time{}
+	}
+	return earlier(t, wall)
+}
