@@ -45,6 +45,7 @@ type FeedState struct {
 	LastFailure  time.Time `json:"last_failure,omitzero"`
 	LastError    string    `json:"last_error,omitempty"`
 	Failures     int       `json:"failures,omitzero"` // in a row; zero when healthy
+	RetryAt      time.Time `json:"retry_at,omitzero"` // the server asked not to be polled before this
 }
 
 // An Offset is the next record to read from a Kafka partition.

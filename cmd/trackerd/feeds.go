@@ -1,0 +1,136 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trackerd/trackerd/internal/httpx"
+	"github.com/trackerd/trackerd/internal/terminal"
+	"github.com/trackerd/trackerd/stream/rss"
+)
+
+func newFeedsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "feeds",
+		Short: "List the feeds in a feed list, or try each one",
+		Example: `  trackerd feeds list --opml subscriptions.opml
+  trackerd feeds check --opml configs/world-en.opml
+  trackerd feeds check https://example.org/rss.xml`,
+	}
+	opml := cmd.PersistentFlags().StringArray("opml", nil, "an OPML `file` of feeds; may be repeated")
+	withFeeds := func(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+		return func(cmd *cobra.Command, args []string) error {
+			urls, err := chosenFeeds(args, *opml)
+			if err != nil {
+				return err
+			}
+			return run(cmd, urls)
+		}
+	}
+	cmd.AddCommand(&cobra.Command{
+		Use:   "list",
+		Short: "Print the feeds' URLs, one a line, with no network use",
+		Args:  cobra.NoArgs,
+		RunE:  withFeeds(listFeeds),
+	}, &cobra.Command{
+		Use:   "check [URL...]",
+		Short: "Fetch each feed once, and say what it holds or why it failed",
+		RunE:  withFeeds(checkFeeds),
+	})
+	return cmd
+}
+
+// chosenFeeds returns the URLs and the lists' feeds, each once.
+func chosenFeeds(urls, lists []string) ([]string, error) {
+	for _, path := range lists {
+		list, err := rss.ReadOPML(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range list {
+			urls = append(urls, s.URL)
+		}
+	}
+	if len(urls) == 0 {
+		return nil, errors.New("no feeds; name a list with --opml")
+	}
+	listed := map[string]bool{}
+	return slices.DeleteFunc(urls, func(url string) bool {
+		defer func() { listed[url] = true }()
+		return listed[url]
+	}), nil
+}
+
+func listFeeds(cmd *cobra.Command, urls []string) error {
+	for _, url := range urls {
+		if _, err := fmt.Fprintln(cmd.OutOrStdout(), terminal.Line(url)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkFeeds(cmd *cobra.Command, urls []string) error {
+	client := rss.NewClient(version())
+	checks := make([]feedCheck, len(urls))
+	var fetches sync.WaitGroup
+	for i, url := range urls {
+		fetches.Go(func() { checks[i] = newFeedCheck(client.Fetch(cmd.Context(), url)) })
+	}
+	fetches.Wait()
+
+	table := terminal.NewTable(
+		terminal.Column{Title: "STATUS"}, terminal.Column{Title: "ITEMS", Right: true}, terminal.Column{Title: "NEWEST"},
+		terminal.Column{Title: "FEED", Shrink: true}, terminal.Column{Title: "NOTE", Shrink: true},
+	)
+	failed := 0
+	for i, c := range checks {
+		table.Row(c.status, c.items, c.newest, httpx.Redact(urls[i]), c.note)
+		if c.status == feedFailed {
+			failed++
+		}
+	}
+	if err := table.Write(cmd.OutOrStdout()); err != nil || failed == 0 {
+		return err
+	}
+	return fmt.Errorf("%d of %d feeds failed", failed, len(urls))
+}
+
+const feedFailed = "failed"
+
+// A feedCheck is a row of the table, so that no feed's articles are kept.
+type feedCheck struct{ status, items, newest, note string }
+
+func newFeedCheck(feed *rss.Feed, err error) feedCheck {
+	const staleAfter = 30 * 24 * time.Hour
+	if err != nil {
+		return feedCheck{status: feedFailed, note: errors.Unwrap(err).Error()}
+	}
+	c := feedCheck{status: "ok", items: strconv.Itoa(len(feed.Articles)), note: feed.Title}
+	var newest time.Time
+	undated := 0
+	for _, a := range feed.Articles {
+		if a.Published.IsZero() {
+			undated++
+		} else if a.Published.After(newest) {
+			newest, c.newest = a.Published, a.Published.Format("2006-01-02 15:04Z")
+		}
+	}
+	switch {
+	case len(feed.Articles) == 0:
+		c.status = "empty"
+	case len(feed.Skipped) > 0:
+		c.status, c.note = "partial", fmt.Sprintf("%d skipped; %v", len(feed.Skipped), feed.Skipped[0])
+	case undated > 0:
+		c.note = fmt.Sprintf("%d with no usable date will take their arrival time", undated)
+	case time.Since(newest) > staleAfter:
+		c.status = "stale"
+	}
+	return c
+}

@@ -1,0 +1,123 @@
+// Package rss reads RSS, Atom and JSON feeds as publishers really serve them,
+// polls them politely, and reads the OPML lists that name them.
+package rss
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/trackerd/trackerd/stream"
+)
+
+// MaxSize is the most bytes in a feed or a feed list, after decompression. News
+// feeds with full text have about one megabyte.
+const MaxSize = 16 << 20
+
+const (
+	maxItems   = 20_000
+	maxDepth   = 200 // of elements; gofeed recurses on them
+	maxRootTag = 8 << 10
+	maxName    = 200 // characters of a feed's title
+)
+
+var (
+	errTooLarge = fmt.Errorf("it is over the limit of %d MiB", MaxSize>>20)
+	errTooMany  = fmt.Errorf("the feed is over the limit of %d items", maxItems)
+	errTooDeep  = fmt.Errorf("elements are nested over the limit of %d deep", maxDepth)
+	errCutShort = errors.New("cut short")
+	errEmpty    = errors.New("this is empty, not a feed")
+	errHTML     = errors.New("this is an HTML page, not a feed")
+	errNotFeed  = errors.New("this is not an RSS, Atom or JSON feed")
+)
+
+// A Feed is what one document held.
+type Feed struct {
+	Title    string
+	Articles []stream.Article // clean, with distinct ids, in the feed's order
+	Skipped  []error          // one for each item that could not be read
+}
+
+// Parse reads a saved feed from its bytes, in whatever encoding it declares.
+func Parse(data []byte) (*Feed, error) {
+	if len(data) > MaxSize {
+		return nil, errTooLarge
+	}
+	return parse(data, "", new(url.URL), time.Now())
+}
+
+func parse(data []byte, contentType string, address *url.URL, now time.Time) (*Feed, error) {
+	text, err := decode(data, contentType)
+	if err != nil {
+		return nil, err
+	}
+	c, err := read(strings.TrimRight(dropForbidden(text), " \t\r\n"))
+	if err != nil {
+		return nil, err
+	}
+	feed := c.feed(address, now)
+	if len(feed.Articles) == 0 && len(feed.Skipped) > 0 {
+		return nil, fmt.Errorf("no item can be read: %w", feed.Skipped[0])
+	}
+	return feed, nil
+}
+
+// read tells the formats apart by content, since servers' types are often wrong.
+func read(text string) (*channel, error) {
+	if text == "" {
+		return nil, errEmpty
+	}
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return readJSON(text)
+	}
+	o, err := split(text)
+	if o == nil || len(o.items) == 0 { // a page's inline SVG may hold an <rdf:RDF>
+		if page := asPage(text); page != nil {
+			return nil, page
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case o == nil:
+		return nil, fmt.Errorf("%w; it starts %.40q", errNotFeed, strings.TrimSpace(text))
+	case o.atom:
+		return readAtom(o), nil
+	}
+	return readRSS(o), nil
+}
+
+// asPage describes an HTML page by its title, and returns nil for anything else.
+func asPage(text string) error {
+	isPage, inTitle := false, false
+	for t := range tokens(text) {
+		if inTitle {
+			return fmt.Errorf("%w; its title is %.80q", errHTML, stream.PlainLine(t.text))
+		}
+		switch strings.ToLower(t.name) {
+		case "html", "head", "body", "meta", "h1", "div", "p":
+			isPage = true
+		case "title":
+			inTitle = isPage
+		case "rss", "feed", "opml":
+			if !isPage {
+				return nil
+			}
+		}
+	}
+	if isPage {
+		return errHTML
+	}
+	return nil
+}
+
+func readLimited(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if len(data) > MaxSize {
+		return nil, errTooLarge
+	}
+	return data, err
+}

@@ -1,0 +1,134 @@
+package rss
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
+)
+
+// A Subscription is a feed in a feed list.
+type Subscription struct {
+	URL    string
+	Folder string // the outermost folder that holds it; empty for none
+}
+
+// ReadOPML returns the feeds in an OPML file, in order, once for each folder
+// that they are in. An error names the file and line.
+func ReadOPML(path string) ([]Subscription, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := readLimited(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	list, err := parseOPML(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return list, nil
+}
+
+// Readers export titles with bare quotes, ampersands and even HTML in them,
+// which no XML parser takes. So a tag is taken to run until the next outline.
+var (
+	outlineTag = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<outline\b|</outline\b|</body\s*>\s*</opml`)
+	})
+	outlineAttribute = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(xmlUrl|text|title)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)`)
+	})
+)
+
+func parseOPML(data []byte) ([]Subscription, error) {
+	text, err := decode(data, "")
+	if err != nil {
+		return nil, err
+	}
+	if lower := strings.ToLower(text); !strings.Contains(lower, "<opml") {
+		return nil, errors.New("this is not an OPML file; export one from your feed reader")
+	} else if !strings.Contains(lower, "</opml") {
+		return nil, fmt.Errorf("line %d: the file is cut short before </opml>; export it again", lineOf(text, len(text)))
+	}
+	var (
+		list   []Subscription
+		listed = map[Subscription]bool{}
+		folder string
+		depth  int
+	)
+	tags := append(outlineTag().FindAllStringIndex(text, -1), []int{len(text)})
+	for i, at := range tags[:len(tags)-1] {
+		tag := text[at[0]:tags[i+1][0]]
+		if tag[1] == '/' {
+			depth = max(depth-1, 0)
+		}
+		if tag[1] == '/' || tag[1] == '!' {
+			continue
+		}
+		name, address := attributes(tag)
+		if depth == 0 {
+			folder = ""
+			if address == "" {
+				folder = name
+			}
+		}
+		if !strings.HasSuffix(strings.TrimSpace(tag), "/>") {
+			depth++
+		}
+		if address == "" {
+			continue
+		}
+		if address, err = CheckURL(address); err != nil {
+			return nil, fmt.Errorf("line %d: %w; correct or remove it", lineOf(text, at[0]), err)
+		}
+		if s := (Subscription{address, folder}); !listed[s] {
+			list, listed[s] = append(list, s), true
+		}
+	}
+	if len(list) == 0 {
+		return nil, errors.New("no <outline> has an xmlUrl, so the file lists no feeds")
+	}
+	return list, nil
+}
+
+func attributes(tag string) (name, address string) {
+	for _, match := range outlineAttribute().FindAllStringSubmatch(tag, -1) {
+		// The tokenizer unescapes by the rules for attributes, which spare a URL's "&copy=2".
+		z := html.NewTokenizer(strings.NewReader("<a a=" + match[2] + ">"))
+		z.Next()
+		_, unescaped, _ := z.TagAttr()
+		if value := strings.TrimSpace(string(unescaped)); strings.EqualFold(match[1], "xmlUrl") {
+			address = value
+		} else if name == "" {
+			name = value
+		}
+	}
+	return name, address
+}
+
+func lineOf(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+// CheckURL returns a feed's address as it will be requested, or says why it
+// cannot be. The error does not quote the address, which may hold a password.
+func CheckURL(address string) (string, error) {
+	address = strings.ReplaceAll(strings.TrimSpace(address), " ", "%20")
+	// Browsers and some readers write feed://host/path or feed:https://host/path.
+	if rest, ok := strings.CutPrefix(address, "feed:"); ok {
+		if address = rest; strings.HasPrefix(rest, "//") {
+			address = "http:" + rest
+		}
+	}
+	u, err := url.Parse(address)
+	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return "", errors.New("a feed's address must be a valid URL that starts with http:// or https://")
+	}
+	return address, nil
+}
