@@ -1,12 +1,17 @@
 package window
 
-import "github.com/trackerd/trackerd/stream"
+import (
+	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window/terms"
+)
 
 // An Item is an article in a desk.
 type Item struct {
 	*stream.Article
 	Number uint64 // unique in the desk, from 1, in order of arrival
 	Reading
+
+	text *terms.Text // while a window holds it
 }
 
 // A Reading is what a window decided about an article when it admitted it. It
@@ -25,7 +30,10 @@ type Cluster struct {
 	Items    []*Item // in (time, id) order
 	Also     []*Item // those that belong here second
 	Headline *Item   // the most representative of Items
-	Cohesion float64 // the mean cosine of its pairs
+	Cohesion float64 // of a story: the mean cosine of its pairs
+
+	Query    string    // of an island: its members, as a Boolean search over keys
+	Children []Cluster // of an island: the islands among its own articles
 }
 
 // A Term is a stem, and the word that people wrote for it.
@@ -40,3 +48,25 @@ type Link struct {
 	B    string  `json:"b"`
 	LogP float64 `json:"log_p"`
 }
+
+// Words returns the cluster's terms as people wrote them.
+func (c *Cluster) Words() []string {
+	words := make([]string, len(c.Terms))
+	for i, t := range c.Terms {
+		words[i] = t.Word
+	}
+	return words
+}
+
+// IDs returns the ids of the items' articles.
+func IDs(items []*Item) []string {
+	ids := make([]string, len(items))
+	for i, it := range items {
+		ids[i] = it.ID
+	}
+	return ids
+}
+
+// Headline returns the item's title without its publisher's suffix, or the
+// opening of its body if it has no title.
+func (it *Item) Headline() string { return terms.Headline(it.Article, it.Boilerplate) }

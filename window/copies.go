@@ -1,0 +1,43 @@
+package window
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Original returns the Number that an item shares with all its copies.
+func (it *Item) Original() uint64 { return cmp.Or(it.CopyOf, it.Number) }
+
+// copies finds wire copies and re-posts. It lists a window's items under each
+// of their fingerprints, in (time, id) order.
+type copies map[uint64][]*Item
+
+// original returns the Number of the item that it repeats, or 0.
+func (c copies) original(it *Item) uint64 {
+	for _, print := range it.text.Fingerprints() {
+		if alike := c[print]; len(alike) > 0 && alike[0].text.Lang == it.text.Lang {
+			return alike[0].Original()
+		}
+	}
+	return 0
+}
+
+func (c copies) add(it *Item) {
+	for _, print := range it.text.Fingerprints() {
+		if print != 0 {
+			at, _ := slices.BinarySearchFunc(c[print], it, compareItems)
+			c[print] = slices.Insert(c[print], at, it)
+		}
+	}
+}
+
+// remove takes out the window's oldest item.
+func (c copies) remove(it *Item) {
+	for _, print := range it.text.Fingerprints() {
+		if len(c[print]) > 1 {
+			c[print] = c[print][1:]
+		} else {
+			delete(c, print)
+		}
+	}
+}

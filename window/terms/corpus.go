@@ -1,0 +1,76 @@
+package terms
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trackerd/trackerd/window/vector"
+)
+
+// A Corpus is texts of one language. It numbers their terms in order of first
+// use, so the same texts give the same corpus whatever was read before them.
+type Corpus struct {
+	Texts  []*Text
+	Counts *vector.Matrix // a row for each text, a column for each term
+
+	vocabulary *vocabulary
+	terms      []int32 // the vocabulary's term for each of ours
+	numbers    []int32 // the reverse, from 1
+	uses       []int32 // how often each term is used
+	total      int
+}
+
+// Languages groups texts by language, in order of its code. It gives each
+// group as indexes into texts.
+func Languages(texts []*Text) [][]int32 {
+	var groups [][]int32
+	for i, t := range texts {
+		g, found := slices.BinarySearchFunc(groups, t.Lang, func(group []int32, code string) int {
+			return strings.Compare(texts[group[0]].Lang, code)
+		})
+		if !found {
+			groups = slices.Insert(groups, g, nil)
+		}
+		groups[g] = append(groups[g], int32(i))
+	}
+	return groups
+}
+
+// NewCorpus returns the corpus of the picked texts. There must be at least
+// one, and they must be of one language and one Reader.
+func NewCorpus(texts []*Text, picked []int32) *Corpus {
+	v := texts[picked[0]].vocabulary
+	c := &Corpus{Texts: make([]*Text, len(picked)), vocabulary: v, numbers: make([]int32, len(v.stems.strings))}
+	cells := 0
+	for i, p := range picked {
+		c.Texts[i] = texts[p]
+		cells += len(texts[p].uses)
+	}
+	c.Counts = vector.NewMatrix(0, cells)
+	for _, t := range c.Texts {
+		for _, use := range t.uses {
+			if c.numbers[use.term] == 0 {
+				c.terms, c.uses = append(c.terms, use.term), append(c.uses, 0)
+				c.numbers[use.term] = int32(len(c.terms))
+			}
+			term := c.numbers[use.term] - 1
+			c.Counts.Cells = append(c.Counts.Cells, vector.Cell{Index: term, Value: float32(use.Count)})
+			c.uses[term] += int32(use.Count)
+			c.total += int(use.Count)
+		}
+		c.Counts.EndRow()
+	}
+	c.Counts.Width = len(c.terms)
+	return c
+}
+
+// Key returns a term's stem, which is the same in every corpus.
+func (c *Corpus) Key(term int32) string { return c.vocabulary.stems.strings[c.terms[term]] }
+
+// term returns the term that a token of one of the texts stands for, or noTerm.
+func (c *Corpus) term(t token) int32 {
+	if term := c.vocabulary.term(t); term != noTerm {
+		return c.numbers[term] - 1
+	}
+	return noTerm
+}

@@ -1,0 +1,103 @@
+package terms
+
+import (
+	"math"
+	"slices"
+
+	"github.com/trackerd/trackerd/window/chance"
+)
+
+const phraseWords = 4
+
+// A phrase is the words from first to last, counted from each of its spots.
+type phrase struct {
+	spots       []spot
+	first, last int
+}
+
+// InOnePhrase reports whether one of two of the cluster's terms is mostly used
+// in a phrase that holds the other.
+func (w *Wording) InOnePhrase(a, b int32) bool {
+	return slices.Contains(w.termsOf(w.phrase(a)), b) || slices.Contains(w.termsOf(w.phrase(b)), a)
+}
+
+func (w *Wording) alone(term int32) phrase { return phrase{spots: w.samples[w.places[term]-1]} }
+
+// phrase returns the longest run of words that most uses of a term share, in
+// more than one text.
+func (w *Wording) phrase(term int32) phrase {
+	p := w.alone(term)
+	most := max(2, (3*len(p.spots)+4)/5)
+	for _, step := range [...]int{-1, 1} {
+		for longer := p; longer.last-longer.first+1 < phraseWords; {
+			offset := &longer.last
+			if step < 0 {
+				offset = &longer.first
+			}
+			*offset += step
+			longer.spots = w.agreeing(longer.spots, *offset)
+			if len(longer.spots) < most || longer.spots[0].text == longer.spots[len(longer.spots)-1].text {
+				break
+			}
+			if w.belongs(longer.spots[0].token(*offset), len(longer.spots), len(p.spots)) {
+				p = longer
+			}
+		}
+	}
+	return p
+}
+
+// belongs reports whether a word beside k of a phrase's n uses may end it: a
+// number, or a term that is there too often for chance. A stop word may only
+// stand inside.
+func (w *Wording) belongs(t token, k, n int) bool {
+	c := w.corpus
+	term := c.term(t)
+	if term == noTerm {
+		return c.vocabulary.words[t.word()].number
+	}
+	return chance.NewRate(float64(c.uses[term])/float64(c.total)).LogAtLeast(k, n) < math.Log(0.03/float64(n))
+}
+
+// agreeing returns the spots that have the commonest word at an offset, if
+// there is a majority, with no punctuation in between.
+func (w *Wording) agreeing(spots []spot, offset int) []spot {
+	later := offset // of the two words at the joint, the one that knows of a pause
+	if offset < 0 {
+		later++
+	}
+	var words [sampleSize]uint64
+	var leader uint64
+	lead := 0
+	for i, s := range spots {
+		if at := s.at + offset; at >= 0 && at < len(s.text.tokens) && s.token(later)&afterPause == 0 && s.token(offset)&omitted == 0 {
+			words[i] = w.corpus.vocabulary.words[s.token(offset).word()].hash
+			if term := w.corpus.term(s.token(offset)); term != noTerm {
+				words[i] = uint64(term) + 1
+			}
+		}
+		if lead == 0 {
+			leader = words[i]
+		}
+		if lead--; words[i] == leader {
+			lead += 2
+		}
+	}
+	var agreeing []spot
+	for i, s := range spots {
+		if leader != 0 && words[i] == leader {
+			agreeing = append(agreeing, s)
+		}
+	}
+	return agreeing
+}
+
+func (w *Wording) termsOf(p phrase) []int32 {
+	var terms []int32
+	for offset := p.first; offset <= p.last; offset++ {
+		if term := w.corpus.term(p.spots[0].token(offset)); term != noTerm {
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}

@@ -1,0 +1,174 @@
+// Package terms turns articles into integer terms, and terms back into the
+// words and phrases that people wrote.
+package terms
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/trackerd/trackerd/internal/parallel"
+	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window/terms/lang"
+)
+
+// Options say how articles are read.
+type Options struct {
+	Words        int  // how many of an article's words are read
+	Pretokenized bool // every whitespace-separated word is a term, in one language
+}
+
+// A Reader analyses articles, and learns each publisher's boilerplate as it goes.
+type Reader struct {
+	options      Options
+	vocabularies map[string]*vocabulary
+	habits       map[string][]byte
+	learned      map[string]bool
+}
+
+// NewReader returns a reader that starts from the given habits.
+func NewReader(o Options, habits []Habit) *Reader {
+	r := &Reader{o, map[string]*vocabulary{}, map[string][]byte{}, map[string]bool{}}
+	for _, h := range habits {
+		r.habits[h.Source] = h.Counts
+	}
+	return r
+}
+
+// Read learns from the articles in their order, and returns their texts.
+func (r *Reader) Read(articles []*stream.Article) []*Text {
+	texts := r.scan(articles)
+	if !r.options.Pretokenized {
+		r.findBoilerplate(texts)
+	}
+	count(texts)
+	return texts
+}
+
+// Reread returns the texts that Read once gave for the articles, given their
+// Boilerplate. It learns nothing. It starts a new vocabulary, which drops the
+// words of all other texts; those must not be mixed with later ones.
+func (r *Reader) Reread(articles []*stream.Article, boilerplate [][]byte) []*Text {
+	r.vocabularies = map[string]*vocabulary{}
+	texts := r.scan(articles)
+	for i, t := range texts {
+		t.Boilerplate = boilerplate[i]
+	}
+	count(texts)
+	return texts
+}
+
+// Learned returns the habits that have changed since it was last called.
+func (r *Reader) Learned() []Habit {
+	var habits []Habit
+	for _, source := range slices.Sorted(maps.Keys(r.learned)) {
+		habits = append(habits, Habit{source, r.habits[source]})
+	}
+	clear(r.learned)
+	return habits
+}
+
+// scan tokenizes the articles, each in the vocabulary of its language.
+func (r *Reader) scan(articles []*stream.Article) []*Text {
+	texts := make([]*Text, len(articles))
+	parallel.Each(len(articles), 256, func(i int) {
+		a := articles[i]
+		texts[i] = &Text{Article: a}
+		if r.options.Pretokenized {
+			return
+		}
+		if texts[i].Lang = a.Lang; a.Lang == "" {
+			texts[i].Lang = lang.Detect(a.Title, a.Body)
+		}
+	})
+	for _, group := range groupBy(texts, func(t *Text) string { return t.Lang }) {
+		code := group[0].Lang
+		v := cmp.Or(r.vocabularies[code], &vocabulary{code: code})
+		r.vocabularies[code] = v
+		r.tokenize(v, group)
+		v.define(r.options.Pretokenized)
+	}
+	return texts
+}
+
+// tokenize lets each core number words on its own, and then renumber them by v.
+func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
+	var shared sync.Mutex
+	parallel.Over(len(texts), 64, func(indexes iter.Seq[int]) {
+		s := scanner{limit: r.options.Words}
+		scan := s.prose
+		if r.options.Pretokenized {
+			scan = s.fields
+		}
+		var mine []*Text
+		for i := range indexes {
+			t := texts[i]
+			s.tokens = s.tokens[:0]
+			scan(t.Article.Title)
+			t.titleWords = len(s.tokens)
+			scan(t.Article.Body)
+			t.tokens, t.vocabulary = slices.Clone(s.tokens), v
+			mine = append(mine, t)
+		}
+
+		numbers := make([]token, len(s.words.strings))
+		shared.Lock()
+		for i, spelling := range s.words.strings {
+			numbers[i] = token(v.spellings.number(spelling)) << flagBits
+		}
+		shared.Unlock()
+		for _, t := range mine {
+			for i, tok := range t.tokens {
+				t.tokens[i] = numbers[tok.word()] | tok&(1<<flagBits-1)
+			}
+		}
+	})
+}
+
+// findBoilerplate sets each text's Boilerplate, and updates the habits.
+func (r *Reader) findBoilerplate(texts []*Text) {
+	// A publisher's articles are learned a page at a time before any is judged,
+	// so that its very first ones are cleaned too.
+	const page = 64
+	sourceOf := func(t *Text) string { return t.Lang + " " + strings.ToLower(t.Article.Source) }
+	groups := groupBy(texts, sourceOf)
+	counts := make([][]byte, len(groups))
+	parallel.Over(len(groups), 8, func(indexes iter.Seq[int]) {
+		var habit tally
+		var triples [page][]triple
+		for g := range indexes {
+			habit.load(r.habits[sourceOf(groups[g][0])])
+			for texts := range slices.Chunk(groups[g], page) {
+				for i, t := range texts {
+					triples[i] = t.triples(triples[i][:0])
+					habit.learn(triples[i])
+				}
+				for i, t := range texts {
+					t.Boilerplate = habit.mask(triples[i])
+				}
+			}
+			counts[g] = habit.save()
+		}
+	})
+	for g, group := range groups {
+		source := sourceOf(group[0])
+		r.habits[source], r.learned[source] = counts[g], true
+	}
+}
+
+// groupBy groups texts by key, keeping their order within and among groups.
+func groupBy(texts []*Text, key func(*Text) string) [][]*Text {
+	var keys table
+	var groups [][]*Text
+	for _, t := range texts {
+		g := keys.number(key(t))
+		if int(g) == len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[g] = append(groups[g], t)
+	}
+	return groups
+}

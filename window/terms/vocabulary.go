@@ -1,0 +1,97 @@
+package terms
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/trackerd/trackerd/internal/parallel"
+	"github.com/trackerd/trackerd/window/terms/lang"
+)
+
+// noTerm is the term of a stop word, a number or a single letter.
+const noTerm = -1
+
+// A vocabulary holds one language's words as they were written, and their
+// stems. Its numbering depends on history, so no result may depend on it.
+type vocabulary struct {
+	code      string
+	spellings table
+	words     []word // by the number of their spelling
+	stems     table  // a term is the number of its stem
+}
+
+type word struct {
+	hash    uint64 // the same for every letter case
+	term    int32
+	capital bool
+	acronym bool // a stop word in capitals, such as US or WHO: a term, unless shouted
+	number  bool
+}
+
+// term returns the term that t stands for, or noTerm.
+func (v *vocabulary) term(t token) int32 {
+	w := &v.words[t.word()]
+	if t&omitted != 0 || w.acronym && t&shouted != 0 {
+		return noTerm
+	}
+	return w.term
+}
+
+// define makes words of the spellings that have been added since its last call.
+func (v *vocabulary) define(pretokenized bool) {
+	spellings := v.spellings.strings[len(v.words):]
+	words, stems := make([]word, len(spellings)), spellings
+	if !pretokenized {
+		language := lang.For(v.code)
+		stems = make([]string, len(spellings))
+		parallel.Each(len(spellings), 256, func(i int) { words[i], stems[i] = analyze(language, spellings[i]) })
+	}
+	for i, stem := range stems {
+		words[i].term = noTerm
+		if stem != "" {
+			words[i].term = v.stems.number(stem)
+		}
+	}
+	v.words = append(v.words, words...)
+}
+
+// analyze returns a spelling's traits, and its stem if it is a term.
+func analyze(language *lang.Language, spelling string) (word, string) {
+	lower := strings.ToLower(spelling)
+	plain := strings.Map(fold, norm.NFC.String(trimPossessive(lower)))
+	w := word{hash: Hash(plain), capital: lower != spelling, number: !strings.ContainsFunc(plain, unicode.IsLetter)}
+	switch {
+	case w.number, utf8.RuneCountInString(plain) < 2:
+		return w, ""
+	case language.Stop(plain):
+		bare := trimPossessive(spelling)
+		if w.acronym = len(plain) <= 3 && bare == strings.ToUpper(bare); w.acronym {
+			return w, plain
+		}
+		return w, ""
+	}
+	return w, language.Stem(plain)
+}
+
+// fold evens out spellings that mean the same: ё and е, U.S and US.
+func fold(r rune) rune {
+	switch r {
+	case 'ё':
+		return 'е'
+	case '’':
+		return '\''
+	case '.', ',':
+		return -1
+	}
+	return r
+}
+
+func trimPossessive(word string) string {
+	for _, ending := range [...]string{"'s", "’s", "'S", "’S"} {
+		word = strings.TrimSuffix(word, ending)
+	}
+	return word
+}

@@ -1,0 +1,151 @@
+package terms
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	sampleSize = 16 // the uses of a term that decide its wording
+	labelTerms = 5  // a label takes no further phrase once it has this many
+	labelParts = 3
+)
+
+// A Wording tells how the texts of one cluster write its terms. It is for one
+// goroutine, and serves one cluster after another.
+type Wording struct {
+	corpus  *Corpus
+	terms   []int32
+	samples [][]spot // for each of terms
+	places  []int32  // by term: its place in terms, from 1
+}
+
+// A spot is one word of one text.
+type spot struct {
+	text *Text
+	at   int
+}
+
+func (s spot) token(offset int) token { return s.text.tokens[s.at+offset] }
+
+// NewWording returns a wording for clusters of the corpus.
+func (c *Corpus) NewWording() *Wording {
+	return &Wording{corpus: c, places: make([]int32, len(c.terms))}
+}
+
+// Study turns to a cluster: its terms, most telling first, and its texts, of
+// which the first ones weigh most. Each term must be in one of the texts.
+func (w *Wording) Study(terms, texts []int32) {
+	for _, term := range w.terms {
+		w.places[term] = 0
+	}
+	w.terms = append(w.terms[:0], terms...)
+	for i, term := range terms {
+		if i == len(w.samples) {
+			w.samples = append(w.samples, nil)
+		}
+		w.places[term], w.samples[i] = int32(i+1), w.samples[i][:0]
+	}
+	wanted := len(terms) * sampleSize
+	for i := 0; i < len(texts) && wanted > 0; i++ {
+		t := w.corpus.Texts[texts[i]]
+		for at, tok := range t.tokens {
+			if term := w.corpus.term(tok); term != noTerm && w.places[term] > 0 {
+				if sample := &w.samples[w.places[term]-1]; len(*sample) < sampleSize {
+					*sample = append(*sample, spot{t, at})
+					wanted--
+				}
+			}
+		}
+	}
+}
+
+// Word returns one of the terms as the cluster most often writes it.
+func (w *Wording) Word(term int32) string { return w.spell(w.alone(term)) }
+
+// Label names the cluster by the phrases of its first terms: "New York, mayor".
+func (w *Wording) Label() string {
+	var parts []string
+	var said []int32
+	isSaid := func(term int32) bool { return slices.Contains(said, term) }
+	for _, term := range w.terms {
+		if len(parts) == labelParts || len(said) >= labelTerms {
+			break
+		}
+		if isSaid(term) {
+			continue
+		}
+		p := w.phrase(term)
+		if slices.ContainsFunc(w.termsOf(p), isSaid) {
+			p = w.alone(term)
+		}
+		parts, said = append(parts, w.spell(p)), append(said, w.termsOf(p)...)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// spell writes a phrase in its commonest spelling, trusting running text over
+// titles. Of equally common spellings, the shortest is usually the base form.
+func (w *Wording) spell(p phrase) string {
+	spellings := w.corpus.vocabulary.spellings.strings
+	var best spot
+	bestVotes := 0
+	for _, s := range p.spots {
+		votes := -len(spellings[s.token(0).word()])
+		for _, other := range p.spots {
+			if other.token(0).word() == s.token(0).word() {
+				votes += maxWordBytes
+				if other.text.midSentence(other.at) {
+					votes += 3 * maxWordBytes
+				}
+			}
+		}
+		if votes *= 2; s.text.midSentence(s.at + p.first) {
+			votes++
+		}
+		if best.text == nil || votes > bestVotes {
+			best, bestVotes = s, votes
+		}
+	}
+	written := spellings[best.token(p.first).word()]
+	for offset := p.first + 1; offset <= p.last; offset++ {
+		t := best.token(offset)
+		spelling := spellings[t.word()]
+		switch first, size := utf8.DecodeRuneInString(spelling); {
+		case unspaced(first):
+			written += spelling[size:] // character pairs overlap
+		case t&afterHyphen != 0:
+			written += "-" + spelling
+		default:
+			written += " " + spelling
+		}
+	}
+	if w.corpus.vocabulary.code == "" {
+		return written // pretokenized
+	}
+	return trimPossessive(written)
+}
+
+// Typical returns the one of the texts whose title best tells the cluster's
+// terms: it has the leading ones, and little else. Ties go to the first.
+func (w *Wording) Typical(texts []int32) int32 {
+	const enough = 200 // texts to choose among
+	best, bestScore := texts[0], float32(0)
+	for _, d := range texts[:min(len(texts), enough)] {
+		var told, length float32
+		row := w.corpus.Counts.Row(int(d))
+		for i, use := range w.corpus.Texts[d].uses {
+			if !use.InTitle {
+				break
+			}
+			if length++; w.places[row[i].Index] > 0 {
+				told += 1 / float32(w.places[row[i].Index]+4)
+			}
+		}
+		if score := told / (max(length, 6) + 8); score > bestScore {
+			best, bestScore = d, score
+		}
+	}
+	return best
+}

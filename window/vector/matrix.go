@@ -1,0 +1,86 @@
+// Package vector holds the sparse vectors that clustering works on.
+package vector
+
+import "slices"
+
+// A Cell is one nonzero value of a vector.
+type Cell struct {
+	Index int32
+	Value float32
+}
+
+// A Vector holds each index at most once, in any order.
+type Vector []Cell
+
+// A Matrix is a list of vectors in one flat array.
+type Matrix struct {
+	Width  int    // indexes lie below it
+	Cells  []Cell // row after row
+	starts []int32
+}
+
+// NewMatrix returns a matrix with no rows yet, and room for so many cells.
+func NewMatrix(width, cells int) *Matrix {
+	return &Matrix{Width: width, Cells: make([]Cell, 0, cells), starts: []int32{0}}
+}
+
+// Len returns the number of rows.
+func (m *Matrix) Len() int { return len(m.starts) - 1 }
+
+// Row returns a row, which shares the matrix's memory.
+func (m *Matrix) Row(i int) Vector { return m.Cells[m.starts[i]:m.starts[i+1]] }
+
+// Append adds a copy of v as the last row.
+func (m *Matrix) Append(v Vector) {
+	m.Cells = append(m.Cells, v...)
+	m.EndRow()
+}
+
+// EndRow makes a row of the cells appended to Cells since the last row.
+func (m *Matrix) EndRow() { m.starts = append(m.starts, int32(len(m.Cells))) }
+
+// Pick returns a matrix of the given rows.
+func (m *Matrix) Pick(rows []int32) *Matrix {
+	cells := 0
+	for _, i := range rows {
+		cells += len(m.Row(int(i)))
+	}
+	picked := NewMatrix(m.Width, cells)
+	for _, i := range rows {
+		picked.Append(m.Row(int(i)))
+	}
+	return picked
+}
+
+// Transpose returns the columns as rows, each in order of index. For articles
+// over terms, those are the terms' postings.
+func (m *Matrix) Transpose() *Matrix {
+	starts := make([]int32, m.Width+1)
+	for _, c := range m.Cells {
+		starts[c.Index+1]++
+	}
+	for i := range m.Width {
+		starts[i+1] += starts[i]
+	}
+	cells, next := make([]Cell, len(m.Cells)), slices.Clone(starts)
+	for i := range m.Len() {
+		for _, c := range m.Row(i) {
+			cells[next[c.Index]] = Cell{int32(i), c.Value}
+			next[c.Index]++
+		}
+	}
+	return &Matrix{Width: m.Len(), Cells: cells, starts: starts}
+}
+
+// Sums returns a row for each group of rows: their sum. For unit vectors, the
+// dot product of two sums is the sum of the cosines between the two groups.
+func (m *Matrix) Sums(groups [][]int32) *Matrix {
+	sums, sum := NewMatrix(m.Width, len(m.Cells)/2), NewSum(m.Width)
+	for _, group := range groups {
+		for _, i := range group {
+			sum.Add(m.Row(int(i)), 1)
+		}
+		sums.Append(sum.Take())
+	}
+	return sums
+}
