@@ -24,7 +24,9 @@ const maxPath = 4
 // A Decoder turns records into clean articles. It reuses its buffers, so each
 // goroutine needs its own.
 type Decoder struct {
+	fields  Fields
 	columns map[string]Column
+	found   [partCount]bool
 	dates   dateParser
 	record  record
 
@@ -40,14 +42,26 @@ func NewDecoder(fields Fields) (*Decoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Decoder{columns: fields.columns(), dates: dates}, nil
+	return &Decoder{fields: fields, columns: fields.columns(), dates: dates}, nil
 }
 
-// DateClues returns what the records so far say about the order of their dates.
+// DateClues returns what the last record said about the order of day and month.
 func (d *Decoder) DateClues() DateClues { return d.dates.clues }
+
+// Missing returns the names given in Fields that no record so far has had.
+func (d *Decoder) Missing() []string {
+	var missing []string
+	for p, name := range d.fields.names() {
+		if name != nil && *name != "" && !d.found[p] {
+			missing = append(missing, *name)
+		}
+	}
+	return missing
+}
 
 // Decode reads one JSON object. The article does not refer to its bytes.
 func (d *Decoder) Decode(object []byte) (Article, error) {
+	d.record, d.dates.clues, d.path = record{}, DateClues{}, d.path[:0]
 	switch {
 	case len(object) > MaxRecord:
 		return Article{}, ErrTooLong
@@ -61,7 +75,6 @@ func (d *Decoder) Decode(object []byte) (Article, error) {
 	if d.tokens.PeekKind() != '{' {
 		return Article{}, errors.New(`not a JSON object such as {"title":"…"}`)
 	}
-	d.record, d.path = record{}, d.path[:0]
 	if err := d.object(); err != nil {
 		return Article{}, jsonFault(err)
 	}
@@ -106,6 +119,7 @@ func (d *Decoder) object() error {
 }
 
 func (d *Decoder) value(c Column) error {
+	d.found[c.part] = true
 	if c.part != noPart && d.tokens.PeekKind() == '[' {
 		return d.array(c)
 	}

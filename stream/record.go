@@ -100,8 +100,9 @@ func (d *Decoder) Header(names []string) (columns []Column, known int) {
 
 // DecodeRow reads a table's row, whose columns came from Header.
 func (d *Decoder) DecodeRow(columns []Column, cells []string) (Article, error) {
-	d.record = record{}
+	d.record, d.dates.clues = record{}, DateClues{}
 	for i, cell := range cells[:min(len(cells), len(columns))] {
+		d.found[columns[i].part] = true
 		if !d.record.wants(columns[i]) {
 			continue
 		}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/trackerd/trackerd/internal/httpx"
+	"github.com/trackerd/trackerd/internal/terminal"
+	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/stream/file"
+	"github.com/trackerd/trackerd/stream/rss"
+)
+
+// faultsShown is how many bad records are named before the rest are only counted.
+const faultsShown = 20
+
+// input reads the articles that a command's arguments name. The command works
+// on the good ones, and then returns err.
+type input struct {
+	fields   stream.Fields
+	encoding string
+	faults   int
+}
+
+func (in *input) addFlags(flags *pflag.FlagSet) {
+	flags.Var(fieldFlag{&in.fields}, "field", "read a field from a column of another name, as in title=Headline (repeatable)")
+	flags.Var(oneOf(&in.fields.DateOrder, stream.DayFirst, stream.MonthFirst), "date-order", "how to read 03/10/2026, if the file does not settle it")
+	flags.StringVar(&in.fields.Timezone, "timezone", "", "the `zone` of dates that name none, such as America/New_York (default UTC)")
+	flags.StringVar(&in.encoding, "encoding", "", "the files' `charset`, such as windows-1252 (default UTF-8)")
+}
+
+type fieldFlag struct{ *stream.Fields }
+
+func (fieldFlag) String() string { return "" }
+func (fieldFlag) Type() string   { return "FIELD=NAME" }
+
+// read returns the articles in files, folders and feeds, or on standard input,
+// in their order and with distinct ids. It reports bad records, and goes on.
+func (in *input) read(cmd *cobra.Command, names []string) ([]stream.Article, error) {
+	if err := in.fields.Validate(); err != nil {
+		return nil, err
+	}
+	if len(names) == 0 {
+		if f, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+			return nil, fmt.Errorf("name a file, or pipe articles in; see %s --help", cmd.CommandPath())
+		}
+		names = []string{"-"}
+	}
+	var all file.Contents
+	for _, name := range names {
+		contents, err := in.readOne(cmd, name)
+		if err != nil {
+			return nil, withAdvice(err)
+		}
+		all.Add(contents)
+	}
+	in.faults += len(all.Faults)
+	reportFaults(cmd.ErrOrStderr(), append(all.Faults, all.Skipped...))
+
+	articles, differing := file.FirstVersions(all.Articles)
+	if differing > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "trackerd: articles left out as later versions of an id: %d\n", differing)
+	}
+	if len(articles) == 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "trackerd: the input holds no articles")
+	}
+	return articles, nil
+}
+
+func (in *input) readOne(cmd *cobra.Command, name string) (file.Contents, error) {
+	options := file.Options{Fields: in.fields, Encoding: in.encoding}
+	switch {
+	case name == "-":
+		return file.ReadFrom(cmd.InOrStdin(), "standard input", options)
+	case strings.Contains(name, "://"):
+		feed, err := rss.NewClient(version()).Fetch(cmd.Context(), name)
+		if err != nil {
+			return file.Contents{}, err
+		}
+		return file.FromFeed(feed, httpx.Redact(name)), nil
+	}
+	return file.Read(name, options)
+}
+
+// err makes the exit status show that records were left out.
+func (in *input) err() error {
+	switch in.faults {
+	case 0:
+		return nil
+	case 1:
+		return errors.New("1 bad record was left out")
+	}
+	return fmt.Errorf("%d bad records were left out", in.faults)
+}
+
+func reportFaults(w io.Writer, faults []file.Fault) {
+	for _, fault := range faults[:min(len(faults), faultsShown)] {
+		fmt.Fprintln(w, terminal.Line(withAdvice(fault).Error()))
+	}
+	if len(faults) > faultsShown {
+		fmt.Fprintf(w, "and %d more\n", len(faults)-faultsShown)
+	}
+}
+
+// withAdvice names the flag that mends a fault.
+func withAdvice(err error) error {
+	switch {
+	case errors.Is(err, stream.ErrAmbiguousDate):
+		return fmt.Errorf("%w; pass --date-order dmy or --date-order mdy", err)
+	case errors.Is(err, stream.ErrNotUTF8):
+		return fmt.Errorf("%w; save the file as UTF-8, or name its encoding, as in --encoding windows-1252", err)
+	case errors.Is(err, stream.ErrNoText):
+		return fmt.Errorf("%w; if it has another name, pass --field title=NAME or --field body=NAME", err)
+	}
+	return err
+}

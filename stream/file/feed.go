@@ -1,0 +1,45 @@
+package file
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"github.com/trackerd/trackerd/stream/rss"
+)
+
+// isFeed reports whether an input starts as XML or as a JSON Feed, which names
+// its specification in its version.
+func isFeed(head []byte) bool {
+	if head[0] != '{' {
+		return head[0] == '<'
+	}
+	_, version, _ := bytes.Cut(head, []byte(`"version"`))
+	version, _, _ = bytes.Cut(version, []byte(","))
+	return bytes.Contains(version, []byte("jsonfeed.org"))
+}
+
+func (in *input) readFeed(t text) (Contents, error) {
+	var r io.Reader = t
+	if t.decoded { // the mark overrides a declaration that is no longer true
+		r = io.MultiReader(strings.NewReader("\ufeff"), r)
+	}
+	data, err := io.ReadAll(io.LimitReader(r, rss.MaxSize+1))
+	if err != nil {
+		return Contents{}, readFault(err)
+	}
+	feed, err := rss.Parse(data)
+	if err != nil {
+		return Contents{}, err
+	}
+	return FromFeed(feed, in.name), nil
+}
+
+// FromFeed returns what a feed held. The name is for messages.
+func FromFeed(feed *rss.Feed, name string) Contents {
+	contents := Contents{Articles: feed.Articles}
+	for _, err := range feed.Skipped {
+		contents.Skipped = append(contents.Skipped, Fault{File: name, Err: err})
+	}
+	return contents
+}

@@ -1,0 +1,155 @@
+// Package file reads articles from JSON Lines, JSON arrays, CSV, TSV, saved
+// feeds and text files, gzipped or not. The content tells the format.
+package file
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trackerd/trackerd/stream"
+)
+
+// Options say what a file cannot say for itself. The zero value suits most.
+type Options struct {
+	Fields   stream.Fields
+	Encoding string // of a file with no byte order mark, such as "windows-1251"; UTF-8 if empty
+}
+
+// Contents is what an input held, in its own order.
+type Contents struct {
+	Articles []stream.Article
+	Faults   []Fault
+	Skipped  []Fault // a feed's bad items, which unlike faults are not the user's to mend
+}
+
+// Add appends what another input held.
+func (c *Contents) Add(more Contents) {
+	if c.Articles == nil {
+		c.Articles = more.Articles // often the only input, and large
+	} else {
+		c.Articles = append(c.Articles, more.Articles...)
+	}
+	c.Faults, c.Skipped = append(c.Faults, more.Faults...), append(c.Skipped, more.Skipped...)
+}
+
+// A Fault is a record that is not an article. It costs no other record.
+type Fault struct {
+	File string
+	Line int // where the record starts; zero if it is the whole file
+	Err  error
+}
+
+func (f Fault) Error() string {
+	if f.Line == 0 {
+		return fmt.Sprintf("%s: %v", f.File, f.Err)
+	}
+	return fmt.Sprintf("%s: line %d: %v", f.File, f.Line, f.Err)
+}
+
+func (f Fault) Unwrap() error { return f.Err }
+
+// Read reads a file, or every file under a folder. An error means that the
+// input as a whole is unusable.
+func Read(path string, options Options) (Contents, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return Contents{}, err
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.IsDir() {
+		return readFolder(path, options)
+	}
+	return ReadFrom(f, path, options)
+}
+
+// ReadFrom reads one input to its end. The name is for messages.
+func ReadFrom(r io.Reader, name string, options Options) (Contents, error) {
+	in := input{name: name, options: options}
+	return in.read(r)
+}
+
+type input struct {
+	name       string
+	options    Options
+	inside     bool     // a folder, where a text file needs no extension
+	textLabels []string // for a text file: the subfolder that it is in
+}
+
+// read returns any error as a Fault, which names the input.
+func (in *input) read(r io.Reader) (Contents, error) {
+	contents, err := in.readFormat(r)
+	if _, named := errors.AsType[Fault](err); err != nil && !named {
+		err = Fault{File: in.name, Err: err}
+	}
+	return contents, err
+}
+
+func (in *input) readFormat(r io.Reader) (Contents, error) {
+	decoder, err := stream.NewDecoder(in.options.Fields)
+	if err != nil {
+		return Contents{}, err
+	}
+	text, err := openText(r, in.options.Encoding)
+	if err != nil {
+		return Contents{}, err
+	}
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(in.name), ".gz"))
+	is := func(extensions ...string) bool { return slices.Contains(extensions, extension) }
+	head := bytes.TrimSpace(text.head)
+	switch {
+	case len(head) == 0:
+		return Contents{}, nil
+	case isFeed(head) || is(".xml", ".rss", ".atom"):
+		return in.readFeed(text)
+	case is(".json", ".jsonl", ".ndjson") || jsonStart(head) == 0 || jsonStart(head) > 0 && !is(".csv", ".tsv"):
+		return in.decode(text, jsonFormat(text.head, decoder))
+	}
+	table, known := findTable(text.head, decoder)
+	switch prose := is(".txt", ".text", ".md") || in.inside && !is(".csv", ".tsv"); {
+	case prose && known < 2 && !isTabular(head):
+		return in.readProse(text)
+	case known == 0:
+		return Contents{}, fmt.Errorf("%w column in %.200q", stream.ErrNoText, bytes.TrimSpace(firstLine(head)))
+	}
+	return in.decode(text, table)
+}
+
+func firstLine(text []byte) []byte {
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	return line
+}
+
+// FirstVersions drops the articles whose desk and id an earlier one has: earlier
+// by its time, or failing that by its place. The rest keep their order, in the
+// same array. It also counts those dropped whose text was not the same.
+func FirstVersions(articles []stream.Article) (kept []stream.Article, differing int) {
+	type key struct{ desk, id string }
+	first := make(map[key]int32, len(articles))
+	n := 0
+	for i := range articles {
+		a := &articles[i]
+		j, repeated := first[key{a.Desk, a.ID}]
+		if !repeated {
+			first[key{a.Desk, a.ID}] = int32(n)
+			if n != i {
+				articles[n] = *a
+			}
+			n++
+			continue
+		}
+		b := &articles[j]
+		if a.Title != b.Title || a.Body != b.Body {
+			differing++
+		}
+		if !a.Available().IsZero() && (b.Available().IsZero() || a.Available().Before(b.Available())) {
+			*b = *a
+		}
+	}
+	return articles[:n], differing
+}

@@ -1,0 +1,92 @@
+package file
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/trackerd/trackerd/stream"
+)
+
+// headSize is how much of an input is looked at to tell its format.
+const headSize = 64 << 10
+
+// A text is an input, unzipped and in UTF-8.
+type text struct {
+	io.Reader
+	head    []byte // what Reader starts with
+	decoded bool   // a byte order mark or the user has settled the encoding
+}
+
+func openText(r io.Reader, label string) (text, error) {
+	raw := bufio.NewReader(r)
+	magic, _ := raw.Peek(4) // an error comes back with the next read
+	if bytes.HasPrefix(magic, []byte("\x1f\x8b")) {
+		unzipped, err := gzip.NewReader(bufio.NewReaderSize(raw, headSize))
+		if err != nil {
+			return text{}, fmt.Errorf("the file is damaged: %w", err)
+		}
+		raw = bufio.NewReader(unzipped)
+		magic, _ = raw.Peek(4)
+	}
+	switch string(magic) {
+	case "PK\x03\x04", "\xd0\xcf\x11\xe0":
+		return text{}, errors.New("this is a workbook or a zip archive; save it as CSV, or unpack it")
+	case "PAR1", "%PDF", "\x28\xb5\x2f\xfd", "\xfd7zX", "BZh9":
+		return text{}, errors.New("this is not text; convert or unpack it to JSON Lines or CSV")
+	}
+
+	t := text{Reader: raw}
+	if t.decoded = label != "" || len(magic) > 0 && (magic[0] == 0xef || magic[0] >= 0xfe); t.decoded {
+		charset, err := htmlindex.Get(cmp.Or(label, "utf-8"))
+		if err != nil {
+			return text{}, fmt.Errorf("unknown encoding %q; use a name such as windows-1252", label)
+		}
+		if charset == unicode.UTF8 {
+			charset = encoding.Nop // leave bad bytes to be reported
+		}
+		t.Reader = transform.NewReader(raw, unicode.BOMOverride(charset.NewDecoder()))
+	}
+
+	var err error
+	if t.head, err = io.ReadAll(io.LimitReader(t.Reader, headSize)); err != nil {
+		return text{}, readFault(err)
+	}
+	if bytes.Count(t.head, []byte{0}) > len(t.head)/4 {
+		return text{}, stream.ErrNotUTF8
+	}
+	t.Reader = io.MultiReader(bytes.NewReader(t.head), t.Reader)
+	if bytes.Count(t.head, []byte("\r")) > 2*bytes.Count(t.head, []byte("\r\n"))+bytes.Count(t.head, []byte("\n")) {
+		t.head, t.Reader = bytes.ReplaceAll(t.head, []byte("\r"), []byte("\n")), macLines{t.Reader}
+	}
+	return t, nil
+}
+
+func readFault(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the file is cut short")
+	}
+	return err
+}
+
+// macLines reads lines that end in a carriage return, as Excel for Mac saves them.
+type macLines struct{ io.Reader }
+
+func (m macLines) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	for i, c := range p[:n] {
+		if c == '\r' {
+			p[i] = '\n'
+		}
+	}
+	return n, err
+}
