@@ -7,6 +7,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"time"
@@ -68,6 +69,14 @@ func (c Cluster) Client(topics ...string) (*Client, error) {
 // Disconnect drops the connections and all that is known of the cluster, so
 // that the next request finds a leader that has moved.
 func (c *Client) Disconnect() { c.transport.CloseIdleConnections() }
+
+// Explain adds the likely cause to an error that does not give one.
+func Explain(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("%w: the broker hung up, as it does when it stops, or when tls or sasl is not set as it expects", err)
+	}
+	return err
+}
 
 func (t *TLS) config() (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}

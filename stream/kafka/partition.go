@@ -106,7 +106,8 @@ func (p *partition) times(times []time.Time) []time.Time {
 }
 
 // due returns the time at which the head is merged, or zero for at once. That
-// is its own time, unless most of the records just behind it are earlier.
+// is its own time, unless most of the records just behind it are earlier:
+// then it is misdated, and goes with the earliest of them.
 func (p *partition) due() time.Time {
 	if head := &p.queue[0]; head.reject != nil || head.time.IsZero() && p.Dated {
 		return time.Time{}
@@ -114,7 +115,10 @@ func (p *partition) due() time.Time {
 	times := p.times(make([]time.Time, 0, 2*witnesses))
 	own := times[0]
 	slices.SortFunc(times, time.Time.Compare)
-	return earlier(own, times[(len(times)-1)/2])
+	if median := times[(len(times)-1)/2]; own.After(median) {
+		return times[0]
+	}
+	return own
 }
 
 func earlier(a, b time.Time) time.Time {

@@ -112,7 +112,7 @@ func (s *Source) Run(ctx context.Context, offsets []stream.Offset, clock time.Ti
 			}
 			clock = b.Clock
 		}
-		s.report(err, missing)
+		s.report(Explain(err), missing)
 
 		var pause time.Duration
 		if err != nil {

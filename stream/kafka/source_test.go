@@ -1,0 +1,337 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+	"go.uber.org/zap"
+
+	"github.com/trackerd/trackerd/internal/kafkatest"
+	"github.com/trackerd/trackerd/stream"
+)
+
+// A desk runs sources against a cluster on a network in memory, in fake time.
+type desk struct {
+	*kafkatest.Broker
+	ledger
+	t       *testing.T
+	network kfake.VirtualNetwork
+	down    atomic.Bool
+	topics  []string
+	source  *Source
+	mu      sync.Mutex
+}
+
+func withDesk(t *testing.T, partitions int32, test func(*testing.T, *desk)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		d := &desk{t: t, topics: []string{"news"}}
+		d.Broker = kafkatest.Start(t,
+			[]kfake.Opt{kfake.ListenFn(d.network.Listen), kfake.Ports(9092, 9093), kfake.SeedTopics(partitions, "news")},
+			kgo.Dialer(d.network.DialContext))
+		test(t, d)
+	})
+}
+
+// A flakyConn fails while its desk's network is down.
+type flakyConn struct {
+	net.Conn
+	down *atomic.Bool
+}
+
+func (c flakyConn) Write(b []byte) (int, error) {
+	if c.down.Load() {
+		return 0, errors.New("network is down")
+	}
+	return c.Conn.Write(b)
+}
+
+// run starts a source from what is stored, calls the steps a while apart, and stops it.
+func (d *desk) run(steps ...func()) {
+	d.t.Helper()
+	var err error
+	d.source, err = New(Settings{Cluster: Cluster{Brokers: d.ListenAddrs()}, Topics: d.topics, Group: "desk", Hop: time.Second}, zap.NewNop())
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	d.source.client.transport.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := d.network.DialContext(ctx, network, address)
+		return flakyConn{conn, &d.down}, err
+	}
+	ctx, stop := context.WithCancel(d.t.Context())
+	done := make(chan error)
+	go func() {
+		done <- d.source.Run(ctx, slices.Clone(d.offsets), d.clock, func(_ context.Context, b stream.Batch) error {
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			d.add(d.t, b)
+			return nil
+		})
+	}()
+	for _, step := range append(steps, stop) {
+		time.Sleep(20 * time.Second)
+		step()
+	}
+	if err := <-done; err != nil {
+		d.t.Fatal(err)
+	}
+}
+
+// put writes articles that are dated now.
+func (d *desk) put(topic string, partition int, ids string) {
+	d.t.Helper()
+	d.Write(topic, partition, current(ids)...)
+}
+
+func current(ids string) (values []string) {
+	for id := range strings.FieldsSeq(ids) {
+		values = append(values, article(id, time.Now()))
+	}
+	return values
+}
+
+func (d *desk) want(ids string) {
+	d.t.Helper()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if got := d.ids(); got != ids {
+		d.t.Errorf("read %q, want %q (%v)", got, ids, d.source.Status().Err)
+	}
+}
+
+func (d *desk) now() time.Time {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.clock
+}
+
+func TestResumesAndMirrorsOffsets(t *testing.T) {
+	withDesk(t, 2, func(t *testing.T, d *desk) {
+		d.put("news", 0, "a b")
+		d.Write("news", 1, "{not json", article("c", time.Now()))
+		d.run()
+		d.put("news", 0, "d")
+		d.run()
+		d.want("a b c d")
+		if want := []bool{true, true, true, false}; !slices.Equal(d.catchUp, want) {
+			t.Errorf("catch-up is %v, want %v", d.catchUp, want)
+		}
+		if len(d.rejects) != 1 || d.rejects[0].Origin != "news/1@0" || string(d.rejects[0].Record) != "{not json" || d.rejects[0].Reason == "" {
+			t.Errorf("rejects are %+v", d.rejects)
+		}
+		if group := d.GroupInfo("desk").Commits["news"]; group[0].Offset != 3 || group[1].Offset != 2 {
+			t.Errorf("the group is at %+v", group)
+		}
+	})
+}
+
+func TestReadsEveryCompression(t *testing.T) {
+	withDesk(t, 1, func(_ *testing.T, d *desk) {
+		codecs := []kgo.CompressionCodec{kgo.NoCompression(), kgo.GzipCompression(), kgo.SnappyCompression(), kgo.Lz4Compression(), kgo.ZstdCompression()}
+		for i, codec := range codecs {
+			d.WriteWith(d.Client(kgo.ProducerBatchCompression(codec)), "news", 0, current(fmt.Sprint(i))[0]+strings.Repeat(" ", 5000))
+		}
+		d.run()
+		d.want("0 1 2 3 4")
+	})
+}
+
+func TestOnlyCommittedTransactionsAreRead(t *testing.T) {
+	withDesk(t, 1, func(t *testing.T, d *desk) {
+		one := d.Client(kgo.TransactionalID("one"), kgo.TransactionTimeout(10*time.Minute))
+		other := d.Client(kgo.TransactionalID("other"))
+		begin := func(c *kgo.Client, ids string) {
+			if err := c.BeginTransaction(); err != nil {
+				t.Fatal(err)
+			}
+			d.WriteWith(c, "news", 0, current(ids)...)
+		}
+		end := func(c *kgo.Client, commit kgo.TransactionEndTry) {
+			if err := c.EndTransaction(t.Context(), commit); err != nil {
+				t.Fatal(err)
+			}
+		}
+		begin(one, "x x")
+		begin(other, "a")
+		end(one, kgo.TryAbort)
+		end(other, kgo.TryCommit)
+		begin(one, "b")
+		end(one, kgo.TryCommit)
+		begin(one, "x")
+		d.put("news", 0, "c")
+		d.run(func() {
+			d.want("a b")
+			end(one, kgo.TryAbort)
+		})
+		d.want("a b c")
+		if p := d.source.Status().Partitions[0]; len(d.rejects) > 0 || p.Lag != 0 || p.Next != 10 {
+			t.Errorf("rejects are %v, and progress is %+v", d.rejects, p)
+		}
+	})
+}
+
+func TestCompactionAndTombstonesStallNothing(t *testing.T) {
+	withDesk(t, 1, func(t *testing.T, d *desk) {
+		d.topics = []string{"latest"}
+		if err := d.CreateTopic("latest", 1, map[string]string{"cleanup.policy": "compact"}); err != nil {
+			t.Fatal(err)
+		}
+		client := d.Client()
+		for _, ids := range []string{"a b c", "b", "c", "d"} {
+			var records []*kgo.Record
+			for id := range strings.FieldsSeq(ids) {
+				records = append(records, &kgo.Record{Topic: "latest", Key: []byte(id), Value: []byte(current(id)[0])})
+			}
+			records = append(records, &kgo.Record{Topic: "latest", Key: []byte("deleted")})
+			if err := client.ProduceSync(t.Context(), records...).FirstErr(); err != nil {
+				t.Fatal(err)
+			}
+		}
+		d.Compact()
+		d.run()
+		d.want("a b c d")
+		if len(d.rejects) > 0 || d.source.Status().Partitions[0].Lag != 0 {
+			t.Errorf("rejects are %v, and status is %+v", d.rejects, d.source.Status())
+		}
+	})
+}
+
+func TestTopicsAndPartitionsMayComeLater(t *testing.T) {
+	withDesk(t, 1, func(t *testing.T, d *desk) {
+		d.topics = []string{"wire", "news"}
+		d.put("news", 0, "a")
+		d.run(func() {
+			d.want("a")
+			if err := d.source.Status().Err; err == nil || !strings.Contains(err.Error(), "no such topic: wire") {
+				t.Errorf("the status is %v", err)
+			}
+			if err := d.CreateTopic("wire", 1, nil); err != nil {
+				t.Fatal(err)
+			}
+			d.put("wire", 0, "b")
+		}, func() {
+			request := kmsg.NewPtrCreatePartitionsRequest()
+			request.Topics = []kmsg.CreatePartitionsRequestTopic{{Topic: "news", Count: 2}}
+			if _, err := request.RequestWith(t.Context(), d.Client()); err != nil {
+				t.Fatal(err)
+			}
+			d.put("news", 1, "c")
+		})
+		d.want("a b c")
+		if err := d.source.Status().Err; err != nil || d.catchUp[1] {
+			t.Errorf("the status is %v, and catch-up is %v", err, d.catchUp)
+		}
+	})
+}
+
+func TestFaultsLoseNothingAndMakeNothingLate(t *testing.T) {
+	withDesk(t, 3, func(t *testing.T, d *desk) {
+		for n, log := range spaced(3000, 3, time.Minute) {
+			for chunk := range slices.Chunk(log, 100) {
+				d.Write("news", n, chunk...)
+			}
+		}
+		d.Fault(
+			kfake.Fault{Keys: []kmsg.Key{kmsg.Metadata}, Err: kerr.LeaderNotAvailable},
+			kfake.Fault{Keys: []kmsg.Key{kmsg.ListOffsets}, Partitions: []int32{2}, Err: kerr.NotLeaderForPartition},
+			kfake.Fault{Keys: []kmsg.Key{kmsg.Fetch}, Partitions: []int32{1}, Err: kerr.KafkaStorageError, Count: 2},
+			kfake.Fault{Keys: []kmsg.Key{kmsg.Fetch}, Partitions: []int32{0}, Err: kerr.OffsetOutOfRange},
+			kfake.Fault{Keys: []kmsg.Key{kmsg.OffsetCommit}, Err: kerr.GroupAuthorizationFailed, Count: -1},
+		)
+		d.run(func() {})
+		if len(d.articles) != 3000 || d.late() != nil || d.rejects != nil {
+			t.Errorf("read %d articles, with %v late and rejects %v", len(d.articles), d.late(), d.rejects)
+		}
+	})
+}
+
+func TestOutlivesAMovedLeaderAndAnOutage(t *testing.T) {
+	withDesk(t, 1, func(t *testing.T, d *desk) {
+		var stopped time.Time
+		d.put("news", 0, "a")
+		d.run(func() {
+			if err := d.MoveTopicPartition("news", 0, 1-d.LeaderFor("news", 0)); err != nil {
+				t.Fatal(err)
+			}
+			d.put("news", 0, "b")
+		}, func() {
+			d.want("a b")
+			d.down.Store(true)
+		}, func() {
+			stopped = d.now()
+			d.put("news", 0, "c")
+		}, func() {
+			if d.source.Status().Err == nil || !d.now().Equal(stopped) {
+				t.Errorf("in an outage the status is %v, and time moved by %v", d.source.Status().Err, d.now().Sub(stopped))
+			}
+			d.down.Store(false)
+		})
+		d.want("a b c")
+		if d.source.Status().Err != nil || !d.clock.After(stopped) {
+			t.Errorf("afterwards the status is %v, and the clock is at %v", d.source.Status().Err, d.clock)
+		}
+	})
+}
+
+func TestLostOffsetsAreReported(t *testing.T) {
+	withDesk(t, 1, func(t *testing.T, d *desk) {
+		trim := func(offset int64) {
+			if err := d.DeleteRecords("news", 0, offset); err != nil {
+				t.Fatal(err)
+			}
+		}
+		d.put("news", 0, "old a")
+		trim(1) // before the database's time, so no loss
+		d.run()
+		d.put("news", 0, "x x b")
+		trim(4)
+		d.run()
+		d.want("a b")
+		if d.source.Status().Lost != 2 || len(d.rejects) != 1 || !strings.Contains(d.rejects[0].Reason, "offsets 2 to 3") {
+			t.Errorf("%d are lost, and rejects are %+v", d.source.Status().Lost, d.rejects)
+		}
+	})
+}
+
+func TestARecreatedTopicIsReadAgain(t *testing.T) {
+	withDesk(t, 2, func(t *testing.T, d *desk) {
+		d.put("news", 0, "a b c")
+		d.run()
+		if err := errors.Join(d.DeleteTopic("news"), d.CreateTopic("news", 1, nil)); err != nil {
+			t.Fatal(err)
+		}
+		d.put("news", 0, "d")
+		d.run()
+		d.want("a b c d")
+		if len(d.rejects) != 1 || !strings.Contains(d.rejects[0].Reason, "recreated") {
+			t.Errorf("rejects are %+v", d.rejects)
+		}
+	})
+}
+
+func TestAFailedCommitIsNotAcknowledged(t *testing.T) {
+	broker := kafkatest.Start(t, []kfake.Opt{kfake.SeedTopics(1, "news")})
+	broker.Write("news", 0, current("a")...)
+	source, err := New(Settings{Cluster: Cluster{Brokers: broker.ListenAddrs()}, Topics: []string{"news"}, Group: "desk", Hop: time.Second}, zap.NewNop())
+	if err != nil {
+		t.Fatal(err)
+	}
+	full := errors.New("disk full")
+	err = source.Run(t.Context(), nil, time.Time{}, func(context.Context, stream.Batch) error { return full })
+	if !errors.Is(err, full) || broker.GroupInfo("desk") != nil {
+		t.Errorf("Run returned %v, and the group is %+v", err, broker.GroupInfo("desk"))
+	}
+}
