@@ -18,7 +18,10 @@ const (
 	eventsBucket   = "events"   // position → Entry
 	subjectsBucket = "subjects" // topic id, position
 	topicIDsBucket = "topicids" // topic id → desk, topic number
-	desksBucket    = "desks"    // name → a bucket with a "header" and the buckets below
+	desksBucket    = "desks"    // name → a bucket with a "header" and the buckets of a desk
+	sinksBucket    = "sinks"    // name → sinkRecord
+	refusedBucket  = "refused"  // sink, position → Refusal
+	resendBucket   = "resend"   // sink, position; the refusals that are queued
 )
 
 // The buckets of a desk.

@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/trackerd/trackerd/lineage"
 )
 
 // A Preset is the kind of service that a hook posts to.
@@ -67,10 +69,10 @@ func Add(hooks []Hook, h Hook) ([]Hook, error) {
 		return nil, err
 	}
 	taken := func(name string) bool {
-		return slices.ContainsFunc(hooks, func(other Hook) bool { return strings.EqualFold(other.Name, name) })
+		return name == kafkaKind || slices.ContainsFunc(hooks, func(other Hook) bool { return strings.EqualFold(other.Name, name) })
 	}
 	if taken(h.Name) {
-		return nil, fmt.Errorf("two hooks are named %q; each needs a name of its own", h.Name)
+		return nil, fmt.Errorf("the name %q is taken; each hook needs a name of its own", h.Name)
 	}
 	if h.Name == "" {
 		h.Name = target.Hostname()
@@ -95,6 +97,8 @@ func (h Hook) check(target *url.URL) error {
 		return fmt.Errorf("the preset %q is not one of %v", h.Preset, Presets())
 	case strings.ContainsFunc(string(h.Token), unicode.IsControl):
 		return errors.New("a hook's token must be one line of text")
+	case h.Preset != Webhook && slices.Contains(h.Filter.Types, lineage.WindowClosed):
+		return errors.New("only a plain webhook can be sent window.closed")
 	case h.Chat != "" && h.Preset != Telegram:
 		return errors.New("only a telegram hook has a chat")
 	case h.Preset == Telegram && h.Token == "" && !strings.Contains(target.Path, "/bot"):
@@ -125,8 +129,6 @@ func presetOf(target *url.URL) Preset {
 	}
 	return Webhook
 }
-
-const alertmanagerPath = "/api/v2/alerts"
 
 // webURL parses an absolute http or https URL.
 func webURL(text string) (*url.URL, bool) {

@@ -1,0 +1,113 @@
+package notify
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+	"slices"
+	"sync"
+
+	"go.uber.org/zap"
+
+	"github.com/trackerd/trackerd/internal/httpx"
+	"github.com/trackerd/trackerd/store"
+)
+
+// kafkaKind is the kind, and the name, of the one sink that is not a hook.
+const kafkaKind = "kafka"
+
+// Hooks runs a changing set of hooks, each on its own, so that one which is
+// down delays no other.
+type Hooks struct {
+	db     *store.Store
+	log    *zap.Logger
+	client *http.Client
+
+	mu      sync.Mutex
+	running []running
+}
+
+type running struct {
+	hook   Hook
+	cancel context.CancelFunc
+	done   chan struct{}
+}
+
+// NewHooks returns an empty set. Close it before db.
+func NewHooks(db *store.Store, log *zap.Logger) *Hooks {
+	return &Hooks{db: db, log: log, client: newClient()}
+}
+
+// Set runs these hooks and no others. A new hook is owed every event that is
+// committed after Set returns, and one that has not changed is not disturbed.
+func (h *Hooks) Set(hooks []Hook) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, hook := range hooks {
+		sink := store.Sink{Name: hook.Name, Kind: string(hook.Preset), Target: httpx.Origin(string(hook.URL))}
+		if err := h.db.Join(sink, false); err != nil {
+			return err
+		}
+	}
+	h.keepOnly(hooks)
+	for _, hook := range hooks {
+		if !slices.ContainsFunc(h.running, func(r running) bool { return r.hook.Name == hook.Name }) {
+			h.start(hook)
+		}
+	}
+	return h.retireAllBut(hooks)
+}
+
+// Close stops every hook. What they have not sent waits in the store.
+func (h *Hooks) Close() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.keepOnly(nil)
+	h.client.CloseIdleConnections()
+}
+
+func (h *Hooks) start(hook Hook) {
+	ctx, cancel := context.WithCancel(context.Background())
+	r := running{hook, cancel, make(chan struct{})}
+	h.running = append(h.running, r)
+	go func() {
+		defer close(r.done)
+		c := &courier{hook: hook, db: h.db, client: h.client, log: h.log}
+		pump(ctx, h.db, hook.Name, h.log, c.deliver)
+	}()
+}
+
+// keepOnly stops the running hooks that are not exactly among these.
+func (h *Hooks) keepOnly(hooks []Hook) {
+	var stopping []running
+	h.running = slices.DeleteFunc(h.running, func(r running) bool {
+		stale := !slices.ContainsFunc(hooks, func(hook Hook) bool { return reflect.DeepEqual(hook, r.hook) })
+		if stale {
+			r.cancel()
+			stopping = append(stopping, r)
+		}
+		return stale
+	})
+	for _, r := range stopping {
+		<-r.done
+	}
+}
+
+func (h *Hooks) retireAllBut(hooks []Hook) error {
+	sinks, err := h.db.Sinks()
+	if err != nil {
+		return err
+	}
+	for _, sink := range sinks {
+		if sink.Kind == kafkaKind || sink.Retired || slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Name == sink.Name }) {
+			continue
+		}
+		if !sink.Failing.IsZero() {
+			h.log.Warn("a hook was removed with alerts unsent; a hook of the same name would send them", zap.String("sink", sink.Name))
+		}
+		if err := h.db.Retire(sink.Name); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/trackerd/trackerd/internal/httpx"
+)
+
+const (
+	timeout      = 20 * time.Second // Standard Webhooks advises 15 to 30
+	longestReply = 64 << 10
+	longestPause = time.Hour // a mistaken Retry-After must not silence a hook for longer
+)
+
+// newClient returns a client that follows no redirect: that would turn the POST
+// into a GET, and count an alert as delivered that nobody received.
+func newClient() *http.Client {
+	return &http.Client{
+		Timeout:       timeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+// A rejection is a reply that is not a success.
+type rejection struct {
+	status int
+	text   string        // the service's own words, with no secrets
+	pause  time.Duration // how long it asked us to stay away
+}
+
+func (r *rejection) Error() string {
+	text := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.status, http.StatusText(r.status)))
+	if r.text != "" {
+		text += ": " + r.text
+	}
+	return text
+}
+
+// final reports whether the same request would only be rejected again.
+func (r *rejection) final() bool {
+	later := []int{http.StatusRequestTimeout, http.StatusTooEarly, http.StatusTooManyRequests}
+	return r.status < 500 && r.pause == 0 && !slices.Contains(later, r.status)
+}
+
+// post makes one attempt. Its error holds no secret.
+func (h Hook) post(ctx context.Context, client *http.Client, r request) error {
+	req, err := h.sign(ctx, r)
+	if err != nil {
+		return errors.New(h.scrub(httpx.Cause(err).Error()))
+	}
+	resp, err := client.Do(req)
+	if err != nil {
+		return errors.New(h.scrub(httpx.Cause(err).Error()))
+	}
+	defer resp.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, longestReply)) // the status alone decides
+	if resp.StatusCode/100 == 2 {
+		return nil
+	}
+
+	var reply struct {
+		Description string  `json:"description"` // Telegram
+		Message     string  `json:"message"`     // Discord
+		Error       string  `json:"error"`       // ntfy
+		RetryAfter  float64 `json:"retry_after"` // Discord
+		Parameters  struct {
+			RetryAfter float64 `json:"retry_after"` // Telegram
+		} `json:"parameters"`
+	}
+	_ = json.Unmarshal(body, &reply) // other replies are quoted whole
+	text := cmp.Or(reply.Description, reply.Message, reply.Error, string(body))
+	switch {
+	case resp.StatusCode/100 == 3:
+		text = "redirects are not followed; check the hook's url"
+	case strings.HasPrefix(strings.TrimSpace(text), "<"):
+		text = "" // a proxy's HTML page says no more than its status
+	}
+	asked := min(max(reply.RetryAfter, reply.Parameters.RetryAfter), longestPause.Seconds())
+	pause := max(time.Duration(asked*float64(time.Second)), httpx.RetryAfter(resp.Header, time.Now()))
+	return &rejection{status: resp.StatusCode, text: clip(h.scrub(text), 200), pause: min(pause, longestPause)}
+}
+
+// scrub removes the hook's secrets from text, since servers quote the path or
+// the credentials that they did not like.
+func (h Hook) scrub(text string) string {
+	target, _ := webURL(string(h.URL))
+	password, _ := target.User.Password()
+	secrets := []string{target.RawQuery, string(h.Token), password, strings.TrimPrefix(string(h.Secret), "whsec_")}
+	if len(target.Path) > 1 {
+		secrets = append(secrets, target.EscapedPath(), target.Path)
+	}
+	parts := append(strings.Split(target.Path, "/"), target.User.Username())
+	for _, values := range target.Query() {
+		parts = append(parts, values...)
+	}
+	// A short part, such as "api", is a word of the message rather than a key.
+	secrets = append(secrets, slices.DeleteFunc(parts, func(part string) bool { return len(part) < 8 })...)
+	for _, secret := range secrets {
+		if secret != "" {
+			text = strings.NewReplacer(secret, redacted, url.QueryEscape(secret), redacted).Replace(text)
+		}
+	}
+	return text
+}

@@ -1,0 +1,95 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"go.uber.org/zap"
+
+	"github.com/trackerd/trackerd/store"
+)
+
+const pageSize = 500 // log entries read at a time
+
+// A deliverFunc takes the entries after a sink's cursor, of which there may be
+// none. It is done with the first few of them, and has sent so many events.
+type deliverFunc func(ctx context.Context, entries []store.Entry) (done, sent int, err error)
+
+// pump keeps a sink that has joined the log up to date, until ctx ends. It
+// never gives up: a failure only makes it wait longer, up to about a minute.
+func pump(ctx context.Context, db *store.Store, name string, log *zap.Logger, deliver deliverFunc) {
+	retry := backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2, MaxInterval: time.Minute, RandomizationFactor: 0.2}
+	log = log.With(zap.String("sink", name))
+	for failing := false; ctx.Err() == nil; {
+		changed := db.Changed()
+		moved, err := turn(ctx, db, name, deliver)
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
+			failing = true
+			wait := max(retry.NextBackOff(), pauseFor(err))
+			log.Warn("delivery failed, and will be tried again", zap.Error(err), zap.Duration("in", wait.Round(time.Second)))
+			sleep(ctx, wait)
+			continue
+		}
+		if failing {
+			failing = false
+			retry.Reset()
+			log.Info("delivery goes on")
+		}
+		if !moved {
+			select {
+			case <-changed:
+			case <-ctx.Done():
+			}
+		}
+	}
+}
+
+// turn offers deliver one page of the log, and records what came of it.
+func turn(ctx context.Context, db *store.Store, name string, deliver deliverFunc) (moved bool, err error) {
+	sink, entries, err := db.Unsent(name, pageSize)
+	if err != nil {
+		return false, err
+	}
+	// A Retry-After outlasts a restart. One longer than any that is granted
+	// means that the clock was set back.
+	if wait := time.Until(sink.NotBefore); wait > 0 && wait <= longestPause {
+		sleep(ctx, wait)
+		return true, nil
+	}
+	done, sent, err := deliver(ctx, entries)
+	attempt := store.Attempt{At: time.Now(), Delivered: sent}
+	if done > 0 {
+		attempt.Cursor = entries[done-1].Position
+	}
+	moved = done > 0 || sent > 0
+	switch {
+	case err != nil && ctx.Err() == nil:
+		attempt.Error = err.Error()
+		if pause := pauseFor(err); pause > 0 {
+			attempt.NotBefore = attempt.At.Add(pause)
+		}
+	case !moved && (sink.Failing.IsZero() || ctx.Err() != nil):
+		return false, nil // nothing to record
+	}
+	return moved, errors.Join(err, db.Advance(name, attempt))
+}
+
+// pauseFor returns how long the other end asked to be left alone.
+func pauseFor(err error) time.Duration {
+	if r, ok := errors.AsType[*rejection](err); ok {
+		return r.pause
+	}
+	return 0
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}

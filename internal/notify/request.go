@@ -1,0 +1,127 @@
+package notify
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/trackerd/trackerd/lineage"
+)
+
+const (
+	largestBurst = 10 // events in one message; more would not be read
+	mostLinks    = 3  // for each event
+)
+
+// A service is what a preset knows of the other end.
+type service struct {
+	format format        // nil posts the event itself
+	burst  int           // the most events in one request
+	pace   time.Duration // the pause between requests that keeps under its rate limit
+}
+
+func (p Preset) service() service {
+	switch p {
+	case Slack:
+		return service{slack, largestBurst, time.Second}
+	case Discord:
+		return service{discord, largestBurst, 2 * time.Second}
+	case Telegram:
+		return service{telegram, largestBurst, 3 * time.Second}
+	case Ntfy:
+		return service{ntfy, largestBurst, 5 * time.Second}
+	case Alertmanager:
+		return service{format: alertmanager, burst: 1}
+	default:
+		return service{burst: 1}
+	}
+}
+
+// An alert is an event on its way to a hook.
+type alert struct {
+	position uint64 // in the log
+	event    lineage.Event
+	json     []byte // the event, exactly as logged
+}
+
+// A request is what a hook posts for the first few of some alerts.
+type request struct {
+	alerts []alert
+	target *url.URL
+	body   []byte
+	draft  draft // zero for a plain webhook
+}
+
+// compose makes a request of as many of the alerts as fit in one, and at least
+// the first. An alert that is too long by itself gives up its links.
+func (h Hook) compose(alerts []alert) request {
+	service := h.Preset.service()
+	n, links := min(len(alerts), service.burst), mostLinks
+	for {
+		r := request{alerts: alerts[:n], body: alerts[0].json}
+		r.target, _ = webURL(string(h.URL))
+		if service.format == nil {
+			return r
+		}
+		r.draft = draft{links: links, page: h.Page}
+		for _, a := range r.alerts {
+			r.draft.events = append(r.draft.events, a.event)
+		}
+		var fits bool
+		r.body, fits = service.format(h, r.target, r.draft)
+		switch {
+		case fits || links == 0:
+			return r
+		case n > 1:
+			n--
+		default:
+			links--
+		}
+	}
+}
+
+// id is the same each time that the same events are sent, and has none of the
+// full stops that Standard Webhooks forbids.
+func (r request) id() string {
+	hash := sha256.New()
+	for _, a := range r.alerts {
+		hash.Write([]byte(a.event.Source + "\n" + a.event.ID + "\n"))
+	}
+	return "msg_" + hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// sign turns r into one attempt's HTTP request, with the hook's credentials.
+func (h Hook) sign(ctx context.Context, r request) (*http.Request, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, r.target.String(), bytes.NewReader(r.body))
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("User-Agent", "trackerd")
+	req.Header.Set("Content-Type", "application/json")
+	if h.Preset == Webhook {
+		req.Header.Set("Content-Type", "application/cloudevents+json")
+	}
+	if h.Token != "" && h.Preset != Telegram {
+		req.Header.Set("Authorization", "Bearer "+string(h.Token))
+	}
+	id, now := r.id(), time.Now()
+	req.Header.Set(standardwebhooks.HeaderWebhookID, id)
+	req.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	if h.Secret == "" {
+		return req, nil
+	}
+	signer, err := standardwebhooks.NewWebhook(string(h.Secret))
+	if err != nil {
+		return nil, err
+	}
+	signature, err := signer.Sign(id, now, r.body)
+	req.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	return req, err
+}

@@ -1,0 +1,169 @@
+package store
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Sink follows the event log: a hook, or the Kafka output. It holds no secret.
+type Sink struct {
+	Name   string `json:"name"`
+	Kind   string `json:"kind"`   // a hook's preset, or "kafka"
+	Target string `json:"target"` // a host or a topic
+
+	Cursor    uint64    `json:"cursor"`              // the last position that it is done with
+	Delivered uint64    `json:"delivered"`           // events, ever
+	Failures  uint64    `json:"failures"`            // attempts, ever
+	Sent      time.Time `json:"sent,omitzero"`       // the last delivery
+	Failing   time.Time `json:"failing,omitzero"`    // since when it has been retrying
+	NotBefore time.Time `json:"not_before,omitzero"` // the end of a Retry-After
+	Error     string    `json:"error,omitempty"`     // the last one, until a delivery succeeds
+	Retired   bool      `json:"retired,omitzero"`    // it is no longer configured
+
+	// These are counted when it is read.
+	Behind  uint64 `json:"behind"`  // log entries after the cursor, whether or not it wants them
+	Refused int    `json:"refused"` // deliveries that are kept for it
+}
+
+type sinkRecord struct {
+	Sink Sink   `json:"sink"`
+	Left uint64 `json:"left"` // the log's last position when it retired
+	Gaps []gap  `json:"gaps"` // ahead of the cursor
+}
+
+// A gap is the part of the log that was written while a sink was retired.
+type gap struct {
+	After uint64 `json:"after"`
+	Until uint64 `json:"until"`
+}
+
+// Join makes a sink a reader of the log. With everything set it is owed all of
+// the log. Otherwise it is owed what is logged while it has joined and not
+// retired, so a new one starts from now. A known name keeps its cursor.
+func (s *Store) Join(sink Sink, everything bool) error {
+	return s.update(func(tx *Tx) error {
+		r, known := getJSON[sinkRecord](tx.bucket(sinksBucket), nameKey(sink.Name))
+		switch {
+		case everything:
+		case !known, r.Sink.Retired && r.Sink.Cursor >= r.Left:
+			r.Sink.Cursor = tx.LastPosition()
+		case r.Sink.Retired:
+			r.Gaps = append(r.Gaps, gap{r.Left, tx.LastPosition()})
+		}
+		if r.Sink.Target != sink.Target {
+			r.Sink.NotBefore = time.Time{}
+		}
+		r.Sink.Name, r.Sink.Kind, r.Sink.Target, r.Sink.Retired = sink.Name, sink.Kind, sink.Target, false
+		return tx.put(sinksBucket, nameKey(sink.Name), toJSON(r))
+	})
+}
+
+// Retire stops a sink, if there is one of that name, from holding back retention.
+func (s *Store) Retire(name string) error {
+	return s.update(func(tx *Tx) error {
+		return tx.editSink(name, func(r *sinkRecord) {
+			if !r.Sink.Retired {
+				r.Sink.Retired, r.Left = true, tx.LastPosition()
+			}
+		})
+	})
+}
+
+func (tx *Tx) editSink(name string, edit func(*sinkRecord)) error {
+	r, known := getJSON[sinkRecord](tx.bucket(sinksBucket), nameKey(name))
+	if !known {
+		return nil
+	}
+	edit(&r)
+	return tx.put(sinksBucket, nameKey(name), toJSON(r))
+}
+
+// Unsent returns a sink, and up to limit of the entries that it is owed.
+func (s *Store) Unsent(name string, limit int) (sink Sink, entries []Entry, err error) {
+	err = s.View(func(tx *Tx) error {
+		r, known := getJSON[sinkRecord](tx.bucket(sinksBucket), nameKey(name))
+		if !known {
+			return errors.New("no sink has joined as " + name)
+		}
+		sink = r.Sink
+		for e := range tx.Events(sink.Cursor) {
+			if slices.ContainsFunc(r.Gaps, func(g gap) bool { return g.After < e.Position && e.Position <= g.Until }) {
+				continue
+			}
+			if entries = append(entries, e); len(entries) == limit {
+				break
+			}
+		}
+		return nil
+	})
+	return sink, entries, err
+}
+
+// An Attempt is what came of a sink's turn at the log.
+type Attempt struct {
+	At        time.Time
+	Cursor    uint64 // the last position that it is done with, if it has moved
+	Delivered int
+	Error     string    // why it has to try again
+	NotBefore time.Time // and when
+}
+
+// Advance records an attempt.
+func (s *Store) Advance(name string, a Attempt) error {
+	return s.update(func(tx *Tx) error {
+		return tx.editSink(name, func(r *sinkRecord) {
+			sink := &r.Sink
+			sink.Cursor, sink.NotBefore = max(sink.Cursor, a.Cursor), a.NotBefore.UTC()
+			r.Gaps = slices.DeleteFunc(r.Gaps, func(g gap) bool { return g.Until <= sink.Cursor })
+			if a.Delivered > 0 {
+				sink.Delivered += uint64(a.Delivered)
+				sink.Sent, sink.Error = a.At.UTC(), ""
+			}
+			if a.Error == "" {
+				sink.Failing = time.Time{}
+				return
+			}
+			sink.Failures, sink.Error = sink.Failures+1, a.Error
+			if sink.Failing.IsZero() {
+				sink.Failing = a.At.UTC()
+			}
+		})
+	})
+}
+
+// Sinks returns every sink, except the retired ones that left nothing behind.
+func (s *Store) Sinks() (sinks []Sink, err error) {
+	err = s.View(func(tx *Tx) error {
+		for _, r := range allJSON[sinkRecord](tx.bucket(sinksBucket)) {
+			sink, last := r.Sink, tx.LastPosition()
+			if sink.Retired {
+				last = r.Left
+			}
+			sink.Behind = last - sink.Cursor
+			for range tx.bucket(refusedBucket).scan(refusalKeys(sink.Name, 0)) {
+				sink.Refused++
+			}
+			if !sink.Retired || sink.Refused > 0 || sink.Behind > 0 && !sink.Failing.IsZero() {
+				sinks = append(sinks, sink)
+			}
+		}
+		return nil
+	})
+	slices.SortFunc(sinks, func(a, b Sink) int { return strings.Compare(a.Name, b.Name) })
+	return sinks, err
+}
+
+// unsent returns the first position that some sink still needs. Retention
+// deletes only below it.
+func unsent(tx *Tx) uint64 {
+	first := uint64(math.MaxUint64)
+	for _, r := range allJSON[sinkRecord](tx.bucket(sinksBucket)) {
+		if !r.Sink.Retired {
+			first = min(first, r.Sink.Cursor+1)
+		}
+	}
+	return first
+}

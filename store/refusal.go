@@ -1,0 +1,113 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+)
+
+// A Refusal is a delivery that a hook would not take. It has its own copy of
+// the event, so it outlasts any retention.
+type Refusal struct {
+	Sink     string        `json:"hook"`
+	Position uint64        `json:"position"`
+	At       time.Time     `json:"at"`
+	Reason   string        `json:"reason"`
+	Queued   bool          `json:"queued"` // to be sent again
+	Event    lineage.Event `json:"event"`
+}
+
+// refusalKeys returns the range of a sink's refusal at a position. An empty
+// name stands for every sink, and position 0 for all of a sink's refusals.
+func refusalKeys(sink string, position uint64) (from, to []byte) {
+	switch {
+	case sink == "":
+		return nil, nil
+	case position == 0:
+		return nameKey(sink), nameKey(sink).number(math.MaxUint64)
+	}
+	return nameKey(sink).number(position), nameKey(sink).number(position + 1)
+}
+
+// Refuse keeps a refusal, in place of any earlier one of the same delivery.
+func (s *Store) Refuse(r Refusal) error {
+	defer s.announce()
+	return s.update(func(tx *Tx) error {
+		k := string(nameKey(r.Sink).number(r.Position))
+		queue := writes{k: nil}
+		if r.Queued {
+			queue[k] = present
+		}
+		return errors.Join(
+			write(tx.bolt, refusedBucket, writes{k: toJSON(r)}),
+			write(tx.bolt, resendBucket, queue),
+			tx.editSink(r.Sink, func(s *sinkRecord) { s.Sink.Failures, s.Sink.Error = s.Sink.Failures+1, r.Reason }),
+		)
+	})
+}
+
+func (tx *Tx) refusal(k []byte) Refusal {
+	r := fromJSON[Refusal](tx.bucket(refusedBucket).get(k))
+	r.Queued = tx.bucket(resendBucket).get(k) != nil
+	return r
+}
+
+// Refusals returns each sink's refusals, oldest event first.
+func (s *Store) Refusals() (refusals []Refusal, err error) {
+	err = s.View(func(tx *Tx) error {
+		for k := range tx.bucket(refusedBucket).scan(nil, nil) {
+			refusals = append(refusals, tx.refusal(k))
+		}
+		return nil
+	})
+	return refusals, err
+}
+
+// Queued returns up to limit of the refusals that a sink is to send again.
+func (s *Store) Queued(sink string, limit int) (refusals []Refusal, err error) {
+	err = s.View(func(tx *Tx) error {
+		for k := range tx.bucket(resendBucket).scan(refusalKeys(sink, 0)) {
+			if refusals = append(refusals, tx.refusal(k)); len(refusals) == limit {
+				break
+			}
+		}
+		return nil
+	})
+	return refusals, err
+}
+
+// Resend queues refusals to be sent again, and returns how many. An empty name
+// stands for every sink, and position 0 for every position.
+func (s *Store) Resend(sink string, position uint64) (int, error) {
+	return s.editRefusals(sink, position, func(tx *Tx, k []byte) error { return tx.put(resendBucket, k, present) })
+}
+
+// Dismiss forgets refusals, chosen as for Resend, and returns how many.
+func (s *Store) Dismiss(sink string, position uint64) (int, error) {
+	return s.editRefusals(sink, position, func(tx *Tx, k []byte) error {
+		gone := writes{string(k): nil}
+		return errors.Join(write(tx.bolt, refusedBucket, gone), write(tx.bolt, resendBucket, gone))
+	})
+}
+
+func (s *Store) editRefusals(sink string, position uint64, edit func(tx *Tx, k []byte) error) (int, error) {
+	defer s.announce()
+	var keys [][]byte
+	err := s.update(func(tx *Tx) error {
+		for k := range tx.bucket(refusedBucket).scan(refusalKeys(sink, position)) {
+			if position == 0 || lastNumber(k) == position {
+				keys = append(keys, bytes.Clone(k))
+			}
+		}
+		for _, k := range keys {
+			if err := edit(tx, k); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return len(keys), err
+}
