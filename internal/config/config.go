@@ -1,2 +1,116 @@
-// Package config reads the YAML file and fills each package's own settings.
+// Package config reads the YAML file, lays the flags over it, and fills each
+// package's own settings. No error of its own quotes a secret.
 package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/trackerd/trackerd/internal/notify"
+	"github.com/trackerd/trackerd/stream/kafka"
+	"github.com/trackerd/trackerd/stream/rss"
+	"github.com/trackerd/trackerd/window"
+)
+
+// The defaults.
+const (
+	DefaultDB     = "trackerd.db"
+	DefaultListen = "127.0.0.1:8080"
+	DefaultDesk   = "news"
+)
+
+// A Config is all that one daemon needs to know, checked.
+type Config struct {
+	DB        string
+	Listen    string
+	Token     string
+	Retention time.Duration // zero keeps everything
+	Desks     []Desk        // at least one
+	Kafka     kafka.Cluster
+	KafkaOut  string // the topic for events; empty for none
+	Hooks     []notify.Hook
+}
+
+// Overrides are what flags and variables say. A value that is set replaces the
+// file's, except that sources and hooks are added to the file's.
+type Overrides struct {
+	DB, Listen, Token string
+	Retention         *time.Duration
+	Poll              time.Duration
+	Window            func(*window.Settings) // applied to every desk
+
+	Desks        []string // the only desks to keep; a single one takes the sources below
+	Feeds, OPML  []string
+	Folders      bool
+	KafkaIn      []string
+	KafkaBrokers []string
+	KafkaOut     string
+
+	Hooks      []string
+	HookSecret string // for every hook that has none of its own
+}
+
+// Load reads the file at path, if one is named, and applies the overrides.
+func Load(path string, o Overrides) (*Config, error) {
+	f := &file{
+		Config: Config{DB: DefaultDB, Listen: DefaultListen},
+		common: draft{Desk: Desk{Name: DefaultDesk, Window: window.Defaults(), Feeds: rss.Settings{Interval: rss.DefaultInterval}}},
+	}
+	if path != "" {
+		if err := f.read(path); err != nil {
+			return nil, err
+		}
+	}
+	f.DB, f.Listen, f.Token = cmp.Or(o.DB, f.DB), cmp.Or(o.Listen, f.Listen), cmp.Or(o.Token, f.Token)
+	if o.Retention != nil {
+		f.Retention = *o.Retention
+	}
+	// Hooks may name any desk, so they are checked before some are left out.
+	for _, step := range []func(Overrides) error{f.settleKafka, f.addSources, f.settleDesks, f.settleHooks, f.keepDesks} {
+		if err := step(o); err != nil {
+			return nil, err
+		}
+	}
+	return &f.Config, nil
+}
+
+func (f *file) settleKafka(o Overrides) error {
+	if len(o.KafkaBrokers) > 0 {
+		f.Kafka.Brokers = nil
+		for _, broker := range o.KafkaBrokers {
+			if err := f.addBroker(broker); err != nil {
+				return fmt.Errorf("--kafka-brokers: %w", err)
+			}
+		}
+	}
+	if o.KafkaOut != "" {
+		if err := setTopic(&f.KafkaOut)(o.KafkaOut); err != nil {
+			return fmt.Errorf("--kafka-out: %w", err)
+		}
+	}
+	if len(f.Kafka.Brokers) > 0 {
+		_, err := f.Kafka.Client()
+		return f.kafkaAt.locate(err)
+	}
+	if f.KafkaOut != "" {
+		return f.kafkaAt.locate(errNoBrokers)
+	}
+	return nil
+}
+
+var errNoBrokers = errors.New("a Kafka topic needs brokers; give --kafka-brokers, or brokers under kafka")
+
+func (f *file) keepDesks(o Overrides) error {
+	for _, name := range o.Desks {
+		if _, err := Choose(name, f.deskNames()...); err != nil {
+			return fmt.Errorf("--desk: %w", err)
+		}
+	}
+	if len(o.Desks) > 0 {
+		f.Desks = slices.DeleteFunc(f.Desks, func(d Desk) bool { return !containsFold(o.Desks, d.Name) })
+	}
+	return nil
+}

@@ -23,7 +23,7 @@ var calendarUnits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 
 // Set parses text.
 func (d *Duration) Set(text string) error {
-	inHours := calendarUnits().ReplaceAllStringFunc(strings.ReplaceAll(text, " ", ""), func(part string) string {
+	inHours := calendarUnits().ReplaceAllStringFunc(strings.ToLower(strings.ReplaceAll(text, " ", "")), func(part string) string {
 		n, err := strconv.ParseFloat(part[:len(part)-1], 64)
 		if err != nil {
 			return part
@@ -86,4 +86,76 @@ func CheckWindow(s window.Settings) error {
 		return errors.New("the depth must be at least 1")
 	}
 	return nil
+}
+
+func checkTopic(name string) error {
+	const legal = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+	if name == "" || len(name) > 249 || strings.Trim(name, legal) != "" {
+		return fmt.Errorf("%q is not a Kafka topic's name, which has only letters, digits, '.', '_' and '-'", name)
+	}
+	return nil
+}
+
+func containsFold(names []string, name string) bool {
+	_, err := Choose(name, names...)
+	return err == nil
+}
+
+// The functions below make setters, which parse a value and store it.
+
+func setText(p *string) func(string) error {
+	return func(text string) error { *p = text; return nil }
+}
+
+func addText(p *[]string) func(string) error {
+	return func(text string) error { *p = append(*p, text); return nil }
+}
+
+func setTopic(p *string) func(string) error {
+	return func(name string) error { *p = name; return checkTopic(name) }
+}
+
+func setChoice[T ~string](p *T, choices ...T) func(string) error {
+	return func(text string) (err error) { *p, err = Choose(text, choices...); return err }
+}
+
+func setBool(p *bool) func(string) error {
+	return func(text string) error {
+		if *p = containsFold([]string{"true", "yes", "on"}, text); !*p && !containsFold([]string{"false", "no", "off"}, text) {
+			return fmt.Errorf("%q is neither true nor false", text)
+		}
+		return nil
+	}
+}
+
+func setCount(p *int) func(string) error {
+	return func(text string) (err error) {
+		if *p, err = strconv.Atoi(text); err != nil || *p < 1 {
+			return fmt.Errorf("%q is not a whole number above 0", text)
+		}
+		return nil
+	}
+}
+
+func setNumber(p *float64) func(string) error {
+	return func(text string) (err error) {
+		if *p, err = strconv.ParseFloat(text, 64); err != nil || !(*p > 0) {
+			return fmt.Errorf("%q is not a number above 0, such as 0.05 or 1000", text)
+		}
+		return nil
+	}
+}
+
+// commas lets one value hold several, as people write them without brackets.
+func commas(add func(string) error) func(string) error {
+	return func(text string) error {
+		for part := range strings.SplitSeq(text, ",") {
+			if part = strings.TrimSpace(part); part != "" {
+				if err := add(part); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
 }

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/trackerd/trackerd/internal/config"
+)
+
+// configFlags name the config file, and hold what overrides it.
+type configFlags struct {
+	path string
+	config.Overrides
+}
+
+// addConfigFlags adds --config and --db. A command may bind more flags to the
+// result's Overrides.
+func addConfigFlags(flags *pflag.FlagSet) *configFlags {
+	c := &configFlags{}
+	flags.StringVarP(&c.path, "config", "c", "", "the config `file`")
+	flags.StringVar(&c.DB, "db", "", "the database `file` (default "+config.DefaultDB+")")
+	return c
+}
+
+// load reads the config. Flags override variables, which override the file.
+func (c *configFlags) load(flags *pflag.FlagSet) (*config.Config, error) {
+	if err := setFromEnv(flags, "config", "db", "hook"); err != nil {
+		return nil, err
+	}
+	// Secrets have no flags, since every user of a machine can read those.
+	c.Token = strings.TrimSpace(os.Getenv("TRACKERD_TOKEN"))
+	c.HookSecret = strings.TrimSpace(os.Getenv("TRACKERD_HOOK_SECRET"))
+	return config.Load(c.path, c.Overrides)
+}
+
+// setFromEnv gives each named flag that was not set the value of its variable:
+// TRACKERD_KAFKA_IN for --kafka-in. Spaces separate the items of a list.
+func setFromEnv(flags *pflag.FlagSet, names ...string) error {
+	for _, name := range names {
+		variable := "TRACKERD_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+		flag, values := flags.Lookup(name), []string{os.Getenv(variable)}
+		if flag == nil || flag.Changed || values[0] == "" {
+			continue
+		}
+		if _, isList := flag.Value.(pflag.SliceValue); isList {
+			values = strings.Fields(values[0])
+		}
+		for _, value := range values {
+			if err := flags.Set(name, value); err != nil {
+				return fmt.Errorf("%s: %w", variable, errors.Unwrap(err))
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/trackerd/trackerd/internal/notify"
+)
+
+type hook struct {
+	notify.Hook
+	at node
+}
+
+func (f *file) readHook(n node) error {
+	h := hook{at: n}
+	addType := func(text string) error {
+		t, err := notify.ParseType(text)
+		h.Filter.Types = append(h.Filter.Types, t)
+		return err
+	}
+	err := mapping(secret("url", &h.URL), secret("secret", &h.Secret), secret("token", &h.Token), keys{
+		"name":       scalar(setText(&h.Name)),
+		"preset":     scalar(setChoice(&h.Preset, notify.Presets()...)),
+		"chat":       scalar(setText(&h.Chat)),
+		"page":       scalar(setText(&h.Page)),
+		"types":      list(scalar(commas(addType))),
+		"desks":      list(scalar(commas(addText(&h.Filter.Desks)))),
+		"tags":       list(scalar(commas(addText(&h.Filter.Tags)))),
+		"publishers": scalar(setCount(&h.Filter.Publishers)),
+	})(n)
+	f.hooks = append(f.hooks, h)
+	return err
+}
+
+func (f *file) settleHooks(o Overrides) (err error) {
+	for _, address := range o.Hooks {
+		f.hooks = append(f.hooks, hook{Hook: notify.Hook{URL: notify.Secret(address)}})
+	}
+	for _, h := range f.hooks {
+		h.Secret = cmp.Or(h.Secret, notify.Secret(o.HookSecret))
+		if f.Hooks, err = notify.Add(f.Hooks, h.Hook); err == nil {
+			err = f.checkFilter(h.Filter)
+		}
+		if err != nil {
+			return h.at.locate(err)
+		}
+	}
+	return nil
+}
+
+// checkFilter refuses names that match nothing, since a typo would silence a hook.
+func (f *file) checkFilter(filter notify.Filter) error {
+	for _, name := range filter.Desks {
+		if _, err := Choose(name, f.deskNames()...); err != nil {
+			return fmt.Errorf("the desk %w", err)
+		}
+	}
+	var tags []string
+	for _, d := range f.Desks {
+		for _, w := range d.Watchlist {
+			tags = append(tags, w.Tag)
+		}
+	}
+	for _, tag := range filter.Tags {
+		if !containsFold(tags, tag) {
+			return fmt.Errorf("the tag %q is in no watchlist", tag)
+		}
+	}
+	return nil
+}
