@@ -1,0 +1,138 @@
+// Package tracker is the one loop: articles → window → lineage → commit. A
+// Tracker drives it from live sources, and Replay drives it from files.
+package tracker
+
+import (
+	"slices"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
+)
+
+// A desk takes one desk's articles through its windows. It has no clock: its
+// driver says which windows to close, and when to commit its journal.
+type desk struct {
+	name string
+	window.Settings
+	window  *window.Window
+	lineage *lineage.Lineage
+	journal *store.Journal // nil when nothing is stored
+
+	end      time.Time      // of the last closed window, or zero
+	newest   time.Time      // the latest publication time that a window has admitted
+	accepted uint64         // the last article's number
+	waiting  []*window.Item // those that no window has admitted
+	unsorted bool           // whether waiting is out of FirstWindow order
+}
+
+func newDesk(s lineage.Settings, m store.Memory, journal *store.Journal) *desk {
+	d := &desk{
+		name: s.Desk, Settings: s.Window, journal: journal,
+		end: m.State.End, accepted: m.Accepted, waiting: m.Waiting,
+	}
+	if len(m.Held) > 0 {
+		d.newest = m.Held[len(m.Held)-1].Published
+	}
+	d.window, d.lineage = window.New(s.Window, m.Held, m.Habits), lineage.New(s, m.State, m.Streams)
+	return d
+}
+
+// firstWindow returns the first end that may hold an article: the one that it
+// names, or else the first after it became available.
+func firstWindow(s window.Settings, a *stream.Article) time.Time {
+	if a.FirstWindow.IsZero() {
+		return s.EndAfter(a.Available())
+	}
+	return s.EndAfter(later(a.Published, a.FirstWindow.Add(-1)))
+}
+
+// lastEnd returns the last window end at or before t.
+func lastEnd(s window.Settings, t time.Time) time.Time { return s.EndAfter(t).Add(-s.Hop) }
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// accept takes an article with a date and a new id, and fixes its first window.
+func (d *desk) accept(a *stream.Article) {
+	a.Desk, a.Windows = d.name, nil
+	a.Published, a.Seen = a.Published.UTC(), a.Seen.UTC()
+	a.FirstWindow = firstWindow(d.Settings, a)
+	if !d.end.IsZero() {
+		a.FirstWindow = later(a.FirstWindow, d.end.Add(d.Hop))
+	}
+	if n := len(d.waiting); n > 0 && a.FirstWindow.Before(d.waiting[n-1].FirstWindow) {
+		d.unsorted = true
+	}
+	d.accepted++
+	item := &window.Item{Article: a, Number: d.accepted}
+	d.waiting = append(d.waiting, item)
+	if d.journal != nil {
+		d.journal.Accept(item)
+	}
+}
+
+// queue returns the waiting articles, by first window.
+func (d *desk) queue() []*window.Item {
+	if d.unsorted {
+		slices.SortFunc(d.waiting, func(a, b *window.Item) int { return a.FirstWindow.Compare(b.FirstWindow) })
+		d.unsorted = false
+	}
+	return d.waiting
+}
+
+// next returns the window to close on the articles' own time, if one ends at
+// or before clock. Of a run in which nothing can happen, that is the last.
+func (d *desk) next(clock time.Time) (end time.Time, ok bool) {
+	queue := d.queue()
+	if d.end.IsZero() {
+		if len(queue) == 0 {
+			return end, false
+		}
+		return queue[0].FirstWindow, !queue[0].FirstWindow.After(clock)
+	}
+	end = d.end.Add(d.Hop)
+	if end.After(clock) {
+		return end, false
+	}
+	if d.newest.Before(end.Add(-d.Length)) && d.lineage.Idle() {
+		if len(queue) > 0 && !queue[0].FirstWindow.After(clock) {
+			clock = queue[0].FirstWindow.Add(-1)
+		}
+		end = later(end, lastEnd(d.Settings, clock))
+	}
+	return end, true
+}
+
+// close closes the window with the given end, which is after the last.
+func (d *desk) close(end time.Time, catchUp bool) (c store.Closed, err error) {
+	queue := d.queue()
+	for len(queue) > 0 && !queue[0].FirstWindow.After(end) {
+		c.Admitted = append(c.Admitted, queue[0])
+		d.newest = later(d.newest, queue[0].Published)
+		queue[0], queue = nil, queue[1:]
+	}
+	d.waiting, d.end = queue, end
+	slices.SortFunc(c.Admitted, func(a, b *window.Item) int { return stream.Compare(a.Article, b.Article) })
+
+	var events []lineage.Event
+	c.Slice = d.window.Close(end, slices.Clone(c.Admitted))
+	c.Topics, events = d.lineage.Step(c.Slice)
+	c.Events = make([]store.Entry, len(events))
+	for i := range events {
+		if c.Events[i], err = store.NewEntry(&events[i], catchUp); err != nil {
+			return c, err
+		}
+	}
+	if d.journal != nil {
+		c.Learned, c.Checkpoint = d.window.Learned(), d.lineage.Checkpoint()
+		d.journal.Close(c)
+	}
+	return c, nil
+}

@@ -1,0 +1,122 @@
+package tracker
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/trackerd/trackerd/store"
+)
+
+// A snapshot is a closed window's topics, with all the links that lineage
+// matched on.
+type snapshot struct {
+	End    time.Time       `json:"end"`
+	Desk   string          `json:"desk"`
+	Topics []snapshotTopic `json:"topics"`
+}
+
+type snapshotTopic struct {
+	ID       string         `json:"id"`
+	Label    string         `json:"label"`
+	Terms    []string       `json:"terms"`
+	Links    []snapshotLink `json:"links"`
+	Articles []string       `json:"articles"`
+}
+
+type snapshotLink struct {
+	A string `json:"a"`
+	B string `json:"b"`
+}
+
+// snapshots is a file with one snapshot a line.
+type snapshots struct {
+	file  *os.File
+	out   *bufio.Writer
+	lines *jsontext.Encoder
+}
+
+// openSnapshots opens the file after the lines of the windows that the desks
+// have stored. The store lacks the links to write those lines again.
+func openSnapshots(path string, desks []*plannedDesk) (*snapshots, error) {
+	var stored int
+	for _, d := range desks {
+		stored += d.stored
+	}
+	flags := os.O_WRONLY | os.O_CREATE | os.O_TRUNC
+	if stored > 0 {
+		if err := keepLines(path, stored); err != nil {
+			return nil, fmt.Errorf("%s lacks the snapshots of the %d windows already stored (%w); "+
+				"name the file that the first run wrote, or replay into a new file with --db", path, stored, err)
+		}
+		flags = os.O_WRONLY | os.O_APPEND
+	}
+	file, err := os.OpenFile(path, flags, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	out := bufio.NewWriterSize(file, 1<<16)
+	return &snapshots{file, out, jsontext.NewEncoder(out, jsontext.AllowInvalidUTF8(true))}, nil
+}
+
+// keepLines cuts a file after its first n lines.
+func keepLines(path string, n int) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var size int64
+	for in := bufio.NewReaderSize(file, 1<<16); n > 0; {
+		part, err := in.ReadSlice('\n')
+		size += int64(len(part))
+		switch {
+		case err == nil:
+			n--
+		case errors.Is(err, io.EOF):
+			return fmt.Errorf("it is %d lines short", n)
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return err
+		}
+	}
+	return os.Truncate(path, size)
+}
+
+func (s *snapshots) write(desk string, c store.Closed) error {
+	line := snapshot{End: c.Slice.End, Desk: desk, Topics: make([]snapshotTopic, len(c.Topics))}
+	for i, t := range c.Topics {
+		topic := snapshotTopic{
+			ID: t.ID, Label: t.Label,
+			Terms: make([]string, len(t.Terms)), Links: make([]snapshotLink, len(t.Links)), Articles: make([]string, len(t.Items)),
+		}
+		for i, term := range t.Terms {
+			topic.Terms[i] = term.Word
+		}
+		for i, link := range t.Links {
+			topic.Links[i] = snapshotLink{link.A, link.B}
+		}
+		for i, it := range t.Items {
+			topic.Articles[i] = it.ID
+		}
+		line.Topics[i] = topic
+	}
+	return json.MarshalEncode(s.lines, line)
+}
+
+// sync puts the lines so far on the disk. A pipe or a terminal has none.
+func (s *snapshots) sync() error {
+	info, err := s.file.Stat()
+	if err = cmp.Or(err, s.out.Flush()); err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	return s.file.Sync()
+}
+
+func (s *snapshots) close() error { return errors.Join(s.out.Flush(), s.file.Close()) }

@@ -1,0 +1,125 @@
+package tracker
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
+)
+
+const (
+	// glance is the longest sleep. Timers follow the monotonic clock, and miss
+	// a jump of the wall clock or a suspend.
+	glance = time.Minute
+
+	// A leap of more than longLeap may be a wrong clock, and a window closed by
+	// mistake would stall the desk until that time really came. So a leap waits
+	// for a recent article to confirm it, or for doubtFor.
+	longLeap = 24 * time.Hour
+	doubtFor = 15 * time.Minute
+)
+
+// A wallClock decides when a desk with feeds closes its windows.
+type wallClock struct {
+	window.Settings
+	feeds   int
+	now     func() time.Time // the wall clock alone; time.Since measures waits
+	pause   *pause           // nil while windows close on time
+	problem error
+}
+
+// A pause follows downtime. It lets the feeds be polled before a window
+// closes, since every topic would otherwise seem to have faded.
+type pause struct {
+	began     time.Time
+	polled    map[string]bool
+	confirmed bool // an article's own date agrees with the clock
+}
+
+func newWallClock(s window.Settings, feeds int) *wallClock {
+	return &wallClock{Settings: s, feeds: feeds, now: func() time.Time { return time.Now().UTC() }, pause: newPause()}
+}
+
+func newPause() *pause { return &pause{began: time.Now(), polled: map[string]bool{}} }
+
+// patience is how long a pause waits for slow feeds.
+func (w *wallClock) patience() time.Duration { return min(w.Hop, time.Minute) }
+
+// observe notes what a batch says about a pause.
+func (w *wallClock) observe(b stream.Batch) {
+	if w.pause == nil {
+		return
+	}
+	for _, feed := range b.Feeds {
+		w.pause.polled[feed.Key] = true
+	}
+	for i, now := 0, w.now(); i < len(b.Articles); i++ {
+		w.pause.confirmed = w.pause.confirmed || now.Sub(b.Articles[i].Published).Abs() < longLeap
+	}
+}
+
+// doubts reports whether the clock has made a leap, since the last closed end,
+// that nothing confirms yet.
+func (w *wallClock) doubts(last time.Time) bool {
+	return w.pause != nil && !w.pause.confirmed && time.Since(w.pause.began) < doubtFor &&
+		!last.IsZero() && w.now().Sub(last) > w.Hop+longLeap
+}
+
+// stamp sets an article's arrival, given the last closed end. Whatever the
+// article says of its own arrival was on some other clock.
+func (w *wallClock) stamp(a *stream.Article, last time.Time) {
+	a.Seen = w.now()
+	if a.Published.IsZero() {
+		a.Published = a.Seen
+	}
+	// It joins the next window to close, which in a pause is already due.
+	a.FirstWindow = lastEnd(w.Settings, a.Seen)
+	if w.doubts(last) {
+		a.FirstWindow = last
+	}
+}
+
+// due returns the latest window, if it is time to close it.
+func (w *wallClock) due(last time.Time) (end time.Time, ok bool) {
+	now := w.now()
+	end, w.problem = lastEnd(w.Settings, now), nil
+	if w.pause == nil && !last.IsZero() && end.Sub(last) > w.Hop+glance {
+		w.pause = newPause()
+	}
+	switch {
+	case last.Sub(now) > glance:
+		w.problem = fmt.Errorf("the clock is behind the last closed window, %s; articles are stored, and windows go on when it gets there; "+
+			"set the clock, or restore an earlier backup if it was wrong before", last.Format(time.RFC3339))
+	case w.doubts(last):
+		if time.Since(w.pause.began) >= w.patience() {
+			w.problem = fmt.Errorf("the clock has leapt ahead since %s, and no article is that recent; check the clock: windows go on within %v",
+				last.Format(time.RFC3339), doubtFor)
+		}
+		return end, false
+	case w.pause != nil && len(w.pause.polled) < w.feeds && time.Since(w.pause.began) < w.patience():
+		return end, false
+	}
+	w.pause = nil
+	return end, end.After(last)
+}
+
+// sleep returns how long it is until due may have another answer.
+func (w *wallClock) sleep() time.Duration {
+	now := w.now()
+	sleep := min(w.EndAfter(now).Sub(now), glance)
+	if w.pause != nil {
+		if left := w.patience() - time.Since(w.pause.began); left > 0 {
+			sleep = min(sleep, left)
+		}
+	}
+	return sleep
+}
+
+// trouble returns what is wrong with the clock. A desk without one has none.
+func (w *wallClock) trouble() error {
+	if w == nil {
+		return nil
+	}
+	return w.problem
+}
