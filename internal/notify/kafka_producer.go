@@ -1,18 +1,19 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol/metadata"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream/kafka"
 )
 
@@ -22,30 +23,22 @@ type producer struct {
 	topic  string
 }
 
-type message struct{ key, value []byte }
-
 // publish returns once every replica has the events. Each partition gets its
 // share in order; after an error, any of them may be there already.
-func (p *producer) publish(ctx context.Context, events []lineage.Event) error {
+func (p *producer) publish(ctx context.Context, events []store.Entry) error {
 	partitions, err := p.partitions(ctx)
 	if err != nil {
 		return err
 	}
-	shares := make([][]message, len(partitions))
+	shares := make([][]store.Entry, len(partitions))
 	for _, e := range events {
-		value, err := json.Marshal(e)
-		if err != nil {
-			return err
+		to := partitions
+		if e.Type != lineage.WindowClosed {
+			to = []int{kafkago.Murmur2Balancer{}.Balance(kafkago.Message{Key: []byte(e.Subject)}, partitions...)}
 		}
-		if e.Type == lineage.WindowClosed {
-			for i := range shares {
-				shares[i] = append(shares[i], message{[]byte(e.Source), value})
-			}
-			continue
+		for _, i := range to {
+			shares[i] = append(shares[i], e)
 		}
-		key := []byte(e.Subject)
-		i := kafkago.Murmur2Balancer{}.Balance(kafkago.Message{Key: key}, partitions...)
-		shares[i] = append(shares[i], message{key, value})
 	}
 	var writes errgroup.Group
 	for i, share := range shares {
@@ -77,18 +70,14 @@ func (p *producer) partitions(ctx context.Context) ([]int, error) {
 	return numbers, nil
 }
 
-// write sends the messages as one batch, or in halves if the topic's limit is lower.
-func (p *producer) write(ctx context.Context, partition int, messages []message) error {
-	if len(messages) == 0 {
+// write sends the events as one batch, or in halves if the topic's limit is lower.
+func (p *producer) write(ctx context.Context, partition int, events []store.Entry) error {
+	if len(events) == 0 {
 		return nil
 	}
-	// Records carry the wall time: retention would delete a backlog's events at
-	// once if they carried their own.
-	now := time.Now()
-	headers := []kafkago.Header{{Key: "content-type", Value: []byte("application/cloudevents+json; charset=UTF-8")}}
-	records := make([]kafkago.Record, len(messages))
-	for i, m := range messages {
-		records[i] = kafkago.Record{Time: now, Key: kafkago.NewBytes(m.key), Value: kafkago.NewBytes(m.value), Headers: headers}
+	records := make([]kafkago.Record, len(events))
+	for i, e := range events {
+		records[i] = kafkaRecord(e)
 	}
 	reply, err := p.client.Produce(ctx, &kafkago.ProduceRequest{
 		Topic: p.topic, Partition: partition, RequiredAcks: kafkago.RequireAll, Records: kafkago.NewRecordReader(records...),
@@ -96,8 +85,8 @@ func (p *producer) write(ctx context.Context, partition int, messages []message)
 	if err == nil {
 		err = reply.Error
 	}
-	if errors.Is(err, kafkago.MessageSizeTooLarge) && len(messages) > 1 {
-		for half := range slices.Chunk(messages, (len(messages)+1)/2) {
+	if errors.Is(err, kafkago.MessageSizeTooLarge) && len(events) > 1 {
+		for half := range slices.Chunk(events, (len(events)+1)/2) {
 			if err := p.write(ctx, partition, half); err != nil {
 				return err
 			}
@@ -108,4 +97,18 @@ func (p *producer) write(ctx context.Context, partition int, messages []message)
 		return fmt.Errorf("%s/%d: %w", p.topic, partition, err)
 	}
 	return nil
+}
+
+// kafkaRecord follows the structured mode of CloudEvents' Kafka binding.
+func kafkaRecord(e store.Entry) kafkago.Record {
+	headers := []kafkago.Header{{Key: "content-type", Value: []byte("application/cloudevents+json; charset=UTF-8")}}
+	if e.CatchUp {
+		headers = append(headers, kafkago.Header{Key: "trackerd-catch-up", Value: []byte("true")})
+	}
+	return kafkago.Record{
+		Time:    time.Now(), // retention would delete a backlog's events at once if they carried their own
+		Key:     kafkago.NewBytes([]byte(cmp.Or(e.Subject, e.Desk))),
+		Value:   kafkago.NewBytes(e.JSON),
+		Headers: headers,
+	}
 }

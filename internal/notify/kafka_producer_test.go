@@ -14,25 +14,31 @@ import (
 
 	"github.com/trackerd/trackerd/internal/kafkatest"
 	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream/kafka"
 )
 
-// numbered returns n events from 1999, of which every tenth is a heartbeat.
-func numbered(n int) []lineage.Event {
-	events := make([]lineage.Event, n)
+// numbered returns n events from 1999, of which every tenth is a heartbeat, and
+// the first half are a catch-up.
+func numbered(t *testing.T, n int) []store.Entry {
+	t.Helper()
+	events := make([]store.Entry, n)
 	for i := range events {
 		e := lineage.Event{ID: fmt.Sprintf("%04d", i), Source: "/desk", Desk: "news", Type: lineage.WindowClosed, Time: time.Date(1999, 1, 1, 0, 0, 0, 0, time.UTC)}
 		if i%10 != 9 {
 			e.Type, e.Subject = lineage.Emerged, fmt.Sprint("topic-", i%17)
 		}
-		events[i] = e
+		var err error
+		if events[i], err = store.NewEntry(&e, i < n/2); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return events
 }
 
 // wantPublished checks that each partition holds, once repeats are dropped, all
 // the heartbeats and the events that Java's partitioner would send it, in order.
-func wantPublished(t *testing.T, broker *kafkatest.Broker, events []lineage.Event) {
+func wantPublished(t *testing.T, broker *kafkatest.Broker, events []store.Entry) {
 	t.Helper()
 	partitions := broker.Read("topics")
 	java := kgo.StickyKeyPartitioner(nil).ForTopic("topics")
@@ -40,7 +46,7 @@ func wantPublished(t *testing.T, broker *kafkatest.Broker, events []lineage.Even
 		var got, want []string
 		for _, e := range events {
 			if e.Type == lineage.WindowClosed || java.Partition(&kgo.Record{Key: []byte(e.Subject)}, len(partitions)) == n {
-				want = append(want, e.ID)
+				want = append(want, fmt.Sprint(string(e.JSON), e.CatchUp))
 			}
 		}
 		for _, r := range records {
@@ -52,8 +58,9 @@ func wantPublished(t *testing.T, broker *kafkatest.Broker, events []lineage.Even
 				r.Headers[0].Key != "content-type" || !strings.HasPrefix(string(r.Headers[0].Value), "application/cloudevents+json") {
 				t.Fatalf("event %s has key %q, timestamp %v and headers %q", e.ID, r.Key, r.Timestamp, r.Headers)
 			}
-			if !slices.Contains(got, e.ID) {
-				got = append(got, e.ID)
+			catchUp := len(r.Headers) > 1 && r.Headers[1].Key == "trackerd-catch-up"
+			if seen := fmt.Sprint(string(r.Value), catchUp); !slices.Contains(got, seen) {
+				got = append(got, seen)
 			}
 		}
 		if !slices.Equal(got, want) {
@@ -80,7 +87,7 @@ func TestPublishFitsATopicsLimitAndAsksAllReplicas(t *testing.T) {
 	careless := broker.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Produce}, Observe: true, Count: -1, When: func(r kmsg.Request) bool {
 		return r.(*kmsg.ProduceRequest).Acks != -1
 	}})
-	events := numbered(200)
+	events := numbered(t, 200)
 	if err := producerFor(t, broker).publish(t.Context(), events); err != nil || careless.Hits() > 0 {
 		t.Fatalf("the error is %v, and %d writes did not wait for all replicas", err, careless.Hits())
 	}
@@ -88,7 +95,7 @@ func TestPublishFitsATopicsLimitAndAsksAllReplicas(t *testing.T) {
 }
 
 func TestAMissingTopicIsCreatedOnlyIfTheBrokerAllows(t *testing.T) {
-	events := numbered(20)
+	events := numbered(t, 20)
 	err := producerFor(t, kafkatest.Start(t, nil)).publish(t.Context(), events)
 	if err == nil || !strings.Contains(err.Error(), "no such topic: topics") {
 		t.Errorf("the error is %v", err)
