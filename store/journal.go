@@ -75,7 +75,11 @@ func (j *Journal) Close(c Closed) {
 		}
 	}
 	for _, habit := range c.Learned {
-		j.put(habitsBucket, nameKey(habit.Source), append(record(nil).text(habit.Source), habit.Counts...))
+		var value record // which forgets a habit that has no counts
+		if len(habit.Counts) > 0 {
+			value = append(value.text(habit.Source), habit.Counts...)
+		}
+		j.put(habitsBucket, nameKey(habit.Source), value)
 	}
 	j.revise(end, c.Topics)
 	j.remember(c.Checkpoint)

@@ -27,6 +27,8 @@ and reports when a story emerges, surges, changes or fades.`,
 	root.AddCommand(
 		newFeedsCommand(),
 		newReadCommand(),
+		newReplayCommand(),
+		newExportCommand(),
 		newVersionCommand(),
 	)
 	return root

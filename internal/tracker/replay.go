@@ -24,8 +24,8 @@ type ReplayOptions struct {
 	Store     *store.Store // stores everything; a replay that it already holds is resumed
 	Snapshots string       // the file to write each window's topics to
 
-	// Progress is told how many articles have been taken in.
-	Progress func(articles int)
+	// Progress is told each time that some more articles have been taken in.
+	Progress func(articles int64)
 }
 
 // Replay takes articles through their desks' windows on their own times. Their
@@ -64,6 +64,7 @@ type replay struct {
 	snapshots  *snapshots
 	unsent     []store.Entry // not yet committed
 	lastCommit time.Time
+	reported   uint64 // articles
 }
 
 // next returns the earliest window of any desk, or no desk at the end.
@@ -78,7 +79,7 @@ func (r *replay) next() (first *plannedDesk, end time.Time) {
 
 func (r *replay) close(d *plannedDesk, end time.Time) error {
 	d.acceptUpTo(end)
-	closed, err := d.close(end, false)
+	closed, err := d.close(end, true) // a backfill pages nobody
 	if err != nil {
 		return err
 	}
@@ -92,7 +93,8 @@ func (r *replay) close(d *plannedDesk, end time.Time) error {
 		for _, d := range r.desks {
 			accepted += d.accepted
 		}
-		r.Progress(int(accepted))
+		r.Progress(int64(accepted - r.reported))
+		r.reported = accepted
 	}
 	r.unsent = append(r.unsent, closed.Events...)
 	if time.Since(r.lastCommit) < commitEvery {

@@ -44,7 +44,7 @@ func newWallClock(s window.Settings, feeds int) *wallClock {
 func newPause() *pause { return &pause{began: time.Now(), polled: map[string]bool{}} }
 
 // patience is how long a pause waits for slow feeds.
-func (w *wallClock) patience() time.Duration { return min(w.Hop, time.Minute) }
+func (w *wallClock) patience() time.Duration { return min(w.Hop, 15*time.Second) }
 
 // observe notes what a batch says about a pause.
 func (w *wallClock) observe(b stream.Batch) {
