@@ -1,0 +1,76 @@
+package demo
+
+import (
+	"embed"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+//go:embed text
+var text embed.FS
+
+// A script is all that the newswire has to say.
+type script struct {
+	acts       []act
+	briefs     []string
+	publishers []string
+	names      [][]string // each group's names can stand in for one another
+}
+
+// An act is one stretch of a story. text/stories.txt describes its form.
+type act struct {
+	start, span time.Duration
+	articles    int
+	burst       bool
+	headlines   []string
+	sentences   []string
+}
+
+func loadScript() (*script, error) {
+	s := &script{briefs: lines("briefs"), publishers: lines("publishers")}
+	for _, group := range lines("names") {
+		s.names = append(s.names, strings.Fields(group))
+	}
+	for _, line := range lines("stories") {
+		switch mark, rest, _ := strings.Cut(line, " "); mark {
+		case "@":
+			a, err := parseAct(strings.Fields(rest))
+			if err != nil {
+				return nil, fmt.Errorf("demo script: %q: %w", line, err)
+			}
+			s.acts = append(s.acts, a)
+		case "H":
+			a := &s.acts[len(s.acts)-1]
+			a.headlines = append(a.headlines, rest)
+		default:
+			a := &s.acts[len(s.acts)-1]
+			a.sentences = append(a.sentences, rest)
+		}
+	}
+	return s, nil
+}
+
+func parseAct(fields []string) (a act, err error) {
+	if a.start, err = time.ParseDuration(fields[0]); err != nil {
+		return act{}, err
+	}
+	if a.span, err = time.ParseDuration(fields[1]); err != nil {
+		return act{}, err
+	}
+	a.burst = fields[3] == "burst"
+	a.articles, err = strconv.Atoi(fields[2])
+	return a, err
+}
+
+// lines returns a text file without its blank lines and comments.
+func lines(name string) (kept []string) {
+	data, _ := text.ReadFile("text/" + name + ".txt") // embedded
+	for line := range strings.Lines(string(data)) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			kept = append(kept, line)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,107 @@
+package demo
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trackerd/trackerd/stream"
+)
+
+const (
+	briefEvery = 18 * time.Minute // so that none comes twice in a window
+	copyOdds   = 8                // one article in this many is a wire copy
+)
+
+// A writer writes one round of the script. The same round has the same words.
+type writer struct {
+	*script
+	*rand.Rand
+	round    int
+	origin   time.Time // what the acts' starts count from
+	renamer  *strings.Replacer
+	articles []stream.Article
+}
+
+// write returns a round's articles, in no order.
+func (s *script) write(round int, origin time.Time) []stream.Article {
+	var renames []string
+	for _, group := range s.names {
+		for i, name := range group {
+			renames = append(renames, name, group[(i+round)%len(group)])
+		}
+	}
+	w := writer{script: s, Rand: rand.New(rand.NewPCG(uint64(round), 1)), round: round, origin: origin, renamer: strings.NewReplacer(renames...)}
+	for _, a := range s.acts {
+		w.act(a)
+	}
+	const briefsPerRound = int(period / briefEvery)
+	for i := range briefsPerRound {
+		brief := strings.ReplaceAll(s.briefs[(round*briefsPerRound+i)%len(s.briefs)], "VILLAGE", w.village())
+		title, body, _ := strings.Cut(brief, " / ")
+		w.publish(-history+scale(briefEvery, float64(i)+w.Float64()), w.pick(s.publishers), title, body)
+	}
+	return w.articles
+}
+
+func (w *writer) act(a act) {
+	publishers := w.Perm(len(w.publishers))
+	var titles []string
+	var title, body string
+	for i := range a.articles {
+		// The first few are all original, as independent reports are what make a story.
+		if i < len(a.headlines) || !a.burst || w.IntN(copyOdds) > 0 {
+			title, body = w.headline(a.headlines[i%len(a.headlines)], titles), w.body(a.sentences)
+			titles = append(titles, title)
+		}
+		progress := (float64(i) + w.Float64()/2) / float64(a.articles)
+		if a.burst {
+			progress *= progress
+		}
+		w.publish(a.start+scale(a.span, progress), w.publishers[publishers[i%len(publishers)]], title, body)
+	}
+}
+
+// headline words a headline in a way that is not yet taken, if it can.
+func (w *writer) headline(pattern string, taken []string) string {
+	title := w.choose(pattern)
+	for tries := 0; tries < 8 && slices.Contains(taken, title); tries++ {
+		title = w.choose(pattern)
+	}
+	return title
+}
+
+// body joins two sentences, in the script's order.
+func (w *writer) body(sentences []string) string {
+	two := w.Perm(len(sentences))[:2]
+	return w.choose(sentences[slices.Min(two)] + " " + sentences[slices.Max(two)])
+}
+
+// choose settles each {a|b} in a pattern.
+func (w *writer) choose(pattern string) string {
+	before, rest, found := strings.Cut(pattern, "{")
+	if !found {
+		return pattern
+	}
+	choices, after, _ := strings.Cut(rest, "}")
+	return before + w.pick(strings.Split(choices, "|")) + w.choose(after)
+}
+
+func (w *writer) village() string {
+	return w.choose("{Ash|Brack|Crow|Dray|Elm|Fox|Gorse|Hazel|Ivy|Mere|Nettle|Rush|Sedge|Teasel|Wyn}{el|en|er|ing}{cote|dene|fold|garth|holt|mere|stow|wyke}")
+}
+
+func (w *writer) pick(from []string) string { return from[w.IntN(len(from))] }
+
+func (w *writer) publish(after time.Duration, publisher, title, body string) {
+	id := fmt.Sprintf("demo-%d-%d", w.round, len(w.articles))
+	w.articles = append(w.articles, stream.Article{
+		ID: id, Published: w.origin.Add(after).Truncate(time.Second), Lang: "en",
+		Title: w.renamer.Replace(title), Body: w.renamer.Replace(body),
+		Source: publisher, URL: "https://" + publisher + "/invented/" + id,
+	})
+}
+
+func scale(d time.Duration, by float64) time.Duration { return time.Duration(float64(d) * by) }
