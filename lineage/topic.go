@@ -25,9 +25,3 @@ type Identity struct {
 	Surged  time.Time `json:"surged,omitzero"`  // when it last surged
 	Changed time.Time `json:"changed,omitzero"` // when its leading terms last moved
 }
-
-// A Stream is what the lineage remembers of a topic.
-type Stream struct {
-	Identity
-	LastSeen time.Time `json:"last_seen"`
-}

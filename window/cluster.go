@@ -38,8 +38,8 @@ type Cluster struct {
 
 // A Term is a stem, and the word that people wrote for it.
 type Term struct {
-	Key  string
-	Word string
+	Key  string `json:"key"`
+	Word string `json:"word"`
 }
 
 // A Link joins the keys of two terms that occur together too often for chance.
@@ -70,3 +70,7 @@ func IDs(items []*Item) []string {
 // Headline returns the item's title without its publisher's suffix, or the
 // opening of its body if it has no title.
 func (it *Item) Headline() string { return terms.Headline(it.Article, it.Boilerplate) }
+
+// Mentions returns the groups of names that the item's text mentions. The item
+// must be of the latest Slice.
+func (it *Item) Mentions(names *terms.Names) []int { return names.In(it.text) }

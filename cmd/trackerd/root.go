@@ -29,6 +29,7 @@ and reports when a story emerges, surges, changes or fades.`,
 		newReadCommand(),
 		newReplayCommand(),
 		newExportCommand(),
+		newClusterCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -1,0 +1,78 @@
+package lineage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trackerd/trackerd/window"
+)
+
+// These limits keep an event under 64 KiB, even if JSON escapes every byte.
+const (
+	sampleSize   = 5
+	maxTextBytes = 400
+	maxURLBytes  = 1500
+	maxTags      = 32
+)
+
+// describe returns a report of a topic as it stands.
+func describe(t *current, why string) *Report {
+	r := &Report{
+		Label: clip(t.Label), Headline: clip(t.Headline.Headline()), Lang: t.Lang, Tags: t.Tags[:min(len(t.Tags), maxTags)],
+		Articles: len(t.Items), Publishers: t.Publishers, Why: why, Earliest: cite(t.Items[0]),
+	}
+	for _, term := range t.Terms[:min(len(t.Terms), reportedTerms)] {
+		r.Terms = append(r.Terms, clip(term.Word))
+	}
+	// The headline's article, then the latest, each from another publisher if it can be.
+	sample := []*window.Item{t.Headline}
+	for _, it := range slices.Backward(t.Items) {
+		repeats := func(other *window.Item) bool {
+			return other.Original() == it.Original() || other.Source == it.Source && len(sample) < t.Publishers
+		}
+		if len(sample) < sampleSize && !slices.ContainsFunc(sample, repeats) {
+			sample = append(sample, it)
+		}
+	}
+	for _, it := range sample {
+		r.Sample = append(r.Sample, cite(it))
+	}
+	return r
+}
+
+func cite(it *window.Item) Citation {
+	c := Citation{ID: clip(it.ID), Published: it.Published, Title: clip(it.Headline()), Source: clip(it.Source)}
+	if len(it.URL) <= maxURLBytes {
+		c.URL = it.URL
+	}
+	return c
+}
+
+func clip(text string) string {
+	if len(text) <= maxTextBytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxTextBytes], "") + "…"
+}
+
+func (w *step) spellEvidence(e *Evidence) string {
+	if w.quorum.newswire {
+		return fmt.Sprintf("%d articles in %s", e.Articles, spell(w.End.Sub(e.Since)))
+	}
+	return fmt.Sprintf("%d articles from %d publishers in %s", e.Articles, e.Publishers, spell(w.End.Sub(e.Since)))
+}
+
+// spell writes a duration as people would: 6 h, 45 min.
+func spell(d time.Duration) string {
+	switch {
+	case d >= 72*time.Hour:
+		return fmt.Sprintf("%.0f days", d.Hours()/24)
+	case d >= 2*time.Hour:
+		return fmt.Sprintf("%.0f h", d.Hours())
+	case d >= 2*time.Minute:
+		return fmt.Sprintf("%.0f min", d.Minutes())
+	}
+	return fmt.Sprintf("%.0f s", d.Seconds())
+}

@@ -1,0 +1,91 @@
+package terms
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trackerd/trackerd/window/terms/lang"
+)
+
+// Names finds groups of names and phrases in texts. A name matches in any
+// inflection. Its capitals must be there too, so that Apple is not an apple,
+// and a word all in capitals, such as a ticker, must match exactly.
+type Names struct {
+	groups [][]string
+	byLang map[string]map[uint64][]name // by the key of a name's first word
+}
+
+type name struct {
+	group int
+	words []nameWord
+}
+
+type nameWord struct {
+	key     uint64
+	capital bool
+	exact   string
+}
+
+// NewNames returns a finder for the groups. It is for one goroutine.
+func NewNames(groups [][]string) *Names {
+	return &Names{groups, map[string]map[uint64][]name{}}
+}
+
+// In returns the indexes of the groups that a text mentions outside its boilerplate.
+func (n *Names) In(t *Text) []int {
+	if n.byLang[t.Lang] == nil {
+		n.byLang[t.Lang] = n.compile(lang.For(t.Lang))
+	}
+	var found []int
+	for at, tok := range t.tokens {
+		for _, candidate := range n.byLang[t.Lang][t.vocabulary.key(tok)] {
+			if !slices.Contains(found, candidate.group) && t.says(at, candidate.words) {
+				found = append(found, candidate.group)
+			}
+		}
+	}
+	return found
+}
+
+func (n *Names) compile(language *lang.Language) map[uint64][]name {
+	names := map[uint64][]name{}
+	for group, spellings := range n.groups {
+		for _, spelling := range spellings {
+			s := scanner{limit: len(spelling)}
+			s.prose(spelling)
+			var words []nameWord
+			for _, tok := range s.tokens {
+				written := s.words.strings[tok.word()]
+				traits, stem := analyze(language, written)
+				w := nameWord{key: traits.hash, capital: traits.capital && stem != ""}
+				if stem != "" && !traits.acronym {
+					w.key = Hash(stem)
+				}
+				if w.capital && written == strings.ToUpper(written) {
+					w.exact = strings.Map(fold, written)
+				}
+				words = append(words, w)
+			}
+			if len(words) > 0 {
+				names[words[0].key] = append(names[words[0].key], name{group, words})
+			}
+		}
+	}
+	return names
+}
+
+// key identifies a word by its stem, or by its letters if it has none.
+func (v *vocabulary) key(t token) uint64 {
+	if w := v.words[t.word()]; w.term == noTerm || w.acronym {
+		return w.hash
+	}
+	return Hash(v.stems.strings[v.words[t.word()].term])
+}
+
+func (t *Text) says(at int, words []nameWord) bool {
+	v := t.vocabulary
+	return slices.EqualFunc(t.tokens[at:min(at+len(words), len(t.tokens))], words, func(tok token, w nameWord) bool {
+		return tok&omitted == 0 && v.key(tok) == w.key && (!w.capital || v.words[tok.word()].capital) &&
+			(w.exact == "" || w.exact == strings.Map(fold, trimPossessive(v.spellings.strings[tok.word()])))
+	})
+}
