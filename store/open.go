@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -72,7 +73,7 @@ func Open(path string, mode Mode) (*Store, error) {
 
 func open(path string, options bolt.Options) (s *Store, err error) {
 	s = &Store{path: path, changed: make(chan struct{})}
-	options.Timeout, options.NoStatistics = lockWait, true
+	options.Timeout, options.NoStatistics = cmp.Or(options.Timeout, lockWait), true
 	err = s.guard(func() (err error) {
 		s.db, err = bolt.Open(path, 0o600, &options)
 		return err

@@ -18,6 +18,7 @@ const (
 	eventsBucket   = "events"   // position → Entry
 	subjectsBucket = "subjects" // topic id, position
 	topicIDsBucket = "topicids" // topic id → desk, topic number
+	editsBucket    = "edits"    // topic id → Edit
 	desksBucket    = "desks"    // name → a bucket with a "header" and the buckets of a desk
 	sinksBucket    = "sinks"    // name → sinkRecord
 	refusedBucket  = "refused"  // sink, position → Refusal

@@ -1,0 +1,17 @@
+package store
+
+import (
+	"errors"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// Held reports at once whether a process has the file open to write.
+func Held(path string) bool {
+	s, err := open(path, bolt.Options{ReadOnly: true, Timeout: time.Nanosecond})
+	if err == nil {
+		_ = s.Close() // nothing was written
+	}
+	return errors.Is(err, ErrLocked)
+}
