@@ -31,6 +31,10 @@ func (c *configFlags) load(flags *pflag.FlagSet) (*config.Config, error) {
 	if err := setFromEnv(flags, "config", "db", "hook"); err != nil {
 		return nil, err
 	}
+	return c.read()
+}
+
+func (c *configFlags) read() (*config.Config, error) {
 	// Secrets have no flags, since every user of a machine can read those.
 	c.Token = strings.TrimSpace(os.Getenv("TRACKERD_TOKEN"))
 	c.HookSecret = strings.TrimSpace(os.Getenv("TRACKERD_HOOK_SECRET"))

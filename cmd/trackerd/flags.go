@@ -36,6 +36,19 @@ func addMethodFlags(flags *pflag.FlagSet, s *window.Settings, further ...window.
 // duration returns a flag value that also takes days and weeks, as in 7d.
 func duration(d *time.Duration) pflag.Value { return (*config.Duration)(d) }
 
+// optional returns a duration flag that leaves *d nil unless it is set.
+func optional(d **time.Duration) pflag.Value { return optionalDuration{new(config.Duration), d} }
+
+type optionalDuration struct {
+	*config.Duration
+	target **time.Duration
+}
+
+func (o optionalDuration) Set(text string) error {
+	*o.target = (*time.Duration)(o.Duration)
+	return o.Duration.Set(text)
+}
+
 // oneOf returns a flag value that takes one of the choices, in any letter case.
 func oneOf[T ~string](value *T, choices ...T) pflag.Value { return choice[T]{value, choices} }
 

@@ -30,6 +30,7 @@ and reports when a story emerges, surges, changes or fades.`,
 		newReplayCommand(),
 		newExportCommand(),
 		newClusterCommand(),
+		newRunCommand(),
 		newVersionCommand(),
 	)
 	return root

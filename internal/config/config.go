@@ -38,8 +38,7 @@ type Config struct {
 // file's, except that sources and hooks are added to the file's.
 type Overrides struct {
 	DB, Listen, Token string
-	Retention         *time.Duration
-	Poll              time.Duration
+	Retention, Poll   *time.Duration
 	Window            func(*window.Settings) // applied to every desk
 
 	Desks        []string // the only desks to keep; a single one takes the sources below
@@ -64,10 +63,11 @@ func Load(path string, o Overrides) (*Config, error) {
 			return nil, err
 		}
 	}
-	f.DB, f.Listen, f.Token = cmp.Or(o.DB, f.DB), cmp.Or(o.Listen, f.Listen), cmp.Or(o.Token, f.Token)
-	if o.Retention != nil {
-		f.Retention = *o.Retention
+	if err := f.setListen(cmp.Or(o.Listen, f.Listen)); err != nil {
+		return nil, fmt.Errorf("--listen: %w", err)
 	}
+	f.DB, f.Token = cmp.Or(o.DB, f.DB), cmp.Or(o.Token, f.Token)
+	f.Retention = *cmp.Or(o.Retention, &f.Retention)
 	// Hooks may name any desk, so they are checked before some are left out.
 	for _, step := range []func(Overrides) error{f.settleKafka, f.addSources, f.settleDesks, f.settleHooks, f.keepDesks} {
 		if err := step(o); err != nil {

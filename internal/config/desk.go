@@ -148,7 +148,7 @@ func (f *file) settleDesks(o Overrides) error {
 		if o.Window != nil {
 			o.Window(&d.Window)
 		}
-		d.Feeds.Interval = cmp.Or(o.Poll, d.Feeds.Interval)
+		d.Feeds.Interval = *cmp.Or(o.Poll, &d.Feeds.Interval)
 		d.Kafka.Cluster, d.Kafka.Hop = f.Kafka, d.Window.Hop
 		d.Kafka.Group = cmp.Or(d.Kafka.Group, "trackerd-"+d.Name)
 		if err := cmp.Or(CheckWindow(d.Window), checkPoll(d.Feeds.Interval), f.checkDesk(d.Desk)); err != nil {
