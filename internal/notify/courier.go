@@ -43,8 +43,12 @@ func (c *courier) deliver(ctx context.Context, entries []store.Entry) (done, sen
 		if e.CatchUp {
 			continue
 		}
-		if alerts, err = c.hook.collect(c.db, alerts, e); err != nil {
+		event, wanted, err := c.hook.Filter.wants(c.db, e)
+		if err != nil {
 			return 0, 0, err
+		}
+		if wanted {
+			alerts = append(alerts, alert{e.Position, event, e.JSON})
 		}
 		if len(alerts) == c.hook.Preset.service().burst {
 			break
@@ -61,15 +65,6 @@ func (c *courier) deliver(ctx context.Context, entries []store.Entry) (done, sen
 	return done, sent, err
 }
 
-// collect appends an entry to alerts if the hook wants it.
-func (h Hook) collect(db *store.Store, alerts []alert, e store.Entry) ([]alert, error) {
-	event, err := e.Event()
-	if err != nil || !h.Filter.Match(event) {
-		return alerts, err
-	}
-	return append(alerts, alert{e.Position, event, e.JSON}), nil
-}
-
 func (c *courier) resend(ctx context.Context) (sent int, err error) {
 	queued, err := c.db.Queued(c.hook.Name, largestBurst)
 	if err != nil || len(queued) == 0 {
@@ -77,11 +72,9 @@ func (c *courier) resend(ctx context.Context) (sent int, err error) {
 	}
 	alerts := make([]alert, len(queued))
 	for i, r := range queued {
-		entry, err := store.NewEntry(&r.Event, false)
-		if err != nil {
+		if alerts[i], err = newAlert(r.Position, r.Event); err != nil {
 			return 0, err
 		}
-		alerts[i] = alert{r.Position, r.Event, entry.JSON}
 	}
 	// A receiver that has since taken other events is not down: it is this one that it cannot take.
 	_, sent, err = c.send(ctx, alerts, !c.accepted.After(queued[0].At))

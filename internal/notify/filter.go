@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
 )
 
 // A Filter picks the events that a hook sends. An event must pass every field,
@@ -17,18 +18,23 @@ type Filter struct {
 	Publishers int // the fewest that the topic may have
 }
 
-// Match reports whether the filter passes e. A heartbeat has no topic, so tags
-// and publishers do not apply to it.
-func (f Filter) Match(e lineage.Event) bool {
+// wants reports whether an entry passes the filter and is not muted, and if so
+// returns its event. A heartbeat has no topic, so only its type and desk count.
+func (f Filter) wants(db *store.Store, entry store.Entry) (e lineage.Event, wanted bool, err error) {
 	types := f.Types
 	if len(types) == 0 {
 		types = []lineage.Type{lineage.Emerged, lineage.Surged, lineage.Revived}
 	}
-	if !slices.Contains(types, e.Type) || !admits(f.Desks, e.Desk) {
-		return false
+	if !slices.Contains(types, entry.Type) || !admits(f.Desks, entry.Desk) {
+		return e, false, nil
 	}
-	topic := e.Data.Report
-	return topic == nil || topic.Publishers >= f.Publishers && admits(f.Tags, topic.Tags...)
+	if e, err = entry.Event(); err != nil || e.Data.Report == nil {
+		return e, err == nil, err
+	}
+	if e.Data.Publishers < f.Publishers || !admits(f.Tags, e.Data.Tags...) {
+		return e, false, nil
+	}
+	return e, true, nil // MUTED
 }
 
 // admits reports whether wanted is empty or holds one of names, in any case.

@@ -39,6 +39,9 @@ const redacted = "[redacted]"
 
 func (Secret) String() string { return redacted }
 
+// GoString hides the secret from %#v.
+func (Secret) GoString() string { return redacted }
+
 // MarshalText hides the secret from encoders.
 func (Secret) MarshalText() ([]byte, error) { return []byte(redacted), nil }
 
@@ -57,6 +60,9 @@ type Hook struct {
 // Add checks a hook, fills in its defaults, and appends it to hooks. The rest
 // of the package takes only hooks that came through here.
 func Add(hooks []Hook, h Hook) ([]Hook, error) {
+	for _, s := range []*Secret{&h.URL, &h.Secret, &h.Token} {
+		*s = Secret(strings.TrimSpace(string(*s))) // pasted, or read from a file
+	}
 	if h.URL == "" && (h.Preset == Telegram || h.Chat != "") {
 		h.URL = telegramAPI
 	}
@@ -75,9 +81,10 @@ func Add(hooks []Hook, h Hook) ([]Hook, error) {
 		return nil, fmt.Errorf("the name %q is taken; each hook needs a name of its own", h.Name)
 	}
 	if h.Name == "" {
-		h.Name = target.Hostname()
+		host := strings.ToLower(target.Hostname())
+		h.Name = host
 		for n := 2; taken(h.Name); n++ {
-			h.Name = fmt.Sprintf("%s-%d", target.Hostname(), n)
+			h.Name = fmt.Sprintf("%s-%d", host, n)
 		}
 	}
 	return append(hooks, h), nil

@@ -3,6 +3,7 @@ package notify
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -97,6 +98,9 @@ func (h Hook) scrub(text string) string {
 	target, _ := webURL(string(h.URL))
 	password, _ := target.User.Password()
 	secrets := []string{target.RawQuery, string(h.Token), password, strings.TrimPrefix(string(h.Secret), "whsec_")}
+	if target.User != nil {
+		secrets = append(secrets, base64.StdEncoding.EncodeToString([]byte(target.User.Username()+":"+password)))
+	}
 	if len(target.Path) > 1 {
 		secrets = append(secrets, target.EscapedPath(), target.Path)
 	}

@@ -13,6 +13,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
 )
 
 const (
@@ -51,12 +52,17 @@ type alert struct {
 	json     []byte // the event, exactly as logged
 }
 
+func newAlert(position uint64, e lineage.Event) (alert, error) {
+	entry, err := store.NewEntry(&e, false)
+	return alert{position, e, entry.JSON}, err
+}
+
 // A request is what a hook posts for the first few of some alerts.
 type request struct {
 	alerts []alert
 	target *url.URL
 	body   []byte
-	draft  draft // zero for a plain webhook
+	draft  draft
 }
 
 // compose makes a request of as many of the alerts as fit in one, and at least
@@ -65,14 +71,13 @@ func (h Hook) compose(alerts []alert) request {
 	service := h.Preset.service()
 	n, links := min(len(alerts), service.burst), mostLinks
 	for {
-		r := request{alerts: alerts[:n], body: alerts[0].json}
+		r := request{alerts: alerts[:n], body: alerts[0].json, draft: draft{links: links, page: h.Page}}
 		r.target, _ = webURL(string(h.URL))
-		if service.format == nil {
-			return r
-		}
-		r.draft = draft{links: links, page: h.Page}
 		for _, a := range r.alerts {
 			r.draft.events = append(r.draft.events, a.event)
+		}
+		if service.format == nil {
+			return r
 		}
 		var fits bool
 		r.body, fits = service.format(h, r.target, r.draft)

@@ -1,0 +1,111 @@
+package notify
+
+import (
+	"context"
+	"crypto/rand"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
+)
+
+// A History is the events that a filter passes in a stretch of the log.
+type History struct {
+	From, To time.Time
+	Events   []lineage.Event
+}
+
+// History applies the filter, and today's mutes, to the log. A span other than
+// zero keeps to that much time before the last event. Events of a catch-up or
+// a replay count too, since they show what the filter would do to such news.
+func (f Filter) History(db *store.Store, span time.Duration) (h History, err error) {
+	// The log is read in pages, so that no transaction is open while mutes are looked up.
+	for before := uint64(math.MaxUint64); ; {
+		var page []store.Entry
+		err := db.View(func(tx *store.Tx) error {
+			for e := range tx.EventsBefore(before) {
+				if page, before = append(page, e), e.Position; len(page) == pageSize {
+					break
+				}
+			}
+			return nil
+		})
+		if err != nil || len(page) == 0 {
+			slices.Reverse(h.Events)
+			return h, err
+		}
+		for _, entry := range page {
+			if h.To.IsZero() {
+				h.From, h.To = entry.Time, entry.Time
+			}
+			if span > 0 && h.To.Sub(entry.Time) > span {
+				continue
+			}
+			if entry.Time.Before(h.From) {
+				h.From = entry.Time
+			}
+			if e, wanted, err := f.wants(db, entry); err != nil {
+				return h, err
+			} else if wanted {
+				h.Events = append(h.Events, e)
+			}
+		}
+	}
+}
+
+// A Message is one request that a hook would make.
+type Message struct {
+	Text string // as a person would read it
+	Body []byte // as the service would get it
+}
+
+// Preview returns the messages that the hook would make of events, if it never
+// fell behind: those of one window go together. They hold none of its secrets.
+func (h Hook) Preview(events []lineage.Event) ([]Message, error) {
+	h.URL = "https://localhost/topic"
+	var messages []Message
+	for len(events) > 0 {
+		var burst []alert
+		for _, e := range events[:min(len(events), h.Preset.service().burst)] {
+			if !e.Time.Equal(events[0].Time) || e.Desk != events[0].Desk {
+				break
+			}
+			a, err := newAlert(0, e)
+			if err != nil {
+				return nil, err
+			}
+			burst = append(burst, a)
+		}
+		r := h.compose(burst)
+		m := Message{Text: string(r.body), Body: r.body}
+		if events[0].Data.Report != nil {
+			m.Text = r.draft.text(plain())
+		}
+		messages, events = append(messages, m), events[len(r.alerts):]
+	}
+	return messages, nil
+}
+
+// Test makes one attempt to post a sample alert, whatever the hook's filter.
+func (h Hook) Test(ctx context.Context) error {
+	// A receiver that drops repeats must not drop a second test.
+	id, now := "test-"+rand.Text(), time.Now().UTC().Truncate(time.Second)
+	const title = "This is a test of a trackerd hook"
+	article := lineage.Citation{ID: id, Published: now, Title: title, URL: "https://example.org/", Source: "example.org"}
+	sample, err := newAlert(0, lineage.Event{
+		SpecVersion: "1.0", ID: id, Source: "/trackerd/test", Type: lineage.Emerged, Time: now, Subject: id,
+		Sequence: "000000000000", Desk: "test", DataContentType: "application/json",
+		Data: lineage.Data{Report: &lineage.Report{
+			Label: "Test alert", Headline: title, Terms: []string{"test", "alert"}, Articles: 1, Publishers: 1,
+			Why:      "Someone ran trackerd hooks test. Nothing has happened.",
+			Evidence: &lineage.Evidence{Since: now, Articles: 1, Publishers: 1, Needed: 1},
+			Earliest: article, Sample: []lineage.Citation{article},
+		}},
+	})
+	if err != nil {
+		return err
+	}
+	return h.post(ctx, newClient(), h.compose([]alert{sample}))
+}
