@@ -2,7 +2,19 @@
 // named rubrics, at most three levels deep.
 package rubric
 
-import "github.com/trackerd/trackerd/stream"
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window/terms"
+)
+
+const (
+	levels    = 3
+	wordsRead = 1000 // of each article
+)
 
 // A Rubric is one heading of the tree.
 type Rubric struct {
@@ -15,17 +27,39 @@ type Rubric struct {
 	SeeAlso  []*Rubric         // related rubrics of its level, closest first
 }
 
-// Settings choose how the tree is built. The zero value needs no tuning.
-type Settings struct {
-	// Top asks for about this many rubrics at the top of each language.
-	Top int
+// A group is a rubric before it is described: rows of one language's corpus.
+type group struct {
+	rows     []int32
+	children []group
 }
 
 // Build returns the top rubrics, largest first. An article is in at most one
-// rubric of each level, and in none if it resembles no other.
-func Build(articles []*stream.Article, _ Settings) []*Rubric {
-	if len(articles) == 0 {
-		return nil
+// rubric of each level, and in none if it resembles no other. The settings must
+// pass Check.
+func Build(articles []*stream.Article, s Settings) []*Rubric {
+	articles = slices.SortedStableFunc(slices.Values(articles), stream.Compare)
+	texts := terms.NewReader(terms.Options{Words: wordsRead, Pretokenized: s.Pretokenized}, nil).Read(articles)
+	var top []*Rubric
+	for _, language := range terms.Languages(texts) {
+		corpus := terms.NewCorpus(texts, language)
+		vectors := reduce(corpus.Counts, s.Reduction)
+		var groups []group
+		if len(s.Thresholds) > 0 {
+			groups = layer(vectors, s.Thresholds, s.Layers)
+		} else {
+			groups = divide(vectors, s.Top)
+		}
+		top = append(top, describe(corpus, vectors, groups)...)
 	}
-	return []*Rubric{{ID: "1", Name: "All articles", Articles: articles}}
+	number(top, "")
+	return top
+}
+
+// number puts the largest rubrics first, and gives each its ID.
+func number(rubrics []*Rubric, prefix string) {
+	slices.SortStableFunc(rubrics, func(a, b *Rubric) int { return cmp.Compare(len(b.Articles), len(a.Articles)) })
+	for i, r := range rubrics {
+		r.ID = prefix + strconv.Itoa(i+1)
+		number(r.Children, r.ID+".")
+	}
 }

@@ -27,3 +27,16 @@ func Damp(count float32) float32 {
 	}
 	return 1 + float32(math.Log(float64(count)))
 }
+
+// Weigh returns the unit TF-IDF vectors of rows of term counts.
+func (m *Matrix) Weigh(idf []float32) *Matrix {
+	weights := NewMatrix(m.Width, len(m.Cells))
+	for i := range m.Len() {
+		for _, c := range m.Row(i) {
+			weights.Cells = append(weights.Cells, Cell{c.Index, Damp(c.Value) * idf[c.Index]})
+		}
+		weights.EndRow()
+		weights.Row(i).Normalize()
+	}
+	return weights
+}

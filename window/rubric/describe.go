@@ -1,0 +1,180 @@
+package rubric
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trackerd/trackerd/internal/parallel"
+	"github.com/trackerd/trackerd/window/terms"
+	"github.com/trackerd/trackerd/window/vector"
+)
+
+const (
+	keywords     = 10
+	profileTerms = 50  // of a centroid, those by which it is compared with others
+	seeAlsoLinks = 3   // at most, for each rubric
+	seeAlsoFrom  = 0.2 // the cosine of two related profiles
+)
+
+// A draft is a rubric that is being described.
+type draft struct {
+	*Rubric
+	group
+	parent   *draft
+	centroid vector.Vector
+}
+
+// describe turns one language's groups into rubrics, a level at a time.
+func describe(corpus *terms.Corpus, vectors *vector.Matrix, groups []group) []*Rubric {
+	root := &draft{Rubric: &Rubric{}, group: group{upTo(vectors.Len()), groups}}
+	root.centroid = vectors.Sums([][]int32{root.rows}).Row(0)
+	root.centroid.Scale(1 / float32(len(root.rows)))
+	for parents := []*draft{root}; len(parents) > 0; {
+		var level []*draft
+		for _, parent := range parents {
+			for _, g := range parent.children {
+				d := &draft{Rubric: &Rubric{Lang: corpus.Texts[0].Lang}, group: g, parent: parent}
+				parent.Children, level = append(parent.Children, d.Rubric), append(level, d)
+			}
+		}
+		parallel.Over(len(level), 2, func(indexes iter.Seq[int]) {
+			w := newWriter(corpus, vectors)
+			for i := range indexes {
+				w.write(level[i])
+			}
+		})
+		for _, parent := range parents {
+			tellApart(parent.Children)
+		}
+		relate(level, vectors.Width)
+		parents = level
+	}
+	return root.Children
+}
+
+// A writer is one goroutine's means to describe rubrics.
+type writer struct {
+	corpus  *terms.Corpus
+	vectors *vector.Matrix
+	wording *terms.Wording
+	sum     *vector.Sum
+	own     []float32 // the centroid of the rubric in hand, by term
+	above   []float32 // that of parent
+	parent  *draft
+}
+
+func newWriter(corpus *terms.Corpus, vectors *vector.Matrix) *writer {
+	n := vectors.Width
+	return &writer{corpus, vectors, corpus.NewWording(), vector.NewSum(n), make([]float32, n), make([]float32, n), &draft{}}
+}
+
+// write gives a rubric its centroid, articles, keywords and name.
+func (w *writer) write(d *draft) {
+	for _, row := range d.rows {
+		w.sum.Add(w.vectors.Row(int(row)), 1/float32(len(d.rows)))
+	}
+	d.centroid = slices.Clone(w.sum.Take())
+	rows := w.typicalFirst(d)
+	for _, text := range pick(w.corpus.Texts, rows) {
+		d.Articles = append(d.Articles, text.Article)
+	}
+	telling := w.telling(d)
+	w.wording.Study(w.headlined(telling, rows), rows)
+	d.Name = w.wording.Label()
+	for _, term := range telling {
+		d.Keywords = append(d.Keywords, w.wording.Word(term))
+	}
+}
+
+// typicalFirst returns a rubric's rows, the closest to its centroid first.
+func (w *writer) typicalFirst(d *draft) []int32 {
+	d.centroid.Scatter(w.own)
+	defer d.centroid.Erase(w.own)
+	closeness := make(vector.Vector, len(d.rows))
+	for i, row := range d.rows {
+		closeness[i] = vector.Cell{Index: row, Value: w.vectors.Row(int(row)).Dot(w.own)}
+	}
+	closeness.Sort()
+	return indexes(closeness)
+}
+
+// telling returns the terms that weigh most in a rubric's centroid, less those
+// that weigh as much in its parent's and so say nothing new.
+func (w *writer) telling(d *draft) []int32 {
+	if w.parent != d.parent {
+		w.parent.centroid.Erase(w.above)
+		w.parent = d.parent
+		w.parent.centroid.Scatter(w.above)
+	}
+	weights := slices.Clone(d.centroid)
+	for i, c := range weights {
+		share := c.Value / (c.Value + w.above[c.Index])
+		weights[i].Value *= share * share
+	}
+	weights = weights.Heaviest(keywords)
+	weights.Sort()
+	return indexes(weights)
+}
+
+// headlined returns the terms with those first that the rows' titles hold.
+func (w *writer) headlined(terms, rows []int32) []int32 {
+	var titled, others []int32
+	for _, term := range terms {
+		if slices.ContainsFunc(rows, func(row int32) bool { return w.inTitle(term, row) }) {
+			titled = append(titled, term)
+		} else {
+			others = append(others, term)
+		}
+	}
+	return append(titled, others...)
+}
+
+func (w *writer) inTitle(term, row int32) bool {
+	for i, use := range w.corpus.Texts[row].Uses() {
+		if !use.InTitle || w.corpus.Counts.Row(int(row))[i].Index == term {
+			return use.InTitle
+		}
+	}
+	return false
+}
+
+// tellApart lengthens the names that an earlier sibling already has.
+func tellApart(siblings []*Rubric) {
+	taken := map[string]bool{}
+	for i, r := range siblings {
+		for _, word := range slices.Concat(r.Keywords, []string{strconv.Itoa(i + 1)}) {
+			if taken[strings.ToLower(r.Name)] && !strings.Contains(r.Name, word) {
+				r.Name += ", " + word
+			}
+		}
+		taken[strings.ToLower(r.Name)] = true
+	}
+}
+
+// relate links each rubric of a level to those whose centroids are closest.
+// Only the heaviest terms count: whole centroids grow alike as rubrics grow.
+func relate(level []*draft, width int) {
+	profiles := vector.NewMatrix(width, len(level)*profileTerms)
+	for i, d := range level {
+		profiles.Append(d.centroid.Heaviest(profileTerms))
+		profiles.Row(i).Normalize()
+	}
+	vector.NewIndex(profiles, minDepth).Search(profiles, func(i int, cosines vector.Vector) {
+		near := slices.DeleteFunc(cosines, func(c vector.Cell) bool { return int(c.Index) == i || c.Value < seeAlsoFrom })
+		near = near.Heaviest(seeAlsoLinks)
+		near.Sort()
+		for _, c := range near {
+			level[i].SeeAlso = append(level[i].SeeAlso, level[c.Index].Rubric)
+		}
+	})
+}
+
+func indexes(v vector.Vector) []int32 {
+	indexes := make([]int32, len(v))
+	for i, c := range v {
+		indexes[i] = c.Index
+	}
+	return indexes
+}
