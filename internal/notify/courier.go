@@ -38,21 +38,9 @@ type courier struct {
 // deliver is a deliverFunc. It makes one request: of new alerts if there are
 // any, and otherwise of refused ones that are queued to go again.
 func (c *courier) deliver(ctx context.Context, entries []store.Entry) (done, sent int, err error) {
-	var alerts []alert
-	for _, e := range entries {
-		if e.CatchUp {
-			continue
-		}
-		event, wanted, err := c.hook.Filter.wants(c.db, e)
-		if err != nil {
-			return 0, 0, err
-		}
-		if wanted {
-			alerts = append(alerts, alert{e.Position, event, e.JSON})
-		}
-		if len(alerts) == c.hook.Preset.service().burst {
-			break
-		}
+	alerts, err := c.pick(entries)
+	if err != nil {
+		return 0, 0, err
 	}
 	if len(alerts) == 0 {
 		sent, err = c.resend(ctx)
@@ -63,6 +51,28 @@ func (c *courier) deliver(ctx context.Context, entries []store.Entry) (done, sen
 		done++
 	}
 	return done, sent, err
+}
+
+// pick returns the first entries that the hook wants, enough for one request.
+func (c *courier) pick(entries []store.Entry) (alerts []alert, err error) {
+	for _, entry := range entries {
+		e, passes, err := c.hook.Filter.match(entry)
+		if err != nil {
+			return nil, err
+		}
+		if !passes || entry.CatchUp {
+			continue
+		}
+		if muted, err := c.db.Muted(entry.Subject); err != nil {
+			return nil, err
+		} else if !muted {
+			alerts = append(alerts, alert{entry.Position, e, entry.JSON})
+		}
+		if len(alerts) == c.hook.Preset.service().burst {
+			break
+		}
+	}
+	return alerts, nil
 }
 
 func (c *courier) resend(ctx context.Context) (sent int, err error) {

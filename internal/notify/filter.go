@@ -18,9 +18,9 @@ type Filter struct {
 	Publishers int // the fewest that the topic may have
 }
 
-// wants reports whether an entry passes the filter and is not muted, and if so
-// returns its event. A heartbeat has no topic, so only its type and desk count.
-func (f Filter) wants(db *store.Store, entry store.Entry) (e lineage.Event, wanted bool, err error) {
+// match reports whether an entry passes the filter, and if so returns its
+// event. A heartbeat has no topic, so only its type and desk count.
+func (f Filter) match(entry store.Entry) (e lineage.Event, passes bool, err error) {
 	types := f.Types
 	if len(types) == 0 {
 		types = []lineage.Type{lineage.Emerged, lineage.Surged, lineage.Revived}
@@ -28,13 +28,11 @@ func (f Filter) wants(db *store.Store, entry store.Entry) (e lineage.Event, want
 	if !slices.Contains(types, entry.Type) || !admits(f.Desks, entry.Desk) {
 		return e, false, nil
 	}
-	if e, err = entry.Event(); err != nil || e.Data.Report == nil {
-		return e, err == nil, err
+	if e, err = entry.Event(); err != nil {
+		return e, false, err
 	}
-	if e.Data.Publishers < f.Publishers || !admits(f.Tags, e.Data.Tags...) {
-		return e, false, nil
-	}
-	return e, true, nil // MUTED
+	topic := e.Data.Report
+	return e, topic == nil || topic.Publishers >= f.Publishers && admits(f.Tags, topic.Tags...), nil
 }
 
 // admits reports whether wanted is empty or holds one of names, in any case.

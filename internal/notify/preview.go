@@ -21,38 +21,39 @@ type History struct {
 // zero keeps to that much time before the last event. Events of a catch-up or
 // a replay count too, since they show what the filter would do to such news.
 func (f Filter) History(db *store.Store, span time.Duration) (h History, err error) {
-	// The log is read in pages, so that no transaction is open while mutes are looked up.
-	for before := uint64(math.MaxUint64); ; {
-		var page []store.Entry
-		err := db.View(func(tx *store.Tx) error {
-			for e := range tx.EventsBefore(before) {
-				if page, before = append(page, e), e.Position; len(page) == pageSize {
-					break
-				}
-			}
-			return nil
-		})
-		if err != nil || len(page) == 0 {
-			slices.Reverse(h.Events)
-			return h, err
-		}
-		for _, entry := range page {
+	var passed []lineage.Event
+	err = db.View(func(tx *store.Tx) error {
+		for entry := range tx.EventsBefore(math.MaxUint64) {
 			if h.To.IsZero() {
 				h.From, h.To = entry.Time, entry.Time
 			}
 			if span > 0 && h.To.Sub(entry.Time) > span {
-				continue
+				continue // rather than stop, since one desk's time may lag another's
 			}
 			if entry.Time.Before(h.From) {
 				h.From = entry.Time
+			} else if entry.Time.After(h.To) {
+				h.To = entry.Time
 			}
-			if e, wanted, err := f.wants(db, entry); err != nil {
-				return h, err
-			} else if wanted {
-				h.Events = append(h.Events, e)
+			if e, passes, err := f.match(entry); err != nil {
+				return err
+			} else if passes {
+				passed = append(passed, e)
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return h, err
 	}
+	for _, e := range slices.Backward(passed) {
+		if muted, err := db.Muted(e.Subject); err != nil {
+			return h, err
+		} else if !muted {
+			h.Events = append(h.Events, e)
+		}
+	}
+	return h, nil
 }
 
 // A Message is one request that a hook would make.

@@ -1,0 +1,197 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trackerd/trackerd/internal/config"
+	"github.com/trackerd/trackerd/internal/notify"
+	"github.com/trackerd/trackerd/internal/remote"
+	"github.com/trackerd/trackerd/internal/terminal"
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
+)
+
+func newHooksCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "hooks",
+		Short: "Try hooks, see their health, and resend what they refused",
+		Example: `  trackerd hooks test --config trackerd.yaml
+  trackerd hooks preview --since 7d --publishers 6
+  trackerd hooks list
+  trackerd hooks resend pager`,
+	}
+	cmd.AddCommand(newHooksTestCommand(), newHooksPreviewCommand(), newHooksListCommand(), newResendCommand(), newDismissCommand())
+	return cmd
+}
+
+func newHooksTestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "test [HOOK...]",
+		Short: "Send a sample alert to each hook, or to those named",
+		Example: `  trackerd hooks test --config trackerd.yaml pager
+  trackerd hooks test --hook https://example.org/alerts`,
+	}
+	flags := addConfigFlags(cmd.Flags())
+	cmd.Flags().StringArrayVar(&flags.Hooks, "hook", nil, "a hook's `URL`; may be repeated")
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		cfg, err := flags.load(cmd.Flags())
+		if err != nil {
+			return err
+		}
+		hooks, err := namedHooks(cfg, names)
+		if err != nil {
+			return err
+		}
+		var failures []error
+		for _, h := range hooks {
+			if err := h.Test(cmd.Context()); err != nil {
+				failures = append(failures, fmt.Errorf("%s (%s): %w", h.Name, h.Preset, err))
+			} else {
+				fmt.Fprintf(cmd.OutOrStdout(), "%s (%s): sent\n", h.Name, h.Preset)
+			}
+		}
+		return errors.Join(failures...)
+	}
+	return cmd
+}
+
+// namedHooks returns the configured hooks with these names, or all if there are none.
+func namedHooks(cfg *config.Config, names []string) (named []notify.Hook, err error) {
+	if len(cfg.Hooks) == 0 {
+		return nil, errors.New("there are no hooks; name the file that has them with --config")
+	}
+	if len(names) == 0 {
+		return cfg.Hooks, nil
+	}
+	var known []string
+	byName := map[string]notify.Hook{}
+	for _, h := range cfg.Hooks {
+		known, byName[h.Name] = append(known, h.Name), h
+	}
+	for _, name := range names {
+		if name, err = config.Choose(name, known...); err != nil {
+			return nil, fmt.Errorf("the hook %w", err)
+		}
+		named = append(named, byName[name])
+	}
+	return named, nil
+}
+
+type historyArgs struct {
+	Filter notify.Filter
+	Span   time.Duration
+}
+
+var historyQuery = remote.Query[historyArgs, notify.History]{
+	Name: "hooks-preview",
+	Do: func(_ context.Context, db *store.Store, a historyArgs) (notify.History, error) {
+		return a.Filter.History(db, a.Span)
+	},
+}
+
+func newHooksPreviewCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "preview [HOOK]",
+		Short: "Show what a hook or a filter would have sent over the stored history",
+		Long: `Preview prints the messages that a hook would have sent, and how many that is a
+day. It sends nothing. Flags replace parts of the named hook, or with no name,
+of a Slack hook with the default filter.`,
+		Example: `  trackerd hooks preview --config trackerd.yaml pager --since 7d
+  trackerd hooks preview --db month.db --type emerged --publishers 6
+  trackerd hooks preview --db month.db --preset telegram --json`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	var (
+		flags  = cmd.Flags()
+		c      = addConfigFlags(flags)
+		types  = flags.StringSlice("type", nil, "only these event `types` (default emerged,surged,revived)")
+		desks  = flags.StringSlice("desk", nil, "only the desks with these `names`")
+		tags   = flags.StringSlice("tag", nil, "only topics with one of these watchlist `tags`")
+		fewest = flags.Int("publishers", 0, "only topics with at least this many publishers")
+		asJSON = flags.Bool("json", false, "print each request's body, one a line")
+		preset notify.Preset
+		span   time.Duration
+	)
+	flags.Var(oneOf(&preset, notify.Presets()...), "preset", "the service to write for")
+	flags.Var(duration(&span), "since", "only this much of the latest history, such as 7d")
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		cfg, err := c.load(flags)
+		if err != nil {
+			return err
+		}
+		hooks := []notify.Hook{{Preset: notify.Slack}}
+		if len(names) > 0 {
+			if hooks, err = namedHooks(cfg, names); err != nil {
+				return err
+			}
+		}
+		hook := hooks[0]
+		hook.Preset = cmp.Or(preset, hook.Preset)
+		if hook.Filter, err = overrideFilter(hook.Filter, *types, *desks, *tags); err != nil {
+			return err
+		}
+		if flags.Changed("publishers") {
+			hook.Filter.Publishers = *fewest
+		}
+		history, err := historyQuery.Run(cmd.Context(), cfg.DB, historyArgs{hook.Filter, span})
+		if err != nil {
+			return err
+		}
+		messages, err := hook.Preview(history.Events)
+		if err != nil {
+			return err
+		}
+		defer fmt.Fprintln(cmd.ErrOrStderr(), previewSummary(history, len(messages)))
+		return printMessages(cmd.OutOrStdout(), messages, *asJSON)
+	}
+	return cmd
+}
+
+func overrideFilter(f notify.Filter, types, desks, tags []string) (_ notify.Filter, err error) {
+	if len(desks) > 0 {
+		f.Desks = desks
+	}
+	if len(tags) > 0 {
+		f.Tags = tags
+	}
+	if len(types) > 0 {
+		f.Types = make([]lineage.Type, len(types))
+	}
+	for i, name := range types {
+		if f.Types[i], err = notify.ParseType(name); err != nil {
+			return f, err
+		}
+	}
+	return f, nil
+}
+
+func printMessages(w io.Writer, messages []notify.Message, asJSON bool) error {
+	out := bufio.NewWriter(w)
+	for _, m := range messages {
+		if asJSON {
+			fmt.Fprintf(out, "%s\n", m.Body)
+		} else {
+			fmt.Fprintf(out, "%s\n\n", terminal.Lines(m.Text))
+		}
+	}
+	return out.Flush()
+}
+
+func previewSummary(h notify.History, messages int) string {
+	if h.To.IsZero() {
+		return "The database holds no events yet."
+	}
+	summary := fmt.Sprintf("From %s to %s: events %d, messages %d", moment(h.From), moment(h.To), len(h.Events), messages)
+	if days := h.To.Sub(h.From).Hours() / 24; days >= 1 {
+		summary += fmt.Sprintf(" (%.1f a day)", float64(messages)/days)
+	}
+	return summary
+}
