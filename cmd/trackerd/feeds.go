@@ -3,13 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/trackerd/trackerd/internal/config"
 	"github.com/trackerd/trackerd/internal/httpx"
 	"github.com/trackerd/trackerd/internal/terminal"
 	"github.com/trackerd/trackerd/stream/rss"
@@ -18,17 +18,24 @@ import (
 func newFeedsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "feeds",
-		Short: "List the feeds in a feed list, or try each one",
+		Short: "List the feeds in a config or an OPML file, or try each one",
 		Example: `  trackerd feeds list --opml subscriptions.opml
-  trackerd feeds check --opml configs/world-en.opml
+  trackerd feeds check --opml configs/english.opml
   trackerd feeds check https://example.org/rss.xml`,
 	}
-	opml := cmd.PersistentFlags().StringArray("opml", nil, "an OPML `file` of feeds; may be repeated")
+	c := addConfigFlags(cmd.PersistentFlags())
+	cmd.PersistentFlags().Lookup("db").Hidden = true
+	cmd.PersistentFlags().StringArrayVar(&c.OPML, "opml", nil, "an OPML `file` of feeds; may be repeated")
 	withFeeds := func(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, args []string) error {
-			urls, err := chosenFeeds(args, *opml)
+			c.Feeds = args
+			cfg, err := c.load(cmd.Flags())
 			if err != nil {
 				return err
+			}
+			urls := distinctFeeds(cfg.Desks)
+			if len(urls) == 0 {
+				return errors.New("no feeds; name some with --opml or --config")
 			}
 			return run(cmd, urls)
 		}
@@ -46,25 +53,16 @@ func newFeedsCommand() *cobra.Command {
 	return cmd
 }
 
-// chosenFeeds returns the URLs and the lists' feeds, each once.
-func chosenFeeds(urls, lists []string) ([]string, error) {
-	for _, path := range lists {
-		list, err := rss.ReadOPML(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, s := range list {
-			urls = append(urls, s.URL)
-		}
-	}
-	if len(urls) == 0 {
-		return nil, errors.New("no feeds; name a list with --opml")
-	}
+func distinctFeeds(desks []config.Desk) (urls []string) {
 	listed := map[string]bool{}
-	return slices.DeleteFunc(urls, func(url string) bool {
-		defer func() { listed[url] = true }()
-		return listed[url]
-	}), nil
+	for _, desk := range desks {
+		for _, url := range desk.Feeds.URLs {
+			if !listed[url] {
+				urls, listed[url] = append(urls, url), true
+			}
+		}
+	}
+	return urls
 }
 
 func listFeeds(cmd *cobra.Command, urls []string) error {
@@ -126,7 +124,7 @@ func newFeedCheck(feed *rss.Feed, err error) feedCheck {
 	case len(feed.Articles) == 0:
 		c.status = "empty"
 	case len(feed.Skipped) > 0:
-		c.status, c.note = "partial", fmt.Sprintf("%d skipped; %v", len(feed.Skipped), feed.Skipped[0])
+		c.status, c.note = "partial", feed.Skipped[0].Error()
 	case undated > 0:
 		c.note = fmt.Sprintf("%d with no usable date will take their arrival time", undated)
 	case time.Since(newest) > staleAfter:

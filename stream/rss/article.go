@@ -2,6 +2,7 @@ package rss
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -45,7 +46,7 @@ func (e *entry) article(base *url.URL, lang string, now time.Time) (stream.Artic
 		return stream.Article{}, e.err
 	}
 	a := stream.Article{Title: stream.PlainLine(e.title), URL: resolve(base, e.link), Lang: cmp.Or(e.lang, lang)}
-	a.Source = stream.Publisher(cmp.Or(stream.CleanURL(e.source), stream.CleanURL(a.URL), base.String()))
+	a.Source = e.publisher(a, base)
 	for _, text := range e.texts {
 		if len(text) <= len(a.Body) {
 			continue
@@ -55,13 +56,30 @@ func (e *entry) article(base *url.URL, lang string, now time.Time) (stream.Artic
 		}
 	}
 	for _, date := range e.dates {
-		if t, err := stream.ParseDate(date); err == nil && !t.IsZero() && t.Before(now.Add(clockSkew)) {
+		if t, err := stream.ParseDate(date); err == nil && !t.IsZero() && !isPlaceholder(date) && t.Before(now.Add(clockSkew)) {
 			a.Published = t
 			break
 		}
 	}
+	if a.Title == "" && a.Body == "" {
+		return stream.Article{}, errors.New("it has no text")
+	}
 	err := a.Clean()
 	return a, err
+}
+
+// isPlaceholder knows the dates that PHP, and so WordPress, writes for a zero one.
+func isPlaceholder(date string) bool {
+	return strings.Contains(date, "-0001") || strings.Contains(date, "30 Nov 1999 00:00") || strings.Contains(date, "1999-11-30T00:00")
+}
+
+// publisher names who wrote an item, which in an aggregator's feed is not the site.
+func (e *entry) publisher(a stream.Article, base *url.URL) string {
+	// Google News has no source in its Atom feeds, only "Headline - Publisher".
+	if dash := strings.LastIndex(a.Title, " - "); dash >= 0 && e.source == "" && strings.HasPrefix(a.URL, "https://news.google.com/") {
+		return a.Title[dash+len(" - "):]
+	}
+	return stream.Publisher(cmp.Or(stream.CleanURL(e.source), stream.CleanURL(a.URL), base.String()))
 }
 
 // resolve returns the absolute address that a link finally stands for.

@@ -22,6 +22,7 @@ const (
 	maxDepth   = 200 // of elements; gofeed recurses on them
 	maxRootTag = 8 << 10
 	maxName    = 200 // characters of a feed's title
+	strayBytes = 10  // invalid ones; a summary cut inside a character leaves a few
 )
 
 var (
@@ -38,7 +39,7 @@ var (
 type Feed struct {
 	Title    string
 	Articles []stream.Article // clean, with distinct ids, in the feed's order
-	Skipped  []error          // one for each item that could not be read
+	Skipped  []error          // the items, or characters, that could not be read
 }
 
 // Parse reads a saved feed from its bytes, in whatever encoding it declares.
@@ -62,6 +63,9 @@ func parse(data []byte, contentType string, address *url.URL, now time.Time) (*F
 	if len(feed.Articles) == 0 && len(feed.Skipped) > 0 {
 		return nil, fmt.Errorf("no item can be read: %w", feed.Skipped[0])
 	}
+	if lost := strings.Count(text, "\uFFFD"); lost > strayBytes {
+		feed.Skipped = append(feed.Skipped, fmt.Errorf("%d characters are unreadable: the feed's encoding is undeclared or declared wrongly", lost))
+	}
 	return feed, nil
 }
 
@@ -74,6 +78,11 @@ func read(text string) (*channel, error) {
 		return readJSON(text)
 	}
 	o, err := split(text)
+	if brace := strings.IndexByte(text, '{'); o == nil && brace >= 0 && strings.Contains(text[brace:], "jsonfeed.org") {
+		if c, err := readJSON(text[brace:]); err == nil { // it followed some junk
+			return c, nil
+		}
+	}
 	if o == nil || len(o.items) == 0 { // a page's inline SVG may hold an <rdf:RDF>
 		if page := asPage(text); page != nil {
 			return nil, page
@@ -83,7 +92,7 @@ func read(text string) (*channel, error) {
 	case err != nil:
 		return nil, err
 	case o == nil:
-		return nil, fmt.Errorf("%w; it starts %.40q", errNotFeed, strings.TrimSpace(text))
+		return nil, errNotFeed
 	case o.atom:
 		return readAtom(o), nil
 	}

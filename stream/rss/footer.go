@@ -63,6 +63,9 @@ func dropFooter(text, title string) string {
 			}
 		}
 	}
+	for _, ellipsis := range []string{"[…]", "[...]", "(…)", "(...)"} {
+		text = strings.TrimSpace(strings.TrimSuffix(text, ellipsis))
+	}
 	return text
 }
 

@@ -167,7 +167,7 @@ func readJSON(text string) (*channel, error) {
 		Language scalar           `json:"language"`
 		Items    []jsontext.Value `json:"items"`
 	}
-	switch err := json.Unmarshal([]byte(text), &feed, lenient); {
+	switch err := json.UnmarshalDecode(jsontext.NewDecoder(strings.NewReader(text), lenient), &feed); {
 	case err != nil:
 		return nil, fmt.Errorf("this is not a valid JSON Feed: %w", err)
 	case feed.Items == nil: // an API's message may repeat its key, so it is not quoted

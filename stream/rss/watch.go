@@ -134,7 +134,7 @@ func (w *watch) take(feed *Feed, now time.Time) (fresh []stream.Article) {
 		}
 	}
 	if len(feed.Skipped) > 0 && len(fresh) > 0 {
-		w.log.Warn("feed has unreadable items", zap.Int("items", len(feed.Skipped)), zap.Error(feed.Skipped[0]))
+		w.log.Warn("feed is partly unreadable", zap.Int("faults", len(feed.Skipped)), zap.Error(feed.Skipped[0]))
 	}
 	slices.Sort(held)
 	w.held, w.state.Title = held, feed.Title
