@@ -45,7 +45,7 @@ const (
 func dropFooter(text, title string) string {
 	for _, credit := range credits {
 		from := max(strings.LastIndexByte(text, '\n'), len(text)-len(title)-longestFooter, 0)
-		if middle := strings.LastIndex(text[from:], credit[1]); middle >= 0 {
+		if middle := lastIndex(text[from:], credit[1]); middle >= 0 {
 			// The title may itself start with "The post".
 			before := strings.TrimSuffix(text[from:from+middle], title)
 			if start := strings.LastIndex(before, credit[0]); start >= 0 {
@@ -55,7 +55,7 @@ func dropFooter(text, title string) string {
 	}
 	for _, invitation := range invitations {
 		from := max(len(text)-len(title)-longestFooter, 0)
-		if start := strings.LastIndex(text[from:], invitation); start >= 0 {
+		if start := lastIndex(text[from:], invitation); start >= 0 {
 			before, after := text[:from+start], text[from+start+len(invitation):]
 			ownLine := strings.HasSuffix(before, "\n") && !strings.Contains(after, "\n") && len(after) < longestFooter/4
 			if rest := strings.Trim(after, ornaments+`"“”«`); ownLine || rest == "" || rest == strings.Trim(title, ornaments) {
@@ -67,6 +67,14 @@ func dropFooter(text, title string) string {
 		text = strings.TrimSpace(strings.TrimSuffix(text, ellipsis))
 	}
 	return text
+}
+
+// lastIndex is strings.LastIndex, but several times faster when there is none.
+func lastIndex(text, phrase string) int {
+	if !strings.Contains(text, phrase) {
+		return -1
+	}
+	return strings.LastIndex(text, phrase)
 }
 
 // dropSharedFooters removes a last line that ends most of a feed's different
