@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"iter"
 	"time"
 
@@ -65,7 +64,7 @@ func (d *Desk) indexed(index iter.Seq2[[]byte, []byte]) iter.Seq[*window.Item] {
 		for k := range index {
 			item := d.Item(lastNumber(k))
 			if item == nil {
-				panic(badRecord(fmt.Sprintf("desk %s: an index names the missing article %d", d.Name, lastNumber(k))))
+				broken("desk %s: an index names the missing article %d", d.Name, lastNumber(k))
 			}
 			if !yield(item) {
 				return

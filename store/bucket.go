@@ -59,6 +59,36 @@ func (b bucket) scanBack(from, to []byte) iter.Seq2[[]byte, []byte] {
 	}
 }
 
+// delete removes the keys in [from, to).
+func (b bucket) delete(from, to []byte) error {
+	var keys [][]byte // collected first, since a cursor may skip keys after a deletion
+	for k := range b.scan(from, to) {
+		keys = append(keys, bytes.Clone(k))
+	}
+	return b.deleteKeys(keys)
+}
+
+// deleteKeys removes those of the keys that are there.
+func (b bucket) deleteKeys(keys [][]byte) error {
+	if b.bolt == nil {
+		return nil
+	}
+	for _, k := range keys {
+		if err := b.bolt.Delete(k); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// count returns how many keys there are.
+func (b bucket) count() (n int) {
+	for range b.scan(nil, nil) {
+		n++
+	}
+	return n
+}
+
 // A key is built from parts that sort as their values do.
 type key []byte
 
@@ -93,7 +123,7 @@ func lastTime(k []byte) time.Time {
 
 func tail(k []byte, size int) []byte {
 	if len(k) < size {
-		panic(badRecord("a key is too short"))
+		broken("a key is too short")
 	}
 	return k[len(k)-size:]
 }

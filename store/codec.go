@@ -23,7 +23,7 @@ func toJSON[T any](value T) []byte {
 
 func fromJSON[T any](data []byte) (value T) {
 	if err := json.Unmarshal(data, &value, jsonv1.FormatDurationAsNano(true)); err != nil {
-		panic(badRecord(err.Error()))
+		broken("%v", err)
 	}
 	return value
 }
@@ -96,7 +96,7 @@ func (r *reader) int64() int64 {
 
 func (r *reader) skip(size int) {
 	if size <= 0 {
-		panic(badRecord("a record is cut short"))
+		broken("a record is cut short")
 	}
 	r.at += size
 }
@@ -108,7 +108,7 @@ func (r *reader) bool() bool { return r.uint() != 0 }
 func (r *reader) count() int {
 	n := r.int()
 	if n < 0 || n > len(r.data)-r.at {
-		panic(badRecord("a record is cut short"))
+		broken("a record is cut short")
 	}
 	return n
 }

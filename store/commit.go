@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"maps"
 	"slices"
@@ -103,22 +102,6 @@ func write(p parent, name string, w writes) error {
 			err = b.Delete([]byte(k))
 		}
 		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// delete removes the keys in [from, to). They are collected first, since a
-// cursor may skip keys after a deletion.
-func (b bucket) delete(from, to []byte) error {
-	var keys [][]byte
-	for k := range b.scan(from, to) {
-		keys = append(keys, bytes.Clone(k))
-	}
-	// Last first, so that no deletion moves the keys after it.
-	for _, k := range slices.Backward(keys) {
-		if err := b.bolt.Delete(k); err != nil {
 			return err
 		}
 	}

@@ -42,6 +42,9 @@ func (s *Store) guard(fn func() error) (err error) {
 // transaction, as bbolt's own panics carry an unreadable page.
 type badRecord string
 
+// broken ends the transaction with ErrDamaged.
+func broken(format string, args ...any) { panic(badRecord(fmt.Sprintf(format, args...))) }
+
 // isDamage tells a panic over the file's contents from a bug in the caller of
 // View. Call it while the panic is being recovered.
 func isDamage(cause any) bool {

@@ -16,7 +16,6 @@ type Header struct {
 	CatchUp  bool             `json:"catch_up"` // whether the last batch was a catch-up
 	Accepted uint64           `json:"accepted"` // the last article's number
 	Rejected uint64           `json:"rejected"` // the last reject's number
-	Pruned   time.Time        `json:"pruned"`   // retention has deleted what came before this
 }
 
 var headerKey = []byte("header")

@@ -123,11 +123,3 @@ func (tx *Tx) exportRejects(lines *jsontext.Encoder) error {
 	}
 	return nil
 }
-
-// Backup writes a copy of the database as of one commit, while others go on.
-func (s *Store) Backup(w io.Writer) error {
-	return s.View(func(tx *Tx) error {
-		_, err := tx.bolt.WriteTo(w)
-		return err
-	})
-}

@@ -7,7 +7,8 @@ import (
 	"github.com/trackerd/trackerd/window"
 )
 
-// A Graph is a topic's strongest links in its latest version, and their terms.
+// A Graph is a topic's strongest links and their terms, as of when it last
+// grew: a fading topic's last few articles would show little.
 type Graph struct {
 	Terms []window.Term
 	Links []window.Link
@@ -60,7 +61,7 @@ func (d *Desk) Graph(number uint64) (g Graph) {
 
 func member(keys []string, i int) string {
 	if i < 0 || i >= len(keys) {
-		panic(badRecord("a link names a missing term"))
+		broken("a link names a missing term")
 	}
 	return keys[i]
 }

@@ -17,8 +17,8 @@ import (
 // ErrLocked is in the error for a file that another process holds.
 var ErrLocked = errors.New("the database is in use by another trackerd")
 
-// lockWait covers a process that is just exiting.
-const lockWait = 500 * time.Millisecond
+// lockWait covers a process that is just exiting, or a short command.
+const lockWait = time.Second
 
 // A Mode says what a database is opened for.
 type Mode int
@@ -38,6 +38,9 @@ type meta struct {
 }
 
 var metaKey = []byte("file")
+
+// growth is how many bytes the file grows by at a time.
+const growth = 1 << 20
 
 // Open opens the database at path. Readers share a file; a writer has it alone.
 func Open(path string, mode Mode) (*Store, error) {
@@ -74,10 +77,22 @@ func Open(path string, mode Mode) (*Store, error) {
 func open(path string, options bolt.Options) (s *Store, err error) {
 	s = &Store{path: path, changed: make(chan struct{})}
 	options.Timeout, options.NoStatistics = cmp.Or(options.Timeout, lockWait), true
+	var opened fs.FileInfo
+	options.OpenFile = func(name string, flag int, perm fs.FileMode) (*os.File, error) {
+		file, err := os.OpenFile(name, flag, perm)
+		if err == nil && opened == nil {
+			opened, err = file.Stat()
+		}
+		return file, err
+	}
 	err = s.guard(func() (err error) {
 		s.db, err = bolt.Open(path, 0o600, &options)
 		return err
 	})
+	if now, _ := os.Stat(path); err == nil && !os.SameFile(opened, now) {
+		// Compact replaced the file while this one waited for its lock.
+		err = errors.Join(bolterrors.ErrTimeout, s.Close())
+	}
 	_, fromSystem := errors.AsType[*fs.PathError](err)
 	switch {
 	case err == nil:
@@ -128,7 +143,7 @@ func openToWrite(path string, mode Mode, size int64) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.db.AllocSize = 1 << 20
+	s.db.AllocSize = growth
 	err = s.update(func(tx *Tx) error {
 		if tx.bucket(metaBucket).get(metaKey) != nil {
 			return nil

@@ -80,7 +80,7 @@ func (d *Desk) journal(settings lineage.Settings) *Journal {
 	last, _ := d.Window(d.State.End)
 	for _, count := range last.Topics {
 		for _, data := range d.versionsBack(count.Number, last.End) {
-			j.live[count.Number] = unpackOutline(data)
+			j.live[count.Number] = unpackOutline(data, count.Articles)
 			break
 		}
 	}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
@@ -28,7 +27,7 @@ func (tx *Tx) Topic(id string) (Topic, bool) {
 	desk := tx.Desk(r.text())
 	identity, ok := desk.Identity(r.uint())
 	if !ok {
-		panic(badRecord(fmt.Sprintf("desk %s: topic %s is missing", desk.Name, id)))
+		broken("desk %s: topic %s is missing", desk.Name, id)
 	}
 	return Topic{identity, desk}, true
 }
@@ -55,7 +54,7 @@ func (d *Desk) Topics(at time.Time) []Version {
 	for i, count := range w.Topics {
 		var ok bool
 		if topics[i], ok = d.Version(count.Number, w.End); !ok {
-			panic(badRecord(fmt.Sprintf("desk %s: topic %d has no version at %s", d.Name, count.Number, w.End.Format(time.RFC3339))))
+			broken("desk %s: topic %d has no version at %s", d.Name, count.Number, w.End.Format(time.RFC3339))
 		}
 	}
 	return topics

@@ -35,8 +35,9 @@ const (
 
 // An outline is a packed Version, split where changes stop mattering.
 type outline struct {
-	facts record
-	terms []string
+	facts    record
+	terms    []string
+	articles int
 }
 
 // pack fills o from a topic, reusing its memory.
@@ -47,7 +48,7 @@ func (o *outline) pack(t *lineage.Topic) {
 	}
 	o.facts = o.facts[:0].time(t.Emerged).time(t.Surged).time(t.Changed).text(t.Lang).text(t.Label).texts(t.Tags).
 		int(t.Publishers).uint(headline).items(t.Items).items(t.Also)
-	o.terms = o.terms[:0]
+	o.terms, o.articles = o.terms[:0], len(t.Items)
 	for _, term := range t.Terms[:min(len(t.Terms), versionTerms)] {
 		o.terms = append(o.terms, term.Word)
 	}
@@ -55,10 +56,10 @@ func (o *outline) pack(t *lineage.Topic) {
 
 func (o *outline) record() record { return append(record(nil).texts(o.terms), o.facts...) }
 
-func unpackOutline(data []byte) *outline {
+func unpackOutline(data []byte, articles int) *outline {
 	r := read(data)
 	terms := r.texts()
-	return &outline{facts: bytes.Clone(data[r.at:]), terms: terms}
+	return &outline{facts: bytes.Clone(data[r.at:]), terms: terms, articles: articles}
 }
 
 func (o *outline) same(p *outline) bool {

@@ -62,5 +62,16 @@ func (d *Desk) Runs() (runs []stream.Span) {
 	for from, to := range d.bucket(runsBucket).scan(nil, nil) {
 		runs = append(runs, stream.Span{From: lastTime(from), To: lastTime(to)})
 	}
+	if len(runs) > 0 {
+		runs[0].From = d.firstEnd() // retention may have cut into the first
+	}
 	return runs
+}
+
+// firstEnd returns the end of the oldest window that is stored, or zero.
+func (d *Desk) firstEnd() time.Time {
+	for k := range d.bucket(windowsBucket).scan(nil, nil) {
+		return lastTime(k)
+	}
+	return time.Time{}
 }

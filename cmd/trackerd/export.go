@@ -1,13 +1,23 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trackerd/trackerd/internal/config"
+	"github.com/trackerd/trackerd/internal/remote"
 	"github.com/trackerd/trackerd/store"
 )
+
+var exportTask = remote.Task[store.Export]{
+	Name: "export",
+	Do: func(_ context.Context, db *store.Store, what store.Export, out io.Writer) error {
+		return db.Export(out, what)
+	},
+}
 
 func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -33,11 +43,7 @@ with the reason. It works while a daemon runs on the database.`,
 		if err != nil {
 			return err
 		}
-		db, err := store.Open(cfg.DB, store.Read)
-		if err != nil {
-			return err
-		}
-		return errors.Join(db.Export(cmd.OutOrStdout(), what), db.Close())
+		return exportTask.Run(cmd.Context(), cfg.DB, what, cmd.OutOrStdout())
 	}
 	return cmd
 }

@@ -33,6 +33,7 @@ type liveDesk struct {
 	log       *zap.Logger
 	inbox     chan delivery
 	retention time.Duration
+	pruneAt   time.Time // on the desk's clock
 
 	wall    *wallClock // nil on the articles' own time
 	clock   time.Time  // the furthest Batch.Clock
@@ -116,6 +117,25 @@ func (d *liveDesk) step(ctx context.Context, group []delivery) error {
 	}
 	for _, delivered := range group {
 		close(delivered.committed)
+	}
+	return d.prune()
+}
+
+// prune deletes some of the history that retention no longer covers. A long
+// history goes a step at a time, between batches.
+func (d *liveDesk) prune() error {
+	if d.retention == 0 || d.end.Before(d.pruneAt) {
+		return nil
+	}
+	more, err := d.db.Prune(d.name, d.end.Add(-d.retention))
+	if errors.Is(err, store.ErrDamaged) {
+		return err
+	}
+	if err != nil {
+		d.log.Warn("retention could not delete old history", zap.Error(err))
+	}
+	if !more {
+		d.pruneAt = d.end.Add(min(d.retention, time.Hour))
 	}
 	return nil
 }

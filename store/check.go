@@ -1,0 +1,189 @@
+package store
+
+import (
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+)
+
+// A Tally counts what a check has read in one desk.
+type Tally struct {
+	Desk     string    `json:"desk"`
+	End      time.Time `json:"end"` // of the last window
+	Articles int       `json:"articles"`
+	Windows  int       `json:"windows"`
+	Topics   int       `json:"topics"`
+	Events   int       `json:"events"`
+	Rejects  int       `json:"rejects"`
+}
+
+// Check reads the whole database, and returns ErrDamaged with the first
+// invariant that does not hold.
+func (s *Store) Check() (tallies []Tally, err error) {
+	err = s.View(func(tx *Tx) error {
+		for _, d := range tx.Desks() {
+			c := checker{Desk: d, tally: Tally{Desk: d.Name, End: d.State.End}, members: map[uint64]bool{}}
+			c.articles()
+			c.topics()
+			c.windows()
+			c.log()
+			c.sources()
+			tallies = append(tallies, c.tally)
+		}
+		tx.checkShared(tallies)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tallies, s.checkPages()
+}
+
+// checkPages has bbolt check its own structure. It must see no commit
+// meanwhile, so where there may be one it takes the writer's turn.
+func (s *Store) checkPages() error {
+	tx, err := s.db.Begin(!s.db.IsReadOnly())
+	if err != nil {
+		return err
+	}
+	for fault := range tx.Check() {
+		if err == nil {
+			err = s.damaged(fault)
+		}
+	}
+	return errors.Join(err, tx.Rollback())
+}
+
+func (tx *Tx) checkShared(tallies []Tally) {
+	var topics, events int
+	for _, t := range tallies {
+		topics, events = topics+t.Topics, events+t.Events
+	}
+	last := tx.LastPosition()
+	for e := range tx.Events(last) {
+		broken("event %d is past the log's last position", e.Position)
+	}
+	if n := tx.bucket(eventsBucket).count(); n != events {
+		broken("%d events belong to no desk", n-events)
+	}
+	if n := tx.bucket(topicIDsBucket).count(); n != topics {
+		broken("there are %d topic ids for %d topics", n, topics)
+	}
+	for k := range tx.bucket(subjectsBucket).scan(nil, nil) {
+		if tx.bucket(eventsBucket).get(tail(k, 8)) == nil {
+			broken("a topic lists the missing event %d", lastNumber(k))
+		}
+	}
+	for _, r := range allJSON[sinkRecord](tx.bucket(sinksBucket)) {
+		if r.Sink.Cursor > last {
+			broken("sink %s is past the end of the log", r.Sink.Name)
+		}
+	}
+}
+
+type checker struct {
+	*Desk
+	tally   Tally
+	members map[uint64]bool // the articles that a window has admitted
+}
+
+func (c *checker) require(holds bool, fault string, about uint64) {
+	if !holds {
+		broken("desk %s: "+fault, c.Name, about)
+	}
+}
+
+func (c *checker) articles() {
+	var waiting int
+	for n, a := range c.Articles(0) {
+		c.tally.Articles++
+		c.require(n <= c.Accepted, "article %d is past the last number", n)
+		c.require(c.Lookup(a.ID) == n, "the id index lacks article %d", n)
+		c.require(c.bucket(timesBucket).get(timeKey(a.Published).number(n)) != nil, "the time index lacks article %d", n)
+		c.require(a.FirstWindow.After(a.Published), "article %d may join a window from before its time", n)
+		if a.FirstWindow.After(c.State.End) {
+			waiting++
+			c.require(c.bucket(waitingBucket).get(timeKey(a.FirstWindow).number(n)) != nil, "no window will admit article %d", n)
+		} else {
+			c.members[n] = true
+		}
+	}
+	stored := c.tally.Articles
+	c.require(c.pruned() || uint64(stored) == c.Accepted, "some of its %d articles are missing", c.Accepted)
+	c.require(c.bucket(idsBucket).count() == stored && c.bucket(timesBucket).count() == stored && c.bucket(waitingBucket).count() == waiting,
+		"an index has more entries than its %d articles call for", uint64(stored))
+	for k := range c.bucket(readingsBucket).scan(nil, nil) {
+		c.require(c.Item(lastNumber(k)) != nil, "there is a reading of the missing article %d", lastNumber(k))
+	}
+}
+
+func (c *checker) topics() {
+	for k, data := range c.bucket(topicsBucket).scan(nil, nil) {
+		c.tally.Topics++
+		n := lastNumber(k)
+		found, _ := c.tx.Topic(fromJSON[lineage.Identity](data).ID)
+		c.require(found.Number == n && found.Desk.Name == c.Name, "the id of topic %d does not lead to it", n)
+		c.require(n <= c.State.Topics, "topic %d is past the last number", n)
+		c.Graph(n)
+		for v := range c.History(n) {
+			for _, member := range append(v.Articles, v.Also...) {
+				c.require(c.members[member], "topic %d has an article that is missing, or not yet admitted", n)
+			}
+		}
+	}
+	for _, s := range c.memory().Streams {
+		identity, _ := c.Identity(s.Number)
+		c.require(identity.ID == s.ID && identity.Heir == s.Heir, "topic %d is not as the lineage remembers it", s.Number)
+	}
+}
+
+func (c *checker) windows() {
+	runs, hop := c.Runs(), c.Settings.Window.Hop
+	sizes := map[uint64]int{} // so that only changes are looked up
+	var last time.Time
+	for k, data := range c.bucket(windowsBucket).scan(nil, nil) {
+		c.tally.Windows++
+		w, n := unpackWindow(k, data), uint64(c.tally.Windows)
+		c.require(len(runs) > 0 && w.End.Equal(runs[0].From), "window %d is not the next in its run", n)
+		if runs[0].From = w.End.Add(hop); runs[0].From.After(runs[0].To) {
+			runs = runs[1:]
+		}
+		for _, t := range w.Topics {
+			if sizes[t.Number] != t.Articles {
+				v, _ := c.Version(t.Number, w.End)
+				c.require(v.ID != "" && len(v.Articles) == t.Articles, "topic %d has no version of the size that a window gives", t.Number)
+				sizes[t.Number] = t.Articles
+			}
+		}
+		last = w.End
+	}
+	c.require(len(runs) == 0 && last.Equal(c.State.End), "windows are missing after the first %d", uint64(c.tally.Windows))
+}
+
+func (c *checker) log() {
+	var last uint64
+	var at time.Time
+	for e := range c.events() {
+		c.tally.Events++
+		event, err := e.Event()
+		c.require(err == nil && event.Type == e.Type && event.Subject == e.Subject && event.Time.Equal(e.Time), "event %d is unreadable", e.Position)
+		sequence, _ := strconv.ParseUint(event.Sequence, 10, 64)
+		c.require(sequence == last+1 || last == 0 && c.pruned(), "the sequence has a gap before event %d", e.Position)
+		c.require(!e.Time.Before(at) && !e.Time.After(c.State.End), "event %d is out of time order", e.Position)
+		c.require(e.Subject == "" || c.tx.bucket(subjectsBucket).get(nameKey(e.Subject).number(e.Position)) != nil,
+			"its topic does not list event %d", e.Position)
+		last, at = sequence, e.Time
+	}
+	c.require(last == c.State.Sequence, "the log stops short of sequence %d", c.State.Sequence)
+}
+
+func (c *checker) sources() {
+	c.Feeds()
+	c.Offsets()
+	for range c.Rejects() {
+		c.tally.Rejects++
+	}
+	c.require(c.pruned() || uint64(c.tally.Rejects) == c.Rejected, "some of its %d rejected records are missing", c.Rejected)
+}

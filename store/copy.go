@@ -1,0 +1,77 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// Backup writes a copy of the database as of one commit, while others go on.
+func (s *Store) Backup(w io.Writer) error {
+	return s.View(func(tx *Tx) error {
+		_, err := tx.bolt.WriteTo(w)
+		return err
+	})
+}
+
+// Save makes a private file at path from the Backup that backup writes. The
+// file appears only once it is whole, and never takes another's place.
+func Save(path string, backup func(io.Writer) error) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s exists; name a new file, or remove that one", path)
+	}
+	return replace(path, func(temp *os.File) error {
+		if err := backup(temp); err != nil {
+			return err
+		}
+		s, err := Open(temp.Name(), Read)
+		if err != nil {
+			return err
+		}
+		return s.Close()
+	})
+}
+
+// Compact rewrites the database at path without its free pages. It needs room
+// for the copy, and that no daemon holds the file.
+func Compact(path string) error {
+	s, err := Open(path, Read) // which keeps writers out until the new file is in place
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
+	return replace(path, func(temp *os.File) error {
+		db, err := bolt.Open(temp.Name(), 0o600, &bolt.Options{NoSync: true})
+		if err != nil {
+			return err
+		}
+		db.AllocSize = growth
+		err = s.guard(func() error { return bolt.Compact(db, s.db, 32<<20) })
+		if runtime.GOOS == "windows" { // where a file that is open cannot be replaced
+			err = errors.Join(err, s.Close())
+		}
+		return errors.Join(err, db.Close(), inheritOwner(temp, path))
+	})
+}
+
+// replace has fill write a file beside path, and then renames it to path.
+func replace(path string, fill func(temp *os.File) error) error {
+	dir := filepath.Dir(path)
+	temp, err := os.CreateTemp(dir, filepath.Base(path)+".partial-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	if err := errors.Join(fill(temp), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	return errors.Join(os.Rename(temp.Name(), path), syncFolder(dir))
+}

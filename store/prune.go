@@ -1,0 +1,120 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+)
+
+// pruneStep is the most history that one transaction deletes, which bounds its
+// memory and how long it holds up other commits.
+const pruneStep = 24 * time.Hour
+
+var prunedKey = []byte("pruned")
+
+// Prune takes one step toward deleting a desk's history before the given time,
+// and reports whether there is more to do. It keeps the window in force then,
+// every article of that window, and every event that a sink has yet to send.
+func (s *Store) Prune(desk string, before time.Time) (more bool, err error) {
+	err = s.update(func(tx *Tx) error {
+		d := tx.Desk(desk)
+		goal, ok := d.Window(before)
+		if !ok {
+			return nil
+		}
+		cut := goal.End
+		for next := range d.Windows(d.firstEnd().Add(pruneStep), cut) {
+			cut = next.End
+			break
+		}
+		more = cut.Before(goal.End)
+		return errors.Join(d.pruneWindows(cut), d.pruneArticles(cut), d.pruneTopics(cut), d.pruneEvents(cut), d.pruneRejects(cut),
+			d.root.bolt.Put(prunedKey, timeKey(cut)))
+	})
+	if err != nil {
+		return false, s.unwritable(err)
+	}
+	return more, nil
+}
+
+// pruned reports whether retention has deleted any of the desk's history.
+func (d *Desk) pruned() bool { return d.root.get(prunedKey) != nil }
+
+func (d *Desk) pruneWindows(cut time.Time) error {
+	runs := d.bucket(runsBucket)
+	var ended [][]byte
+	for from, to := range runs.scan(nil, timeKey(cut)) {
+		if lastTime(to).Before(cut) {
+			ended = append(ended, bytes.Clone(from))
+		}
+	}
+	return errors.Join(runs.deleteKeys(ended), d.bucket(windowsBucket).delete(nil, timeKey(cut)))
+}
+
+func (d *Desk) pruneArticles(cut time.Time) error {
+	var numbers, ids, times [][]byte
+	for it := range d.indexed(d.bucket(timesBucket).scan(nil, timeKey(cut.Add(-d.Settings.Window.Length)))) {
+		if it.FirstWindow.Before(cut) { // an old article that came lately is kept as long as any other
+			numbers, ids = append(numbers, numberKey(it.Number)), append(ids, nameKey(it.ID))
+			times = append(times, timeKey(it.Published).number(it.Number))
+		}
+	}
+	return errors.Join(d.bucket(articlesBucket).deleteKeys(numbers), d.bucket(readingsBucket).deleteKeys(numbers),
+		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times))
+}
+
+// pruneTopics deletes the versions that had been replaced by the cut, and the
+// topics that are left with none and can no longer return.
+func (d *Desk) pruneTopics(cut time.Time) error {
+	var versions, numbers, ids [][]byte
+	for k, data := range d.bucket(topicsBucket).scan(nil, nil) {
+		topic := fromJSON[lineage.Identity](data)
+		if topic.Born.After(cut) {
+			break // numbers are in order of birth
+		}
+		inForce, left := true, false
+		for k, data := range d.bucket(versionsBucket).scanBack(k, numberKey(topic.Number+1)) {
+			switch {
+			case lastTime(k).After(cut):
+				left = true
+				continue
+			case inForce && len(data) > 0:
+				left = true
+			default:
+				versions = append(versions, bytes.Clone(k))
+			}
+			inForce = false
+		}
+		if !left && d.bucket(streamsBucket).get(k) == nil {
+			numbers, ids = append(numbers, bytes.Clone(k)), append(ids, nameKey(topic.ID))
+		}
+	}
+	return errors.Join(d.bucket(versionsBucket).deleteKeys(versions), d.bucket(topicsBucket).deleteKeys(numbers),
+		d.bucket(graphsBucket).deleteKeys(numbers), d.tx.bucket(topicIDsBucket).deleteKeys(ids))
+}
+
+func (d *Desk) pruneEvents(cut time.Time) error {
+	var positions, subjects [][]byte
+	needed := unsent(d.tx)
+	for e := range d.events() {
+		if e.Position >= needed || !e.Time.Before(cut) {
+			break
+		}
+		positions, subjects = append(positions, numberKey(e.Position)), append(subjects, nameKey(e.Subject).number(e.Position))
+	}
+	return errors.Join(d.tx.bucket(eventsBucket).deleteKeys(positions), d.tx.bucket(subjectsBucket).deleteKeys(subjects))
+}
+
+func (d *Desk) pruneRejects(cut time.Time) error {
+	rejects, keep := d.bucket(rejectsBucket), uint64(math.MaxUint64)
+	for k, data := range rejects.scan(nil, nil) {
+		if !fromJSON[Reject](data).After.Before(cut) {
+			keep = lastNumber(k)
+			break
+		}
+	}
+	return rejects.delete(nil, numberKey(keep))
+}
