@@ -13,6 +13,7 @@ type Sink struct {
 	Name   string `json:"name"`
 	Kind   string `json:"kind"`   // a hook's preset, or "kafka"
 	Target string `json:"target"` // a host or a topic
+	Digest string `json:"-"`      // of a hook's URL, to tell it from others on its host
 
 	Cursor    uint64    `json:"cursor"`              // the last position that it is done with
 	Delivered uint64    `json:"delivered"`           // events, ever
@@ -20,7 +21,7 @@ type Sink struct {
 	Sent      time.Time `json:"sent,omitzero"`       // the last delivery
 	Failing   time.Time `json:"failing,omitzero"`    // since when it has been retrying
 	NotBefore time.Time `json:"not_before,omitzero"` // the end of a Retry-After
-	Error     string    `json:"error,omitempty"`     // the last one, until a delivery succeeds
+	Error     string    `json:"error,omitempty"`     // the last one, while it matters
 	Retired   bool      `json:"retired,omitzero"`    // it is no longer configured
 
 	// These are counted when it is read.
@@ -29,9 +30,10 @@ type Sink struct {
 }
 
 type sinkRecord struct {
-	Sink Sink   `json:"sink"`
-	Left uint64 `json:"left"` // the log's last position when it retired
-	Gaps []gap  `json:"gaps"` // ahead of the cursor
+	Sink   Sink   `json:"sink"`
+	Digest string `json:"digest"`
+	Left   uint64 `json:"left"` // the log's last position when it retired
+	Gaps   []gap  `json:"gaps"` // ahead of the cursor
 }
 
 // A gap is the part of the log that was written while a sink was retired.
@@ -53,9 +55,10 @@ func (s *Store) Join(sink Sink, everything bool) error {
 		case r.Sink.Retired:
 			r.Gaps = append(r.Gaps, gap{r.Left, tx.LastPosition()})
 		}
-		if r.Sink.Target != sink.Target {
+		if r.Digest != sink.Digest {
 			r.Sink.NotBefore = time.Time{}
 		}
+		r.Digest = sink.Digest
 		r.Sink.Name, r.Sink.Kind, r.Sink.Target, r.Sink.Retired = sink.Name, sink.Kind, sink.Target, false
 		return tx.put(sinksBucket, nameKey(sink.Name), toJSON(r))
 	})
@@ -142,9 +145,12 @@ func (s *Store) Sinks() (sinks []Sink, err error) {
 			if sink.Retired {
 				last = r.Left
 			}
-			sink.Behind = last - sink.Cursor
+			sink.Digest, sink.Behind = r.Digest, last-sink.Cursor
 			for range tx.bucket(refusedBucket).scan(refusalKeys(sink.Name, 0)) {
 				sink.Refused++
+			}
+			if sink.Failing.IsZero() && sink.Refused == 0 {
+				sink.Error = ""
 			}
 			if !sink.Retired || sink.Refused > 0 || sink.Behind > 0 && !sink.Failing.IsZero() {
 				sinks = append(sinks, sink)

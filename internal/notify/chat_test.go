@@ -48,19 +48,19 @@ func TestEachServiceGetsItsOwnEscapingAndEndpoint(t *testing.T) {
 	}{{
 		Hook{URL: "https://hooks.slack.com/services/T/B/key"}, "https://hooks.slack.com/services/T/B/key",
 		`{"text":"*New: &lt;!channel&gt; ` + unmention + `everyone ∗AT&amp;T∗ [x](https://y.example)*\n4 publishers in 20 minutes\n` +
-			`• aˍb – <` + link + `&amp;c|herald.example>\n• c – odd.example\n` + footer + `","unfurl_links":false,"unfurl_media":false}`,
+			`• c – odd.example\n• Earliest: aˍb – <` + link + `&amp;c|herald.example>\n` + footer + `","unfurl_links":false,"unfurl_media":false}`,
 	}, {
 		Hook{URL: "https://discord.com/api/webhooks/1/key?thread_id=2"}, "https://discord.com/api/webhooks/1/key?thread_id=2&wait=true",
 		`{"content":"**New: \\<!channel\\> \\@everyone \\*AT&T\\* \\[x\\](https\\://y.example)**","embeds":[{"description":"4 publishers in 20 minutes\n` +
-			`• a\\_b – [herald.example](` + link + `&c)\n• c – odd.example\n` + footer + `"}],"allowed_mentions":{"parse":[]}}`,
+			`• c – odd.example\n• Earliest: a\\_b – [herald.example](` + link + `&c)\n` + footer + `"}],"allowed_mentions":{"parse":[]}}`,
 	}, {
 		Hook{Token: "1:key", Chat: "-100"}, "https://api.telegram.org/bot1:key/sendMessage",
 		`{"chat_id":"-100","text":"<b>New: &lt;!channel&gt; ` + unmention + `everyone *AT&amp;T* [x](https://y.example)</b>\n4 publishers in 20 minutes\n` +
-			`• a_b – <a href=\"` + link + `&amp;c\">herald.example</a>\n• c – odd.example\n` + footer + `","parse_mode":"HTML","link_preview_options":{"is_disabled":true}}`,
+			`• c – odd.example\n• Earliest: a_b – <a href=\"` + link + `&amp;c\">herald.example</a>\n` + footer + `","parse_mode":"HTML","link_preview_options":{"is_disabled":true}}`,
 	}, {
 		Hook{Preset: Ntfy, URL: "https://push.example/ntfy/alerts/?auth=key"}, "https://push.example/ntfy/?auth=key",
 		`{"topic":"alerts","title":"New: <!channel> @everyone *AT&T* [x](https://y.example)","message":"4 publishers in 20 minutes\n` +
-			`• a_b – herald.example ` + link + `&c\n• c – odd.example\n` + footer + `","click":"` + link + `&c"}`,
+			`• c – odd.example\n• Earliest: a_b – herald.example ` + link + `&c\n` + footer + `","click":"` + link + `&c"}`,
 	}} {
 		if r := composed(test.hook, e); r.target.String() != test.target || string(r.body) != test.body {
 			t.Errorf("got  %s %s\nwant %s %s", r.target, r.body, test.target, test.body)
@@ -69,20 +69,18 @@ func TestEachServiceGetsItsOwnEscapingAndEndpoint(t *testing.T) {
 }
 
 func TestABurstReadsAsAList(t *testing.T) {
-	small, big := story("Ash"), story("Birch")
-	big.Type, big.Data.Publishers, big.Data.Tags = lineage.Surged, 9, []string{"WATER"}
-	small.Data.Sample, big.Data.Sample = nil, nil
-	want := `*2 alerts: Birch, dam, and more*
+	ash, birch := story("Ash"), story("Birch")
+	birch.Type, birch.Data.Tags = lineage.Surged, []string{"WATER"}
+	want := `*2 alerts: Ash · Birch*
+
 *New: Dam bursts above Ash*
-4 publishers in 20 minutes
-<https://herald.example/Ash|herald.example>
+4 publishers in 20 minutes – <https://post.example/Ash|post.example>
 news · Ash, dam · 10 Mar 09:30 UTC · <https://desk.example/topics/Ash|Open topic>
 
 *Surging: Dam bursts above Birch*
-4 publishers in 20 minutes
-<https://herald.example/Birch|herald.example>
+4 publishers in 20 minutes – <https://post.example/Birch|post.example>
 news · watching WATER · Birch, dam · 10 Mar 09:30 UTC · <https://desk.example/topics/Birch|Open topic>`
-	if got := decoded(composed(Hook{Preset: Slack, URL: receiverURL, Page: "https://desk.example/"}, small, big)).Text; got != want {
+	if got := decoded(composed(Hook{Preset: Slack, URL: receiverURL, Page: "https://desk.example/"}, ash, birch)).Text; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -44,6 +45,11 @@ func commit(t testing.TB, db *store.Store, catchUp bool, events ...lineage.Event
 	for _, e := range events {
 		closed.Events = append(closed.Events, must(store.NewEntry(&e, catchUp)))
 	}
+	for i, e := range events {
+		if e.Subject == "muted" { // an edit needs a stored topic
+			closed.Topics = append(closed.Topics, lineage.Topic{Identity: lineage.Identity{Number: uint64(i + 1), ID: e.Subject}, Cluster: &window.Cluster{Headline: &window.Item{}}})
+		}
+	}
 	journal.Close(closed)
 	if err := db.Commit(journal); err != nil {
 		t.Fatal(err)
@@ -79,7 +85,7 @@ func checked(h Hook) Hook { return must(Add(nil, h))[0] }
 // A call is a request that a receiver got.
 type call struct {
 	at     time.Time
-	host   string
+	url    *url.URL
 	header http.Header
 	body   []byte
 	status int
@@ -93,8 +99,8 @@ type receiver struct {
 }
 
 func (r *receiver) RoundTrip(req *http.Request) (*http.Response, error) {
-	c := call{at: time.Now(), host: req.URL.Host, header: req.Header, body: must(io.ReadAll(req.Body))}
-	if c.host == "hangs" {
+	c := call{at: time.Now(), url: req.URL, header: req.Header, body: must(io.ReadAll(req.Body))}
+	if c.url.Host == "hangs" {
 		<-req.Context().Done()
 		return nil, req.Context().Err()
 	}
@@ -138,10 +144,11 @@ func withRig(t *testing.T, test func(r *rig)) {
 }
 
 func (r *rig) set(hooks ...Hook) {
-	for i := range hooks {
-		hooks[i] = checked(hooks[i])
+	var added []Hook
+	for _, h := range hooks {
+		added = must(Add(added, h))
 	}
-	if err := r.hooks.Set(hooks); err != nil {
+	if err := r.hooks.Set(added); err != nil {
 		r.Fatal(err)
 	}
 }

@@ -55,6 +55,8 @@ type Hook struct {
 	Chat   string // Telegram's chat id
 	Page   string // where people reach trackerd's pages, for a link to the topic
 	Filter Filter
+
+	unnamed bool // Add chose the name
 }
 
 // Add checks a hook, fills in its defaults, and appends it to hooks. The rest
@@ -74,18 +76,10 @@ func Add(hooks []Hook, h Hook) ([]Hook, error) {
 	if err := h.check(target); err != nil {
 		return nil, err
 	}
-	taken := func(name string) bool {
-		return name == kafkaKind || slices.ContainsFunc(hooks, func(other Hook) bool { return strings.EqualFold(other.Name, name) })
-	}
-	if taken(h.Name) {
+	if h.unnamed = h.Name == ""; h.unnamed {
+		h.Name = freeName(hooks, target)
+	} else if taken(hooks, h.Name) {
 		return nil, fmt.Errorf("the name %q is taken; each hook needs a name of its own", h.Name)
-	}
-	if h.Name == "" {
-		host := strings.ToLower(target.Hostname())
-		h.Name = host
-		for n := 2; taken(h.Name); n++ {
-			h.Name = fmt.Sprintf("%s-%d", host, n)
-		}
 	}
 	return append(hooks, h), nil
 }

@@ -43,8 +43,13 @@ func NewHooks(db *store.Store, log *zap.Logger) *Hooks {
 func (h *Hooks) Set(hooks []Hook) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	before, err := h.db.Sinks()
+	if err != nil {
+		return err
+	}
+	hooks = keepNames(hooks, before)
 	for _, hook := range hooks {
-		sink := store.Sink{Name: hook.Name, Kind: string(hook.Preset), Target: httpx.Origin(string(hook.URL))}
+		sink := store.Sink{Name: hook.Name, Kind: string(hook.Preset), Target: httpx.Origin(string(hook.URL)), Digest: hook.digest()}
 		if err := h.db.Join(sink, false); err != nil {
 			return err
 		}
@@ -55,7 +60,7 @@ func (h *Hooks) Set(hooks []Hook) error {
 			h.start(hook)
 		}
 	}
-	return h.retireAllBut(hooks)
+	return h.retire(before, hooks)
 }
 
 // Close stops every hook. What they have not sent waits in the store.
@@ -93,11 +98,8 @@ func (h *Hooks) keepOnly(hooks []Hook) {
 	}
 }
 
-func (h *Hooks) retireAllBut(hooks []Hook) error {
-	sinks, err := h.db.Sinks()
-	if err != nil {
-		return err
-	}
+// retire retires the sinks of hooks that are no longer among these.
+func (h *Hooks) retire(sinks []store.Sink, hooks []Hook) error {
 	for _, sink := range sinks {
 		if sink.Kind == kafkaKind || sink.Retired || slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Name == sink.Name }) {
 			continue

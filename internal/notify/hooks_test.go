@@ -231,6 +231,36 @@ func TestAHookThatComesBackIsOwedOnlyWhatItLeft(t *testing.T) {
 	})
 }
 
+func TestUnnamedHooksOnOneHostKeepTheirOwnCursors(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.answerWith(func(w http.ResponseWriter, c call) {
+			if c.url.Path == "/second" {
+				w.WriteHeader(http.StatusBadGateway)
+			}
+		})
+		r.set(Hook{URL: "http://receiver/first"}, Hook{URL: "http://receiver/second"})
+		r.raise(story("a"))
+		r.expect("a")
+		r.answerWith(nil)
+		r.set(Hook{URL: "http://receiver/second"})
+		r.after(time.Minute)
+		r.expect("a", "a")
+	})
+}
+
+func TestAMutedTopicIsSilent(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.raise(story("muted"))
+		must(r.db.Edit("muted", func(e *store.Edit) { e.Muted = true }))
+		r.set(Hook{URL: receiverURL})
+		r.raise(story("muted"), story("loud"))
+		r.expect("loud")
+		if history := must(Filter{}.History(r.db, 0)); len(history.Events) != 1 {
+			r.Errorf("a preview has %d events", len(history.Events))
+		}
+	})
+}
+
 func TestFilters(t *testing.T) {
 	small, tagged, elsewhere, faded := story("small"), story("tagged"), story("elsewhere"), story("faded")
 	small.Data.Publishers, tagged.Data.Tags, elsewhere.Desk, faded.Type = 3, []string{"OIL", "SA"}, "markets", lineage.Faded

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/trackerd/trackerd/internal/terminal"
 	"github.com/trackerd/trackerd/lineage"
@@ -46,30 +47,32 @@ func (d draft) title() string {
 	if len(d.events) == 1 {
 		return headline(d.events[0])
 	}
-	// The title is all that a locked phone shows, so it leads with the biggest story.
-	lead := slices.MaxFunc(d.events, func(a, b lineage.Event) int { return a.Data.Publishers - b.Data.Publishers })
-	return fmt.Sprintf("%d alerts: %s, and more", len(d.events), clip(lead.Data.Label, longestContext))
+	// The title may be all that a locked phone shows, so it names every story.
+	names := make([]string, len(d.events))
+	for i, e := range d.events {
+		names[i], _, _ = strings.Cut(e.Data.Label, ", ")
+	}
+	return fmt.Sprintf("%d alerts: %s", len(d.events), clip(strings.Join(names, " · "), longestHeadline))
 }
 
-// body is what follows the title: for one event its articles with their
-// headlines, and for a burst a short paragraph on each event.
+// body is what follows the title: for one event its articles, and for a burst
+// three lines on each event.
 func (d draft) body(m markup) string {
 	var lines []string
 	for _, e := range d.events {
-		why := m.escape(clip(e.Data.Why, longestWhy))
-		var links []string
-		for _, c := range d.citations(e) {
-			links = append(links, c.write(m, len(d.events) == 1))
-		}
+		why, footer := m.escape(capitalise(clip(e.Data.Why, longestWhy))), m.escape(footer(e))
+		cited := d.citations(e)
 		if len(d.events) == 1 {
-			lines = append(append(lines, why), links...)
-		} else {
-			lines = append(lines, "", m.bold(m.escape(headline(e))), why)
-			if len(links) > 0 {
-				lines = append(lines, strings.Join(links, " · "))
+			lines = append(lines, why)
+			for _, c := range cited {
+				lines = append(lines, "• "+m.escape(c.lead)+" "+c.link(m))
 			}
+		} else {
+			if len(cited) > 0 {
+				why += " – " + cited[0].link(m)
+			}
+			lines = append(lines, "", m.bold(m.escape(headline(e))), why)
 		}
-		footer := m.escape(footer(e))
 		if address := d.topicPage(e); address != "" {
 			footer += " · " + m.link("Open topic", address)
 		}
@@ -80,7 +83,11 @@ func (d draft) body(m markup) string {
 
 // text is the title and the body together.
 func (d draft) text(m markup) string {
-	return m.bold(m.escape(d.title())) + "\n" + d.body(m)
+	gap := "\n"
+	if len(d.events) > 1 {
+		gap = "\n\n"
+	}
+	return m.bold(m.escape(d.title())) + gap + d.body(m)
 }
 
 // destination is where a tap on the message should lead, if anywhere.
@@ -125,38 +132,36 @@ func footer(e lineage.Event) string {
 
 // A citation is an article as a message shows it.
 type citation struct {
-	source, title, address string
+	lead            string // the words before the link
+	source, address string
 }
 
-// citations picks an event's articles, each from another publisher if it can:
-// the one that gave the headline, the earliest, and then the sample.
-func (d draft) citations(e lineage.Event) []citation {
-	articles := append([]lineage.Citation{e.Data.Earliest}, e.Data.Sample...)
-	if i := slices.IndexFunc(articles, func(a lineage.Citation) bool { return a.Title == e.Data.Headline }); i > 0 {
-		articles = slices.Insert(articles, 0, articles[i])
-	}
-	var picked []citation
+// citations picks an event's articles: the start of its sample, which is the
+// headline's own and the latest, and then the earliest.
+func (d draft) citations(e lineage.Event) (cited []citation) {
+	articles := slices.Insert(slices.Clone(e.Data.Sample), min(mostLinks-1, len(e.Data.Sample)), e.Data.Earliest)
+	var titles []string
 	for _, a := range articles {
-		c := citation{source: clip(cmp.Or(a.Source, "source"), longestSource), title: clip(a.Title, longestHeadline), address: address(a.URL)}
-		repeats := func(p citation) bool {
-			return p == c || p.source == c.source && e.Data.Publishers > 1
+		if len(cited) == d.links || a.Title+a.URL == "" || slices.Contains(titles, a.Title) {
+			continue
 		}
-		if len(picked) < d.links && c.title+c.address != "" && !slices.ContainsFunc(picked, repeats) {
-			picked = append(picked, c)
+		c := citation{clip(a.Title, longestHeadline) + " –", clip(cmp.Or(a.Source, "its source"), longestSource), address(a.URL)}
+		switch {
+		case a.Title == e.Data.Headline:
+			c.lead = "Read it at"
+		case a.ID == e.Data.Earliest.ID:
+			c.lead = "Earliest: " + c.lead
 		}
+		cited, titles = append(cited, c), append(titles, a.Title)
 	}
-	return picked
+	return cited
 }
 
-func (c citation) write(m markup, withTitle bool) string {
-	text := m.escape(c.source)
-	if c.address != "" {
-		text = m.link(text, c.address)
+func (c citation) link(m markup) string {
+	if c.address == "" {
+		return m.escape(c.source)
 	}
-	if withTitle {
-		return "• " + m.escape(c.title) + " – " + text
-	}
-	return text
+	return m.link(m.escape(c.source), c.address)
 }
 
 // address returns an http(s) link with nothing in it that could end a link in
@@ -179,6 +184,11 @@ func address(link string) string {
 		return ""
 	}
 	return b.String()
+}
+
+func capitalise(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // clip returns text as one line of at most n characters.
