@@ -49,3 +49,12 @@ func Compare(a, b *Article) int {
 	}
 	return strings.Compare(a.ID, b.ID)
 }
+
+// Pointers returns a pointer to each of the articles.
+func Pointers(articles []Article) []*Article {
+	pointers := make([]*Article, len(articles))
+	for i := range articles {
+		pointers[i] = &articles[i]
+	}
+	return pointers
+}

@@ -11,40 +11,46 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"github.com/trackerd/trackerd/internal/config"
 	"github.com/trackerd/trackerd/internal/terminal"
 	"github.com/trackerd/trackerd/window"
 )
 
 func newClusterCommand() *cobra.Command {
 	var in input
-	var asJSON bool
-	settings := window.Defaults()
+	format := "table"
 	cmd := &cobra.Command{
 		Use:   "cluster [FILE...]",
 		Short: "Group one batch of articles into stories, islands or rubrics",
 		Example: `  trackerd cluster articles.csv
   trackerd cluster --json articles.jsonl.gz
-  trackerd cluster --method islands --ts 1000 --depth 2 archive.jsonl`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := config.CheckWindow(settings); err != nil {
-				return err
-			}
-			articles, err := in.read(cmd, args)
-			if err != nil {
-				return err
-			}
-			rows := clusterRows(window.Batch(settings, articles), nil)
-			write := writeClusterTable
-			if asJSON {
-				write = writeClusterJSON
-			}
-			return cmp.Or(write(cmd.OutOrStdout(), rows), in.err())
-		},
+  trackerd cluster --method islands --ts 1000 --depth 2 archive.jsonl
+  trackerd cluster --method rubric --top 12 today.jsonl
+  trackerd cluster --method rubric --format dot today.jsonl | dot -Tsvg > rubrics.svg`,
 	}
 	in.addFlags(cmd.Flags())
-	addMethodFlags(cmd.Flags(), &settings)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON instead of a table")
+	method := newBatchMethod(cmd.Flags())
+	cmd.Flags().Var(oneOf(&format, "table", "json", "dot"), "format", "what to print; dot is a drawing for Graphviz")
+	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
+	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := method.check(); err != nil {
+			return err
+		}
+		articles, err := in.read(cmd, args)
+		if err != nil {
+			return err
+		}
+		write, draw := writeClusterTable, writeTermGraphs
+		if method.Method == rubricMethod {
+			write, draw = writeRubricTree, writeRubricGraph
+		}
+		if *asJSON || format == "json" {
+			write = writeClusterJSON
+		} else if format == "dot" {
+			write = draw
+		}
+		return cmp.Or(write(cmd.OutOrStdout(), method.cluster(articles)), in.err())
+	}
 	return cmd
 }
 
@@ -62,7 +68,12 @@ type clusterRow struct {
 	Articles []string      `json:"articles"`
 	Also     []string      `json:"also"`
 	SeeAlso  []string      `json:"see_also"`
+
+	keyed []window.Term // Terms, with the keys that Links join
 }
+
+// level counts the row's ancestors.
+func (r clusterRow) level() int { return strings.Count(r.ID, ".") }
 
 // clusterRows lists the clusters, each before its children.
 func clusterRows(clusters []window.Cluster, parent *string) []clusterRow {
@@ -74,7 +85,7 @@ func clusterRows(clusters []window.Cluster, parent *string) []clusterRow {
 		}
 		rows = append(rows, clusterRow{
 			ID: id, Parent: parent, Label: c.Label, Headline: c.Headline.Headline(), Earliest: c.Items[0].ID, Lang: c.Lang,
-			Terms: c.Words(), Links: c.Links, Query: c.Query, Articles: window.IDs(c.Items), Also: window.IDs(c.Also),
+			Terms: c.Words(), keyed: c.Terms, Links: c.Links, Query: c.Query, Articles: window.IDs(c.Items), Also: window.IDs(c.Also),
 		})
 		rows = append(rows, clusterRows(c.Children, &id)...)
 	}
@@ -98,7 +109,7 @@ func writeClusterTable(w io.Writer, rows []clusterRow) error {
 		terminal.Column{Title: "HEADLINE", Shrink: true},
 	)
 	for _, r := range rows {
-		table.Row(strings.Repeat("  ", strings.Count(r.ID, "."))+r.ID, strconv.Itoa(len(r.Articles)), r.Label, r.Headline)
+		table.Row(strings.Repeat("  ", r.level())+r.ID, strconv.Itoa(len(r.Articles)), r.Label, r.Headline)
 	}
 	return table.Write(w)
 }

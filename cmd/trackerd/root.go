@@ -34,6 +34,7 @@ and reports when a story emerges, surges, changes or fades.`,
 		newCheckCommand(),
 		newCompactCommand(),
 		newClusterCommand(),
+		newEvalCommand(),
 		newRunCommand(),
 		newVersionCommand(),
 	)

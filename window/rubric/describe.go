@@ -29,8 +29,7 @@ type draft struct {
 // describe turns one language's groups into rubrics, a level at a time.
 func describe(corpus *terms.Corpus, vectors *vector.Matrix, groups []group) []*Rubric {
 	root := &draft{Rubric: &Rubric{}, group: group{upTo(vectors.Len()), groups}}
-	root.centroid = vectors.Sums([][]int32{root.rows}).Row(0)
-	root.centroid.Scale(1 / float32(len(root.rows)))
+	root.centroid = vectors.Centroids([][]int32{root.rows}).Row(0)
 	for parents := []*draft{root}; len(parents) > 0; {
 		var level []*draft
 		for _, parent := range parents {

@@ -84,3 +84,12 @@ func (m *Matrix) Sums(groups [][]int32) *Matrix {
 	}
 	return sums
 }
+
+// Centroids returns a row for each group of rows: their mean.
+func (m *Matrix) Centroids(groups [][]int32) *Matrix {
+	centroids := m.Sums(groups)
+	for g, rows := range groups {
+		centroids.Row(g).Scale(1 / float32(len(rows)))
+	}
+	return centroids
+}
