@@ -48,13 +48,13 @@ func (s *script) write(round int, origin time.Time) []stream.Article {
 
 func (w *writer) act(a act) {
 	publishers := w.Perm(len(w.publishers))
-	var titles []string
+	var titles, bodies []string
 	var title, body string
 	for i := range a.articles {
 		// The first few are all original, as independent reports are what make a story.
 		if i < len(a.headlines) || !a.burst || w.IntN(copyOdds) > 0 {
-			title, body = w.headline(a.headlines[i%len(a.headlines)], titles), w.body(a.sentences)
-			titles = append(titles, title)
+			title = unused(&titles, func() string { return w.choose(a.headlines[i%len(a.headlines)]) })
+			body = unused(&bodies, func() string { return w.body(a.sentences) })
 		}
 		progress := (float64(i) + w.Float64()/2) / float64(a.articles)
 		if a.burst {
@@ -64,13 +64,14 @@ func (w *writer) act(a act) {
 	}
 }
 
-// headline words a headline in a way that is not yet taken, if it can.
-func (w *writer) headline(pattern string, taken []string) string {
-	title := w.choose(pattern)
-	for tries := 0; tries < 8 && slices.Contains(taken, title); tries++ {
-		title = w.choose(pattern)
+// unused draws a wording that is not yet taken, if it soon finds one, and takes it.
+func unused(taken *[]string, draw func() string) string {
+	wording := draw()
+	for tries := 0; tries < 12 && slices.Contains(*taken, wording); tries++ {
+		wording = draw()
 	}
-	return title
+	*taken = append(*taken, wording)
+	return wording
 }
 
 // body joins two sentences, in the script's order.
