@@ -32,7 +32,7 @@ func (a *Article) Clean() error {
 		a.Title, a.Body = "", PlainText(a.Title+"\n"+a.Body)
 	}
 	a.URL, a.Lang = CleanURL(a.URL), LangCode(a.Lang)
-	if a.Source = strings.TrimSpace(a.Source); a.Source == "" && a.URL != "" {
+	if a.Source = strings.TrimSpace(printable(a.Source)); a.Source == "" && a.URL != "" {
 		a.Source = Publisher(a.URL)
 	}
 	switch {

@@ -137,7 +137,7 @@ func (p *dateParser) fromParts(d *dateParts) (time.Time, error) {
 		return time.Time{}, errNotDate
 	}
 	switch {
-	case d.yearFirst || year >= 100:
+	case d.yearFirst || d.fullYear:
 	case year >= 69: // as POSIX reads two digits
 		year += 1900
 	default:

@@ -8,7 +8,7 @@ import (
 )
 
 var dateSpellings = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("a.m", "am", "p.m", "pm", "a. m", "am", "p. m", "pm", "−", "-")
+	return strings.NewReplacer("a.m", "am", "p.m", "pm", "a. m", "am", "p. m", "pm", "−", "-", "日", " ")
 })
 
 // monthNames maps month names, and their beginnings of three letters or more,

@@ -16,10 +16,12 @@ type dateParts struct {
 	numbers   [3]int // the year, the day and perhaps the month, as written
 	count     int
 	yearFirst bool
+	fullYear  bool // it has four digits, even if they are 0001
 	dotted    bool
 	month     int // if it was named
 
-	hasClock                    bool
+	hasClock, hasOffset         bool
+	half                        string // "am" or "pm", on a twelve-hour clock
 	hour, minute, second, nanos int
 	zone                        *time.Location
 }
@@ -48,6 +50,11 @@ func (d *dateParts) scan(s string) error {
 		if err != nil {
 			return err
 		}
+	}
+	if d.half == "am" && d.hour == 12 {
+		d.hour = 0
+	} else if d.half == "pm" && d.hour < 12 {
+		d.hour += 12
 	}
 	return nil
 }
@@ -112,6 +119,7 @@ func (d *dateParts) scanNumber(s string) (string, error) {
 	}
 	d.numbers[d.count] = n
 	d.count++
+	d.fullYear = d.fullYear || digits == 4
 	return rest, nil
 }
 
@@ -124,13 +132,13 @@ func (d *dateParts) scanOffset(s string) (string, error) {
 	} else if after, ok := strings.CutPrefix(rest, ":"); ok {
 		minutes, _, rest = cutNumber(after)
 	}
-	if hours > 14 || minutes > 59 {
+	if hours > 14 || minutes > 59 || d.hasOffset {
 		return "", errNotDate
 	}
 	if s[0] == '-' {
 		hours, minutes = -hours, -minutes
 	}
-	d.zone = time.FixedZone("", (hours*60+minutes)*60)
+	d.zone, d.hasOffset = time.FixedZone("", (hours*60+minutes)*60), true
 	if d.complete() && d.hasClock && strings.ContainsAny(rest, "([") {
 		return "", nil // only the zone's name is left
 	}
@@ -142,12 +150,15 @@ func (d *dateParts) scanWord(s string) (string, error) {
 	word := s[:len(s)-len(rest)]
 	switch word {
 	case "am", "pm":
-		if d.hasClock && d.hour <= 12 { // before the clock, "am" is German
-			d.hour %= 12
-			if word == "pm" {
-				d.hour += 12
-			}
+		if d.hasClock { // before the clock, "am" is German
+			d.half = word
 		}
+		return rest, nil
+	case "上午", "午前", "오전":
+		d.half = "am"
+		return rest, nil
+	case "下午", "午後", "오후":
+		d.half = "pm"
 		return rest, nil
 	case "h", "hs", "hrs", "uhr", "uur", "ч", "г", "года", "standard", "daylight", "time", "st", "nd", "rd", "th", "de", "of":
 		return rest, nil

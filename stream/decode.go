@@ -124,7 +124,11 @@ func (d *Decoder) value(c Column) error {
 		return d.array(c)
 	}
 	value, err := d.tokens.ReadValue()
-	if err == nil && d.record.wants(c) {
+	switch {
+	case err != nil || !d.record.wants(c):
+	case c.part == backlogPart:
+		d.record.set(c, string(value))
+	default:
 		d.record.set(c, d.scalar(value))
 	}
 	return err
@@ -166,23 +170,39 @@ func (d *Decoder) array(c Column) error {
 	return err
 }
 
-// scalar returns a string's text, and a number or true as written, so that a
+// scalar returns a string's text, and a number as written, so that a
 // long numeric id keeps its digits. Anything else is blank.
 func (d *Decoder) scalar(value jsontext.Value) string {
 	switch value.Kind() {
 	case '"':
 		return string(d.unquote(value))
-	case '0', 't':
+	case '0':
 		return string(value)
 	}
 	return ""
 }
 
-// unquote returns the text of a valid JSON string, until the next call.
+// unquote returns the text of a valid JSON string, until the next call. Bodies
+// are long runs between line feeds and quotes, and copying those runs whole is
+// several times as fast as the general way.
 func (d *Decoder) unquote(quoted []byte) []byte {
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1]
+	rest := quoted[1 : len(quoted)-1]
+	for d.text = d.text[:0]; ; {
+		i := bytes.IndexByte(rest, '\\')
+		switch {
+		case i < 0 && len(d.text) == 0:
+			return rest
+		case i < 0:
+			d.text = append(d.text, rest...)
+			return d.text
+		case rest[i+1] == 'n':
+			d.text = append(append(d.text, rest[:i]...), '\n')
+		case rest[i+1] == '"':
+			d.text = append(append(d.text, rest[:i]...), '"')
+		default:
+			d.text, _ = jsontext.AppendUnquote(d.text[:0], quoted) // half a pair becomes U+FFFD
+			return d.text
+		}
+		rest = rest[i+2:]
 	}
-	d.text, _ = jsontext.AppendUnquote(d.text[:0], quoted) // half a pair becomes U+FFFD
-	return d.text
 }

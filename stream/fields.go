@@ -56,18 +56,18 @@ var commonNames = [partCount]string{
 	idPart: "id guid uuid articleid storyid newsid docid documentid itemid idoid",
 	publishedPart: "published publishedat publishedon publisheddate publishedtime publishedutc publishdate publishtime " +
 		"pubdate publicationdate publicationtime datepublished webpublicationdate datetime date timestamp dateutc timeutc " +
-		"datetimeutc timestamputc ts created createdat createdutc posted postedat updated updatedat " +
+		"datetimeutc timestamputc dategmt ts created createdat createdutc posted postedat updated updatedat seendate " +
 		"датапубликации датаивремя дата datum fecha",
 	titlePart: "title headline headlinetext headlines heading articletitle newstitle webtitle titlerendered headlinemain subject " +
 		"заголовок название titel überschrift titre título titulo titular titolo",
-	bodyPart: "body bodytext fulltext articlebody articletext content contenttext contenthtml contentrendered text article story " +
+	bodyPart: "body bodytext fulltext articlebody articletext content contenttext contenthtml contentrendered text article " +
 		"description shortdescription summary abstract snippet excerpt teaser lead " +
 		"текст содержание описание inhalt texte texto testo",
 	urlPart:         "url link weburl articleurl permalink canonicalurl href ссылка",
 	sourcePart:      "source sourcename publisher publishername publication outlet domain site источник quelle fuente",
 	langPart:        "lang language languagecode locale язык sprache",
 	labelsPart:      "labels label categories category topics topic class section рубрика",
-	seenPart:        "seen seenat firstseen received receivedat arrived arrivedat",
+	seenPart:        "seen seenat firstseen receivedat arrivedat",
 	clockPart:       "time время zeit uhrzeit heure hora",
 	deskPart:        "desk",
 	firstWindowPart: "firstwindow",

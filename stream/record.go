@@ -57,16 +57,21 @@ func (r *record) article(dates *dateParser) (Article, error) {
 func joinClock(date, clock string) string {
 	colon := strings.IndexByte(clock, ':')
 	switch clockOnly := colon == 1 || colon == 2; {
-	case clock == "" || strings.Contains(date, ":"):
+	case clock == "" || strings.Contains(date, ":") || isUnix(date):
 		return date
 	case clockOnly && date != "":
 		return date + " " + clock
 	case clockOnly:
 		return ""
-	case date == "" || colon > 0:
+	case date == "" || colon > 0 || isUnix(clock):
 		return clock
 	}
 	return date
+}
+
+func isUnix(date string) bool {
+	_, digits, _ := cutNumber(date)
+	return digits > len("20060102")
 }
 
 // splitLabels reads a cell such as "oil; gas", or a list as Python prints it.
@@ -103,7 +108,7 @@ func (d *Decoder) DecodeRow(columns []Column, cells []string) (Article, error) {
 	d.record, d.dates.clues = record{}, DateClues{}
 	for i, cell := range cells[:min(len(cells), len(columns))] {
 		d.found[columns[i].part] = true
-		if !d.record.wants(columns[i]) {
+		if !d.record.wants(columns[i]) || isNull(cell) {
 			continue
 		}
 		if !utf8.ValidString(cell) {
@@ -111,5 +116,23 @@ func (d *Decoder) DecodeRow(columns []Column, cells []string) (Article, error) {
 		}
 		d.record.set(columns[i], cell)
 	}
+	if isRounded(d.record.values[idPart]) {
+		d.record.values[idPart] = "" // or the rows that round alike would count as one
+	}
 	return d.record.article(&d.dates)
+}
+
+// isNull reports whether a cell is how a database, R or pandas writes no value.
+func isNull(cell string) bool {
+	switch cell {
+	case "NULL", "null", `\N`, "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None":
+		return true
+	}
+	return false
+}
+
+// isRounded reports whether a spreadsheet has made 1.23457E+17 of a long number.
+func isRounded(cell string) bool {
+	mantissa, exponent, found := strings.Cut(cell, "E+")
+	return found && strings.Trim(mantissa+exponent, "0123456789.,") == ""
 }

@@ -2,7 +2,9 @@ package stream
 
 import (
 	"html"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,12 +21,12 @@ const maxEscapes = 8
 // nothing, so stored articles read back as they were.
 func PlainText(s string) string {
 	for range maxEscapes {
-		next := printable(s)
+		next := strings.TrimSpace(printable(s))
 		if hasMarkup(next) {
 			next = stripMarkup(next)
 		}
 		if next = unescape(next); next == s {
-			return strings.TrimSpace(s)
+			return s
 		}
 		s = next
 	}
@@ -78,8 +80,13 @@ func printable(s string) string {
 	if isPrintable(s) {
 		return s
 	}
+	if strings.Contains(s, "\x1b[") {
+		s = colourCode().ReplaceAllString(s, "")
+	}
 	return norm.NFC.String(strings.Map(visible, strings.ReplaceAll(s, "\r\n", "\n")))
 }
+
+var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m`) })
 
 // isPrintable is the quick way out for nearly all text.
 func isPrintable(s string) bool {
@@ -104,12 +111,16 @@ func isPrintable(s string) bool {
 	return true
 }
 
-// isPrintableASCII tests eight bytes at once for lying between ' ' and '~'.
+// isPrintableASCII tests eight bytes at once for being line feeds, or lying
+// between ' ' and '~'. Each sum leaves its answer in the high bit of each byte.
 func isPrintableASCII(s string) bool {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	w := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-	return (w|(w+ones)|(w-' '*ones))&highs == 0
+	tooHigh := w | (w + ones)
+	tooLow := ^(w + (0x80-' ')*ones)
+	notLineFeed := (w ^ '\n'*ones) + 0x7f*ones
+	return (tooHigh|tooLow&notLineFeed)&highs == 0
 }
 
 // visible returns what stands for r in plain text, or -1 for nothing.

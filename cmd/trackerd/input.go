@@ -65,8 +65,8 @@ func (in *input) read(cmd *cobra.Command, names []string) ([]stream.Article, err
 	reportFaults(cmd.ErrOrStderr(), append(all.Faults, all.Skipped...))
 
 	articles, differing := file.FirstVersions(all.Articles)
-	if differing > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "trackerd: articles left out as later versions of an id: %d\n", differing)
+	if len(differing) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "trackerd: left out later versions of articles (%d in all), the first with id %.80q\n", len(differing), differing[0])
 	}
 	if len(articles) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "trackerd: the input holds no articles")

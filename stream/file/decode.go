@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
@@ -16,9 +17,9 @@ import (
 // errFiller marks a record that turned out to be an empty row or a header.
 var errFiller = errors.New("not a record")
 
-// maxFaults is how many bad records it takes, with no good one among them, to
-// refuse an input.
-const maxFaults = 1000
+// hopeless is how many bad records it takes, in a first block with no good one,
+// to refuse an input without reading on.
+const hopeless = 1000
 
 // A yield is what came of one block.
 type yield struct {
@@ -43,7 +44,6 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 		cutter     = cutter{input: r, format: f, line: 1}
 		yields     []*yield
 		missing    = map[string]int{} // by how many goroutines
-		good, bad  int
 		readErr    error
 		goroutines = runtime.GOMAXPROCS(0)
 	)
@@ -52,7 +52,7 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 		var b block
 		turn.Lock()
 		defer turn.Unlock()
-		for readErr == nil && !cutter.done() && (good > 0 || bad < maxFaults) {
+		for readErr == nil && !cutter.done() {
 			if readErr = cutter.next(&b); readErr != nil {
 				break
 			}
@@ -61,7 +61,9 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 			turn.Unlock()
 			in.decodeBlock(y, &b, f, decoder)
 			turn.Lock()
-			good, bad = good+len(y.articles), bad+len(y.faults)
+			if y == yields[0] && len(y.articles) == 0 && len(y.faults) >= hopeless {
+				readErr = y.faults[0]
+			}
 		}
 		for _, name := range decoder.Missing() {
 			missing[name]++
@@ -76,16 +78,21 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 	if readErr != nil {
 		return Contents{}, readErr
 	}
-	for name, by := range missing {
-		if by == goroutines && good+bad > 0 {
+	if f.cutShort != nil && f.cutShort() {
+		yields = append(yields, &yield{faults: []Fault{{in.name, cutter.line, errCutShort}}})
+	}
+	contents, err := in.join(yields, f)
+	for _, name := range slices.Sorted(maps.Keys(missing)) {
+		if missing[name] == goroutines && (len(contents.Articles) > 0 || errors.Is(err, stream.ErrNoText)) {
 			return Contents{}, fmt.Errorf("there is no field or column named %q", name)
 		}
 	}
-	return in.join(yields, f)
+	return contents, err
 }
 
 func (in *input) decodeBlock(y *yield, b *block, f format, decoder *stream.Decoder) {
-	y.articles = make([]stream.Article, 0, len(b.records))
+	const shortRecord = 64 // bytes; a block of shorter ones is likely junk
+	y.articles = make([]stream.Article, 0, min(len(b.records), blockSize/shortRecord))
 	for _, r := range b.records {
 		a, err := f.decode(decoder, r.data)
 		if errors.Is(err, errFiller) {

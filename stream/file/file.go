@@ -127,8 +127,8 @@ func firstLine(text []byte) []byte {
 
 // FirstVersions drops the articles whose desk and id an earlier one has: earlier
 // by its time, or failing that by its place. The rest keep their order, in the
-// same array. It also counts those dropped whose text was not the same.
-func FirstVersions(articles []stream.Article) (kept []stream.Article, differing int) {
+// same array. It also returns the ids of those dropped whose text was not the same.
+func FirstVersions(articles []stream.Article) (kept []stream.Article, differing []string) {
 	type key struct{ desk, id string }
 	first := make(map[key]int32, len(articles))
 	n := 0
@@ -145,7 +145,7 @@ func FirstVersions(articles []stream.Article) (kept []stream.Article, differing 
 		}
 		b := &articles[j]
 		if a.Title != b.Title || a.Body != b.Body {
-			differing++
+			differing = append(differing, a.ID)
 		}
 		if !a.Available().IsZero() && (b.Available().IsZero() || a.Available().Before(b.Available())) {
 			*b = *a

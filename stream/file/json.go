@@ -36,11 +36,13 @@ func jsonFormat(head []byte, decoder *stream.Decoder) format {
 		return f
 	}
 	head = head[start:]
+	var d document
 	if offset, depth := findList(head, decoder); depth > 0 {
-		f.skip, f.cut = start+offset, (&document{wrappers: depth}).cut
-	} else if head[0] == '[' || isIndented(head) {
-		f.cut = new(document).cut
+		f.skip, d = start+offset, document{wrappers: depth, arrays: 1}
+	} else if head[0] == '{' && !isIndented(head) {
+		return f
 	}
+	f.cut, f.cutShort = d.cut, func() bool { return d.arrays > 0 }
 	return f
 }
 
@@ -110,36 +112,38 @@ func isRemark(line []byte) bool {
 // A document is cut by matching braces, and not by parsing, so that a mistake
 // inside one object costs no other.
 type document struct {
-	wrappers int // the objects around the list
+	wrappers int // the objects that are open around the list
+	arrays   int // that are open
 }
 
 func (d *document) cut(data []byte, last bool) (n int, isRecord bool) {
 	switch data[0] {
-	case ' ', '\t', '\r', '\n', ',', '[':
+	case ' ', '\t', '\r', '\n', ',':
+		return 1, false
+	case '[':
+		d.arrays++
 		return 1, false
 	case ']':
-		if d.wrappers == 0 {
-			return 1, false
+		if n = 1; d.wrappers > 0 && d.arrays == 1 {
+			n = closeOf(data, d.wrappers)
 		}
-		if n = closeOf(data, d.wrappers); n > 0 || !last {
-			if n > 0 {
+		if n > 0 {
+			if d.arrays--; d.arrays == 0 {
 				d.wrappers = 0
 			}
 			return n, false
 		}
+	case '#', '/', '`':
+		return cutLine(data, last)
 	case '{':
-		if n = closeOf(data, 0); n > 0 || !last {
-			return n, true
-		}
+		n = closeOf(data, 0)
 	default:
-		if n, isRecord = cutLine(data, last); isRecord {
-			if next := bytes.IndexByte(data[:n], '{'); next > 0 {
-				n = next
-			}
-		}
-		return n, isRecord
+		n = max(0, bytes.IndexAny(data, ",\n{]"))
 	}
-	return len(data), true
+	if n == 0 && last {
+		n, d.arrays = len(data), 0 // this record's fault says it all
+	}
+	return n, true
 }
 
 // closeOf returns the length of data up to the brace that leaves no object

@@ -19,6 +19,9 @@ type format struct {
 
 	// decode runs on many goroutines, each with its own decoder.
 	decode func(d *stream.Decoder, record []byte) (stream.Article, error)
+
+	// cutShort, if the format can tell, reports whether the end is missing.
+	cutShort func() bool
 }
 
 type record struct {

@@ -62,7 +62,7 @@ func (t *table) cut(data []byte, last bool) (n int, isRecord bool) {
 		case n == len(data):
 			return n, true
 		case data[n] == '\n':
-			return n + 1, true
+			return n + 1, n > 0
 		}
 		n++
 	}

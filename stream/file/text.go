@@ -71,9 +71,11 @@ func openText(r io.Reader, label string) (text, error) {
 	return t, nil
 }
 
+var errCutShort = errors.New("the file is cut short")
+
 func readFault(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the file is cut short")
+		return errCutShort
 	}
 	return err
 }

@@ -1,9 +1,7 @@
 package lang
 
 import (
-	"math/bits"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -21,10 +19,7 @@ func Detect(title, body string) string {
 	if code != "en" && code != "ru" && code != "ar" {
 		return code
 	}
-	var votes ballot
-	votes.count(title)
-	votes.count(body)
-	return votes.winner(code)
+	return elect(code, title, body)
 }
 
 func sample(text string) string {
@@ -86,7 +81,7 @@ func byScript(texts ...string) string {
 	}
 	letters[han] *= 2
 	// Latin names turn up in every script, and seldom the other way round.
-	letters[latin] /= 3
+	letters[latin] /= 5
 	best := latin
 	for i, n := range letters {
 		if n > letters[best] {
@@ -94,116 +89,4 @@ func byScript(texts ...string) string {
 		}
 	}
 	return scripts[best].code
-}
-
-// candidates are the languages that share a script, with what gives each away
-// besides its stop words. Of two that tie, the earlier wins.
-var candidates = [...]struct{ code, script, letters, endings string }{
-	{"en", "en", "", "ing ed ly ght ship ness"},
-	{"es", "en", "ñáéíóú", "ción sión dad ado ados ando iento"},
-	{"fr", "en", "éèêàçùâîôûœë", "eux aux eur eurs ique iques ée és ées aire"},
-	{"de", "en", "äöüß", "ung ungen keit heit lich liche isch ische ischen schaft iert"},
-	{"pt", "en", "ãõçáéíóúâêôà", "ção ções dade ado ados ando"},
-	{"it", "en", "àèìòù", "zione zioni ità etto ato ati aggio"},
-	{"nl", "en", "ë", "lijk lijke heid ingen"},
-	{"sv", "en", "åäö", "ningen arna erna"},
-	{"no", "en", "åæø", "sjon sjonen"},
-	{"da", "en", "åæø", "erne"},
-	{"fi", "en", "äö", "ssa ssä llä stä inen ksi aan ään"},
-	{"pl", "en", "ąćęłńśźżó", "ych ego owie"},
-	{"cs", "en", "ěřůčšžýáíé", ""},
-	{"hr", "en", "čćđšž", ""},
-	{"hu", "en", "őűáéíóöúü", ""},
-	{"ro", "en", "ășțşţâî", "ului ilor"},
-	{"tr", "en", "ığşçöü", "ları leri ında"},
-	{"ca", "en", "àèòçéíóú", "ció"},
-	{"id", "en", "", "kan nya"},
-	{"vi", "en", "ăđơưạảấầậắếềệịọốồộớờợủứữự", ""},
-	{"ru", "ru", "ыэё", "ться тся ого ий ии ой"},
-	{"uk", "ru", "іїєґ", "ння ться ого ий"},
-	{"bg", "ru", "ъ", "ият ето ата ите ът"},
-	{"sr", "ru", "ђћџљњј", ""},
-	{"be", "ru", "ўіыэё", ""},
-	{"kk", "ru", "әғқңөұүһіы", ""},
-	{"ar", "ar", "ةيكى", ""},
-	{"fa", "ar", "پچژگکی", ""},
-	{"ur", "ar", "ٹڈڑںےہھپچگکی", ""},
-}
-
-// voters is a set of positions in candidates.
-type voters uint32
-
-type clues struct {
-	words, endings map[string]voters
-	letters        map[rune]voters
-}
-
-var allClues = sync.OnceValue(func() clues {
-	c := clues{make(map[string]voters, 1024), map[string]voters{}, map[rune]voters{}}
-	for i, candidate := range candidates {
-		text, _ := stopFiles.ReadFile("stop/" + candidate.code + ".txt") // no file, no stop words
-		telling, _, _ := strings.Cut(string(text), "\n\n")
-		for word := range strings.FieldsSeq(telling) {
-			c.words[word] |= 1 << i
-		}
-		for ending := range strings.FieldsSeq(candidate.endings) {
-			c.endings[ending] |= 1 << i
-		}
-		for _, letter := range candidate.letters {
-			c.letters[letter] |= 1 << i
-		}
-	}
-	return c
-})
-
-// A ballot holds each candidate's points.
-type ballot [len(candidates)]int
-
-// Points for each clue. A capitalised word may be a name ("Los Angeles",
-// "Pelé"), and counts for half. Two clues overturn a script's default.
-const (
-	cluePoints = 2
-	headStart  = 3
-)
-
-func (b *ballot) count(text string) {
-	c := allClues()
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		lower, points := strings.ToLower(word), cluePoints
-		if lower != word {
-			points /= 2
-		}
-		b.add(c.words[lower], points)
-		var byLetter, byEnding voters
-		for i, r := range lower {
-			if r >= utf8.RuneSelf {
-				byLetter |= c.letters[r]
-			}
-			if i >= 3 && len(lower)-i <= 8 {
-				byEnding |= c.endings[lower[i:]]
-			}
-		}
-		b.add(byLetter, points)
-		b.add(byEnding, points)
-	}
-}
-
-func (b *ballot) add(v voters, points int) {
-	for ; v != 0; v &= v - 1 {
-		b[bits.TrailingZeros32(uint32(v))] += points
-	}
-}
-
-func (b *ballot) winner(script string) string {
-	best, most := script, 0
-	for i, candidate := range candidates {
-		points := b[i]
-		if candidate.code == script {
-			points += headStart
-		}
-		if candidate.script == script && points > most {
-			best, most = candidate.code, points
-		}
-	}
-	return best
 }

@@ -15,20 +15,20 @@ import (
 	"github.com/blevesearch/snowballstem/italian"
 	"github.com/blevesearch/snowballstem/portuguese"
 	"github.com/blevesearch/snowballstem/romanian"
+	"github.com/blevesearch/snowballstem/russian"
 	"github.com/blevesearch/snowballstem/turkish"
 	"github.com/kljensen/snowball/english"
 	"github.com/kljensen/snowball/french"
 	"github.com/kljensen/snowball/hungarian"
 	"github.com/kljensen/snowball/norwegian"
-	"github.com/kljensen/snowball/russian"
 	"github.com/kljensen/snowball/spanish"
 	"github.com/kljensen/snowball/swedish"
 )
 
 // stopFiles holds each language's stop words: function words, reporting verbs
-// and weekdays, but nothing that a story could be about. The words of a file's
-// first paragraph also vote in Detect, so they must not be words of the default
-// language of their script ("die" and "war" are German, but do not vote).
+// and weekdays, but nothing that a story could be about. A file's first
+// paragraph has the words that tell most about the language, and count double in
+// Detect: "und" is there, but "die" and "war", which are English too, are not.
 //
 //go:embed stop/*.txt
 var stopFiles embed.FS
@@ -93,7 +93,7 @@ func stemmer(code string) func(string) string {
 	case "en":
 		return always(english.Stem)
 	case "ru":
-		return always(russian.Stem)
+		return generated(russian.Stem) // kljensen's takes seven times as long
 	case "es":
 		return always(spanish.Stem)
 	case "fr":
