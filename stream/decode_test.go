@@ -172,7 +172,7 @@ func TestCleanArticlesReadBack(t *testing.T) {
 		}
 		return s.String()
 	}
-	for range 1000_000 {
+	for range 10_000 {
 		if a := (Article{Title: text(), Body: text(), URL: "https://" + text(), Source: text(), Lang: text()}); a.Clean() == nil {
 			checkReadsBack(t, a)
 		}

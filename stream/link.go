@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/publicsuffix"
 )
@@ -49,8 +50,8 @@ func Publisher(link string) string {
 // the stray "%" and spaces of real links, and re-encodes nothing.
 func splitURL(link string) (scheme, host, rest string) {
 	link = strings.TrimSpace(link)
-	if strings.ContainsAny(link, " \t\n") {
-		link = strings.NewReplacer(" ", "%20", "\t", "", "\n", "").Replace(link)
+	if strings.ContainsFunc(link, unicode.IsSpace) {
+		link = strings.Join(strings.Fields(link), "%20")
 	}
 	scheme, rest, explicit := strings.Cut(link, "://")
 	if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" {
@@ -60,7 +61,7 @@ func splitURL(link string) (scheme, host, rest string) {
 	if end < 0 {
 		end = len(rest)
 	}
-	host, rest = strings.ToLower(rest[:end]), rest[end:]
+	host, rest = printable(strings.ToLower(rest[:end])), rest[end:]
 	if !explicit {
 		// People type "example.org/a", but "story.html" is no host.
 		if suffix, known := publicsuffix.PublicSuffix(host); !known || suffix == host || strings.ContainsAny(host, ":@%") {
@@ -94,12 +95,12 @@ func isTracking(parameter string) bool {
 	case "", "fbclid", "gclid", "dclid", "gbraid", "wbraid", "msclkid", "yclid", "ysclid", "twclid", "ttclid", "igshid",
 		"mc_cid", "mc_eid", "mkt_tok", "_hsenc", "_hsmi", "_ga", "_gl", "_openstat", "xtor", "ocid", "ncid", "icid",
 		"cmpid", "cmp", "intcmp", "ito", "smid", "smtyp", "mbid", "ftag", "maca", "traffic_source", "guccounter",
-		"wt_mc", "wt.mc_id", "wt_zmc", "ref_src", "sr_share":
+		"wt_mc", "wt.mc_id", "wt_zmc", "ref_src", "sr_share", "feedtype", "feedname", "dlvrit", "taid", "rss", "wprss":
 		return true
-	case "ref", "src", "source", "from", "via", "partner", "emc", "mod", "feed", "origin", "rss":
+	case "ref", "src", "source", "from", "via", "partner", "emc", "mod", "feed", "origin", "cid", "kc", "ana":
 		// Some sites select content by these names, so the value has to tell.
-		return strings.Contains(value, "rss") || value == "feed" || value == "atom" || name == "rss"
+		return strings.Contains(value, "rss") || value == "feed" || value == "atom"
 	}
 	family, _, ok := strings.Cut(name, "_")
-	return ok && slices.Contains([]string{"utm", "at", "ns", "pk", "mtm", "itm", "hsa"}, family)
+	return ok && slices.Contains([]string{"utm", "at", "ns", "pk", "mtm", "itm", "hsa", "tk.rss"}, family)
 }

@@ -9,6 +9,7 @@ var links = []struct{ in, want, publisher string }{
 	{"https://www.example.co.uk/a?at_medium=RSS&at_campaign=x", "https://www.example.co.uk/a", "example.co.uk"},
 	{"https://example.org/s?utm_source=rss&id=1&amp;fbclid=x&b=%2F", "https://example.org/s?id=1&b=%2F", "example.org"},
 	{"https://example.org/a#xtor=RSS-1", "https://example.org/a", "example.org"},
+	{"https://example.org/a?feedType=RSS&feedName=world#tk.rss_all", "https://example.org/a", "example.org"},
 	{"https://example.org/live#post-7", "https://example.org/live#post-7", "example.org"},
 	{"https://example.org/a?ref=rss&source=budget", "https://example.org/a?source=budget", "example.org"},
 	{" HTTP://user:secret@News.Example.ORG:8080/A b ", "http://news.example.org:8080/A%20b", "example.org"},

@@ -41,9 +41,19 @@ type fieldFlag struct{ *stream.Fields }
 func (fieldFlag) String() string { return "" }
 func (fieldFlag) Type() string   { return "FIELD=NAME" }
 
-// read returns the articles in files, folders and feeds, or on standard input,
-// in their order and with distinct ids. It reports bad records, and goes on.
+// read is readAll, with only the first version of each article.
 func (in *input) read(cmd *cobra.Command, names []string) ([]stream.Article, error) {
+	articles, err := in.readAll(cmd, names)
+	articles, differing := file.FirstVersions(articles)
+	if len(differing) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "trackerd: left out later versions of articles (%d in all), the first with id %.80q\n", len(differing), differing[0])
+	}
+	return articles, err
+}
+
+// readAll returns the articles in files, folders and feeds, or on standard
+// input, in their order. It reports bad records, and goes on.
+func (in *input) readAll(cmd *cobra.Command, names []string) ([]stream.Article, error) {
 	if err := in.fields.Validate(); err != nil {
 		return nil, err
 	}
@@ -61,17 +71,15 @@ func (in *input) read(cmd *cobra.Command, names []string) ([]stream.Article, err
 		}
 		all.Add(contents)
 	}
+	for i, fault := range all.Faults[:min(len(all.Faults), faultsShown)] {
+		all.Faults[i].Err = withAdvice(fault.Err)
+	}
 	in.faults += len(all.Faults)
 	reportFaults(cmd.ErrOrStderr(), append(all.Faults, all.Skipped...))
-
-	articles, differing := file.FirstVersions(all.Articles)
-	if len(differing) > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "trackerd: left out later versions of articles (%d in all), the first with id %.80q\n", len(differing), differing[0])
-	}
-	if len(articles) == 0 {
+	if len(all.Articles) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "trackerd: the input holds no articles")
 	}
-	return articles, nil
+	return all.Articles, nil
 }
 
 func (in *input) readOne(cmd *cobra.Command, name string) (file.Contents, error) {
@@ -102,7 +110,7 @@ func (in *input) err() error {
 
 func reportFaults(w io.Writer, faults []file.Fault) {
 	for _, fault := range faults[:min(len(faults), faultsShown)] {
-		fmt.Fprintln(w, terminal.Line(withAdvice(fault).Error()))
+		fmt.Fprintln(w, terminal.Line(fault.Error()))
 	}
 	if len(faults) > faultsShown {
 		fmt.Fprintf(w, "and %d more\n", len(faults)-faultsShown)
