@@ -163,7 +163,7 @@ func (d *dateParts) scanWord(s string) (string, error) {
 	case "h", "hs", "hrs", "uhr", "uur", "ч", "г", "года", "standard", "daylight", "time", "st", "nd", "rd", "th", "de", "of":
 		return rest, nil
 	}
-	if month := monthNames()[word]; month != 0 && !(d.month != 0 && d.complete()) {
+	if month := monthNames()[word]; month != 0 && (d.month == 0 || !d.complete()) {
 		d.month = month // the last one, since the "mar" of "mar, 10 nov" is a weekday
 		return rest, nil
 	}

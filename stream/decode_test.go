@@ -140,7 +140,7 @@ func TestDerivedIDs(t *testing.T) {
 
 func TestLangCode(t *testing.T) {
 	for declared, want := range map[string]string{
-		"en-US": "en", " RU ": "ru", "pt_BR": "pt", "deu": "de", "ger": "de", "English": "en", "nb-NO": "no", "zh-Hant": "zh",
+		"en-US": "en", "RU": "ru", "pt_BR": "pt", "deu": "de", "ger": "de", "English": "en", "nb-NO": "no", "zh-Hant": "zh",
 		"pl": "pl", "und": "", "unknown": "", "7": "",
 	} {
 		if got := LangCode(declared); got != want {

@@ -1,7 +1,6 @@
 package stream
 
 import (
-	"net/netip"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,9 +36,6 @@ func Publisher(link string) string {
 		host = host[:i]
 	}
 	host = strings.Trim(host, "[].")
-	if _, err := netip.ParseAddr(host); err == nil {
-		return host
-	}
 	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
 		return domain
 	}

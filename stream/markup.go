@@ -25,7 +25,7 @@ func hasMarkup(s string) bool {
 		tag, closing := strings.CutPrefix(s, "/")
 		rest := strings.TrimLeftFunc(tag, isNameRune)
 		name := tag[:len(tag)-len(rest)]
-		element := atom.Lookup(bytes.ToLower([]byte(name)))
+		element := elementNamed(name)
 		if element == 0 {
 			continue
 		}
@@ -39,6 +39,15 @@ func hasMarkup(s string) bool {
 			}
 		}
 	}
+}
+
+// elementNamed looks an ASCII name up in any letter case, without allocating.
+func elementNamed(name string) atom.Atom {
+	lower := append(make([]byte, 0, 32), name...)
+	for i := range lower {
+		lower[i] |= 'a' - 'A' // digits and hyphens have this bit already
+	}
+	return atom.Lookup(lower)
 }
 
 func isNameRune(r rune) bool {

@@ -17,9 +17,8 @@ import (
 // errFiller marks a record that turned out to be an empty row or a header.
 var errFiller = errors.New("not a record")
 
-// hopeless is how many bad records it takes, in a first block with no good one,
-// to refuse an input without reading on.
-const hopeless = 1000
+// maxFaults is how many bad records an input may have.
+const maxFaults = 100_000
 
 // A yield is what came of one block.
 type yield struct {
@@ -44,6 +43,7 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 		cutter     = cutter{input: r, format: f, line: 1}
 		yields     []*yield
 		missing    = map[string]int{} // by how many goroutines
+		faults     int
 		readErr    error
 		goroutines = runtime.GOMAXPROCS(0)
 	)
@@ -52,7 +52,7 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 		var b block
 		turn.Lock()
 		defer turn.Unlock()
-		for readErr == nil && !cutter.done() {
+		for readErr == nil && !cutter.done() && faults <= maxFaults {
 			if readErr = cutter.next(&b); readErr != nil {
 				break
 			}
@@ -61,9 +61,7 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 			turn.Unlock()
 			in.decodeBlock(y, &b, f, decoder)
 			turn.Lock()
-			if y == yields[0] && len(y.articles) == 0 && len(y.faults) >= hopeless {
-				readErr = y.faults[0]
-			}
+			faults += len(y.faults)
 		}
 		for _, name := range decoder.Missing() {
 			missing[name]++
@@ -77,6 +75,11 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 
 	if readErr != nil {
 		return Contents{}, readErr
+	}
+	if faults > maxFaults {
+		first := yields[slices.IndexFunc(yields, func(y *yield) bool { return len(y.faults) > 0 })].faults[0]
+		first.Err = fmt.Errorf("the first of over %d bad records: %w", maxFaults, first.Err)
+		return Contents{}, first
 	}
 	if f.cutShort != nil && f.cutShort() {
 		yields = append(yields, &yield{faults: []Fault{{in.name, cutter.line, errCutShort}}})

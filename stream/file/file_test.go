@@ -130,13 +130,13 @@ func TestRefusals(t *testing.T) {
 	for content, want := range map[string]string{
 		"date,title\n03/04/2026,a\n05/04/2026,b":               "in: line 2: date \"03/04/2026\": the day or the month could be first",
 		"date,title\n03/04/2026,a\n25/04/2026,b\n04/25/2026,c": "line 3 starts with its day, and line 4 with its month",
-		"when,what\n1,2":                       `no title or body column in "when,what"`,
-		`{"what":"a"}`:                         "in: line 1: no title or body",
-		strings.Repeat("{\"a\":1}\n", 100_000): "in: line 1: no title or body",
-		"PK\x03\x04":                           "save it as CSV",
-		"t\x00i\x00t\x00l\x00e\x00":            "not UTF-8",
-		"<html><title>Sorry</title></html>":    "HTML page",
-		whole[:len(whole)-100]:                 "in: the file is cut short",
+		"when,what\n1,2": `no title or body column in "when,what"`,
+		`{"what":"a"}`:   "in: line 1: no title or body",
+		bridge + strings.Repeat("\nx", maxFaults+1): "in: line 2: the first of over 100000 bad records",
+		"PK\x03\x04":                        "save it as CSV",
+		"t\x00i\x00t\x00l\x00e\x00":         "not UTF-8",
+		"<html><title>Sorry</title></html>": "HTML page",
+		whole[:len(whole)-100]:              "in: the file is cut short",
 	} {
 		if _, err := read(content, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", content, err, want)

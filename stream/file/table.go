@@ -10,8 +10,10 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// headerRows is how far down a header is looked for, past titles and notes.
-const headerRows = 30
+const (
+	headerRows = 30      // how far down a header is looked for, past titles and notes
+	maxColumns = 1 << 14 // as in Excel
+)
 
 // A table is CSV, with any of the usual separators.
 //
@@ -116,7 +118,7 @@ func (t *table) cells(row []byte) (cells []string, count int) {
 		} else {
 			cells = append(cells, string(cell))
 		}
-		if end == len(row) {
+		if end == len(row) || count > maxColumns {
 			break
 		}
 		row = row[end+1:]
@@ -133,6 +135,8 @@ func (t *table) decode(d *stream.Decoder, row []byte) (stream.Article, error) {
 	}
 	cells, count := t.cells(row)
 	switch {
+	case count > maxColumns:
+		return stream.Article{}, fmt.Errorf("the row is over the limit of %d cells", maxColumns)
 	case len(cells) == 0, slices.Equal(cells, t.names), count == 1 && strings.HasPrefix(cells[0], "```"):
 		return stream.Article{}, errFiller
 	case len(cells) > len(t.names):
