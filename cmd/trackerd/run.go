@@ -101,7 +101,7 @@ func runDaemon(cmd *cobra.Command, isDemo bool, load func() (*config.Config, err
 		return err
 	}
 	return daemon.Run(ctx, settings, daemon.Options{
-		Version: version(), Log: newLogger(cmd), Demo: isDemo, Reload: reloads,
+		Version: version(), Log: newLogger(cmd), Demo: isDemo, Tasks: tasks(), Reload: reloads,
 		Ready: func(url string) { fmt.Fprintf(cmd.OutOrStdout(), "Open %s\n", url) },
 	})
 }

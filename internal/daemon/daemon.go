@@ -14,6 +14,7 @@ import (
 
 	"github.com/trackerd/trackerd/internal/config"
 	"github.com/trackerd/trackerd/internal/notify"
+	"github.com/trackerd/trackerd/internal/remote"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream/rss"
 )
@@ -23,6 +24,9 @@ type Options struct {
 	Version string
 	Log     *zap.Logger
 	Demo    bool // the desk reads an invented newswire
+
+	// Tasks are what it does for other commands, since it locks their database.
+	Tasks []remote.Handler
 
 	// Ready is called with the address of the pages, once they can be opened.
 	Ready func(url string)
@@ -114,6 +118,8 @@ func (d *daemon) start(ctx context.Context, listener net.Listener) error {
 	for _, desk := range desks {
 		desk.start(ctx, d.group)
 	}
+	path := d.config.DB
+	d.group.Go(func() error { return remote.Serve(ctx, d.db, path, d.Tasks...) })
 	return d.serve(ctx, listener)
 }
 

@@ -35,7 +35,7 @@ func (collector) Describe(chan<- *prometheus.Desc) {}
 func (c collector) Collect(out chan<- prometheus.Metric) {
 	m := series{out: out}
 	m.with("version", c.Version).gauge("build_info", "Always 1.", 1)
-	m.gauge("config_reload_failed", "1 if the last reload was refused.", flag(c.reloadFailed.Load()))
+	m.gauge("config_reload_failed", "1 if the last reload was refused.", oneIf(c.reloadFailed.Load()))
 	if info, err := os.Stat(c.path); err == nil {
 		m.gauge("database_bytes", "The size of the database file.", float64(info.Size()))
 	}
@@ -50,7 +50,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 
 func collectTracker(m series, k *desk) {
 	s := k.status()
-	m.gauge("desk_healthy", "1 unless commits fail, the clock has jumped or windows have stopped closing.", flag(k.trouble() == ""))
+	m.gauge("desk_healthy", "1 unless commits fail, the clock has jumped or windows have stopped closing.", oneIf(k.trouble() == ""))
 	m.counter("articles_total", "New articles stored.", s.Accepted)
 	m.counter("articles_repeated_total", "Articles that were already stored.", s.Duplicates)
 	m.counter("articles_late_total", "Articles stored, but too old for any window.", s.Late)
@@ -68,7 +68,7 @@ func collectKafka(m series, k *desk) {
 		return
 	}
 	s := k.kafka.Status()
-	m.gauge("kafka_up", "1 if the desk's topics can be read.", flag(s.Err == nil))
+	m.gauge("kafka_up", "1 if the desk's topics can be read.", oneIf(s.Err == nil))
 	m.counter("kafka_lost_offsets_total", "Offsets that Kafka deleted before they were read.", uint64(s.Lost))
 	for _, p := range s.Partitions {
 		m.with("topic", p.Topic).with("partition", strconv.Itoa(p.Partition)).gauge("kafka_lag", "Offsets not yet stored.", float64(p.Lag))
@@ -83,7 +83,7 @@ func collectFeeds(m series, k *desk, db *store.Store) error {
 			}
 			// Two addresses may look alike once their secrets are hidden.
 			feed := m.with("feed", s.URL).with("key", s.Key)
-			feed.gauge("feed_up", "1 if the last poll succeeded.", flag(s.Failures == 0))
+			feed.gauge("feed_up", "1 if the last poll succeeded.", oneIf(s.Failures == 0))
 			feed.gauge("feed_last_item_timestamp_seconds", "When the feed last had a new item, or 0.", timestamp(s.LastNewItem))
 		}
 		return nil
@@ -141,7 +141,7 @@ func (m series) check(err error) {
 	}
 }
 
-func flag(on bool) float64 {
+func oneIf(on bool) float64 {
 	if on {
 		return 1
 	}
