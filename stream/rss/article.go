@@ -23,10 +23,14 @@ func (c *channel) feed(address *url.URL, now time.Time) *Feed {
 	if home, err := base.Parse(c.home); err == nil && home.Host != "" {
 		base = home
 	}
+	if len(base.String()) > maxBase { // every relative link would repeat it
+		base = new(url.URL)
+	}
+	lang := stream.LangCode(c.lang)
 	feed := &Feed{Title: fmt.Sprintf("%.*s", maxName, stream.PlainLine(c.title))}
 	var items []item
 	for _, e := range c.entries {
-		a, err := e.article(base, c.lang, now)
+		a, err := e.article(base, lang, now)
 		if err != nil {
 			feed.Skipped = append(feed.Skipped, fmt.Errorf("%s: %w", e.place, err))
 			continue
@@ -36,7 +40,7 @@ func (c *channel) feed(address *url.URL, now time.Time) *Feed {
 		}
 		items = append(items, item{a, e.guid})
 	}
-	feed.Articles = identify(items, base.String())
+	feed.Articles = identify(items, stream.LinkKey(base.String()))
 	dropSharedFooters(feed.Articles)
 	return feed
 }
@@ -119,11 +123,11 @@ func identify(items []item, home string) []stream.Article {
 	for _, it := range items {
 		link := stream.LinkKey(it.URL)
 		switch {
-		case strings.ContainsAny(link, "/?#") && link != stream.LinkKey(home) && !links[link].shared:
+		case strings.ContainsAny(link, "/?#") && link != home && !links[link].shared:
 			it.ID = stream.DeriveID(link)
 		case it.guid != "" && it.guid != link && !guids[it.guid].shared:
 			// A GUID such as "17" is unique only within its own feed.
-			it.ID = stream.DeriveID(stream.LinkKey(home), link, it.guid)
+			it.ID = stream.DeriveID(home, link, it.guid)
 		default:
 			it.ID = stream.DeriveID(it.Source, link, it.Title, it.Body)
 		}

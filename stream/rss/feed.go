@@ -19,6 +19,8 @@ const MaxSize = 16 << 20
 
 const (
 	maxItems   = 20_000
+	maxItem    = 4 << 20 // bytes of XML; its parsed form can be fifty times that
+	maxBase    = 2 << 10
 	maxDepth   = 200 // of elements; gofeed recurses on them
 	maxRootTag = 8 << 10
 	maxName    = 200 // characters of a feed's title
@@ -28,6 +30,7 @@ const (
 var (
 	errTooLarge = fmt.Errorf("it is over the limit of %d MiB", MaxSize>>20)
 	errTooMany  = fmt.Errorf("the feed is over the limit of %d items", maxItems)
+	errLongItem = fmt.Errorf("it is over the limit of %d MiB", maxItem>>20)
 	errTooDeep  = fmt.Errorf("elements are nested over the limit of %d deep", maxDepth)
 	errCutShort = errors.New("cut short")
 	errEmpty    = errors.New("this is empty, not a feed")

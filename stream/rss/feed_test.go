@@ -157,6 +157,13 @@ func TestLinksAndPublishers(t *testing.T) {
 	}
 }
 
+func TestAHugeHomeLinkIsNotRepeatedInEachItem(t *testing.T) {
+	document := strings.Replace(rssOf("<title>A</title><link>a</link>"), "example/<", "example/"+strings.Repeat("x", maxBase)+"/<", 1)
+	if a := mustParse(t, document).Articles[0]; a.URL != "" {
+		t.Errorf("the link has %d bytes", len(a.URL))
+	}
+}
+
 func TestIdentity(t *testing.T) {
 	item := func(title, link, guid string) string {
 		return fmt.Sprintf(`<title>%s</title><link>%s</link><guid isPermaLink="false">%s</guid>`, title, link, guid)
@@ -202,6 +209,7 @@ func TestOneBadItemCostsNoOther(t *testing.T) {
 		`<title>B</title><related><item>x</item></related>`:             true,
 		`<title>B</title><enclosure url=http://a.example/?x ==>`:        false,
 		`<title>B</title>` + strings.Repeat("<x:y>", 100_000):           false,
+		`<title>B</title><x>` + strings.Repeat("x", maxItem):            false,
 		`<link>/b</link>`: false,
 	} {
 		want := []string{"A", "C"}

@@ -102,16 +102,16 @@ func rootedAt(t token) (o *outline, itemName string) {
 
 // A balancer copies tokens so that every element is closed exactly once.
 type balancer struct {
-	out     strings.Builder
-	open    []string
-	tooDeep bool
+	out  strings.Builder
+	open []string
+	err  error // a limit that was passed
 }
 
 func (b *balancer) add(t token) {
 	switch t.kind {
 	case startTag:
 		if len(b.open) == maxDepth {
-			b.tooDeep = true
+			b.err = errTooDeep
 			return
 		}
 		b.open = append(b.open, t.name)
@@ -122,6 +122,10 @@ func (b *balancer) add(t token) {
 				break
 			}
 		}
+		return
+	}
+	if b.out.Len()+len(t.text) > maxItem {
+		b.err = errLongItem
 		return
 	}
 	b.out.WriteString(t.text)
@@ -138,8 +142,8 @@ func (b *balancer) closeTo(depth int) {
 func (b *balancer) finish() (string, error) {
 	defer func() { *b = balancer{open: b.open} }()
 	b.closeTo(0)
-	if b.tooDeep {
-		return "", errTooDeep
+	if b.err != nil {
+		return "", b.err
 	}
 	return b.out.String(), nil
 }
