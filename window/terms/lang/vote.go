@@ -16,7 +16,7 @@ var candidates = [...]struct{ code, script, letters, endings string }{
 	{"en", "en", "", "ing ed ly ght ship ness th ck ay ey ow ws ty ry ds ks ers"},
 	{"es", "en", "ñáéíóú", "ción sión dad ado ados ando iento"},
 	{"fr", "en", "éèêàçùâîôûœë", "eux aux eur eurs ique iques ée és ées aire"},
-	{"de", "en", "äöüß", "ung ungen keit heit lich liche isch ische ischen schaft iert cht chen ten gen"},
+	{"de", "en", "äöüß", "ung ungen keit heit lich liche isch ische ischen schaft ert cht chen ten gen ren hen ßen llen sse tzt mmt hrt eht rde nde liches licher iger ige igt"},
 	{"pt", "en", "ãõçáéíóúâêôà", "ção ções dade ado ados ando"},
 	{"it", "en", "àèìòù", "zione zioni ità etto ato ati aggio"},
 	{"nl", "en", "ë", "lijk lijke heid ingen"},
@@ -151,12 +151,17 @@ func (b *ballot) vote(word string) bool {
 		return false
 	}
 	b.voted = append(b.voted, lower)
-	for _, v := range [...]voters{byWord.stop, byWord.telling, byEnding, byLetter, byLetter} {
-		for ; v != 0; v &= v - 1 {
-			b.points[bits.TrailingZeros32(uint32(v))] += points
-		}
-	}
+	b.add(byWord.stop, points)
+	b.add(byWord.telling, points)
+	b.add(byLetter, 2*points)
+	b.add(byEnding, 2) // German nouns are capitalised, and few names end as they do
 	return true
+}
+
+func (b *ballot) add(v voters, points int) {
+	for ; v != 0; v &= v - 1 {
+		b.points[bits.TrailingZeros32(uint32(v))] += points
+	}
 }
 
 func (b *ballot) leader(script string) (code string, lead int) {
