@@ -70,14 +70,14 @@ func (w *wallClock) doubts(last time.Time) bool {
 // article says of its own arrival was on some other clock.
 func (w *wallClock) stamp(a *stream.Article, last time.Time) {
 	a.Seen = w.now()
+	if w.doubts(last) {
+		a.Seen = last
+	}
 	if a.Published.IsZero() {
 		a.Published = a.Seen
 	}
 	// It joins the next window to close, which in a pause is already due.
 	a.FirstWindow = lastEnd(w.Settings, a.Seen)
-	if w.doubts(last) {
-		a.FirstWindow = last
-	}
 }
 
 // due returns the latest window, if it is time to close it.

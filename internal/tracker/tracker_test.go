@@ -1,0 +1,128 @@
+package tracker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/trackerd/trackerd/internal/storetest"
+	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/stream"
+)
+
+func TestBatchesAndRestartsChangeNoEvent(t *testing.T) {
+	for seed := range uint64(3) {
+		// The gap outlasts the lineage's memory.
+		articles := slices.Concat(storetest.News(seed, start, 16), storetest.News(seed+100, at(300*time.Hour), 6))
+		until := at(320 * time.Hour)
+		dice, path := rand.New(rand.NewPCG(seed, 1)), storetest.Path(t)
+		for rest := articles; len(rest) > 0; {
+			db, done := storetest.Open(t, path)
+			r := run(t, db, Desk{Settings: settings("news")})
+			for n := 1 + dice.IntN(3); n > 0 && len(rest) > 0; n-- {
+				size := min(len(rest), 1+dice.IntN(30))
+				// Some come again, as from a source that missed its acknowledgement.
+				repeats := articles[max(0, len(articles)-len(rest)-3) : len(articles)-len(rest)]
+				b := stream.Batch{Articles: slices.Concat(repeats, rest[:size], rest[:1]), Clock: rest[size-1].Published}
+				if rest = rest[size:]; len(rest) == 0 {
+					b.Clock = until
+				}
+				r.deliver(b)
+			}
+			r.stop()
+			done()
+		}
+		db, _ := storetest.Open(t, path)
+		wantSame(t, storetest.Export(t, db, store.Events), replayed(t, articles, ReplayOptions{Until: until}))
+	}
+}
+
+func TestLateRepeatedAndUndatedArticles(t *testing.T) {
+	db, _ := storetest.Open(t, storetest.Path(t))
+	r := run(t, db, Desk{Settings: settings("news")})
+	r.deliver(stream.Batch{Articles: []stream.Article{article("timeless", time.Time{})}})
+	r.deliver(stream.Batch{Articles: []stream.Article{article("a", at(0))}, Clock: at(time.Hour), CatchUp: true})
+	r.deliver(stream.Batch{
+		Articles: []stream.Article{article("a", at(time.Hour)), article("late", at(0)), article("ancient", at(-99*time.Hour)), article("undated", time.Time{})},
+		Rejects:  []stream.Reject{{Origin: "news/0@7", Reason: "not JSON", Record: []byte("{")}},
+		Clock:    at(3 * hop),
+	})
+	events := storetest.Export(t, db, store.Events)
+	wantOutline(t, events, "0.5h:1 1h:1 1.5h:2")
+	if s := r.status(); s.Accepted != 4 || s.Duplicates != 1 || s.Late != 1 || s.Rejected != 2 || s.Closes != 3 || !s.End.Equal(at(3*hop)) {
+		t.Errorf("the status is %+v", s)
+	}
+	if got := replayed(t, decode[stream.Article](storetest.Export(t, db, store.Articles)), ReplayOptions{}); got != events {
+		t.Errorf("the export replays as %s", outline(got))
+	}
+	var quiet []bool
+	must(0, db.View(func(tx *store.Tx) error {
+		for e := range tx.Events(0) {
+			quiet = append(quiet, e.CatchUp)
+		}
+		return nil
+	}))
+	if !slices.Equal(quiet, []bool{true, true, false}) {
+		t.Errorf("the events are marked as catch-up: %v", quiet)
+	}
+}
+
+func TestRestartClosesWhatTheStoredClockAllows(t *testing.T) {
+	db, _ := storetest.Open(t, storetest.Path(t))
+	memory, journal, err := db.Resume(settings("news"))
+	newDesk(settings("news"), must(memory, err), journal).accept(new(article("a", at(0))))
+	journal.Note(stream.Batch{Clock: at(time.Hour)})
+	must(0, db.Commit(journal))
+
+	run(t, db, Desk{Settings: settings("news")}).deliver(stream.Batch{Articles: []stream.Article{article("b", at(0))}, Clock: at(3 * hop)})
+	wantOutline(t, storetest.Export(t, db, store.Events), "0.5h:1 1h:1 1.5h:2")
+}
+
+func TestWaitingDeliveriesShareACommit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		db, _ := storetest.Open(t, storetest.Path(t))
+		busy := make(chan struct{})
+		r := run(t, db, Desk{Settings: settings("news"), Feeds: 1}, func(w *wallClock) {
+			w.now = func() time.Time { <-busy; return time.Now() }
+		})
+		var sources sync.WaitGroup
+		for i := range 50 {
+			sources.Go(func() { r.poll("feed", article(fmt.Sprint(i%40), start)) })
+		}
+		synctest.Wait()
+		close(busy)
+		sources.Wait()
+		if s := r.status(); s.Accepted != 40 || s.Duplicates != 10 || s.Commits != 2 {
+			t.Errorf("the status is %+v, want one commit at the start and one for all", s)
+		}
+		r.stop()
+		if err := r.send(t.Context(), stream.Batch{}); !errors.Is(err, context.Canceled) {
+			t.Errorf("a stopped tracker answered %v", err)
+		}
+	})
+}
+
+func TestRetentionChangesNoEvent(t *testing.T) {
+	articles, path := storetest.News(4, start, 40), storetest.Path(t)
+	var stored string
+	for batch := range slices.Chunk(articles, 100) {
+		db, done := storetest.Open(t, path)
+		r := run(t, db, Desk{Settings: settings("news"), Retention: 6 * time.Hour})
+		r.deliver(stream.Batch{Articles: batch, Clock: batch[len(batch)-1].Published})
+		r.stop()
+		stored = storetest.Export(t, db, store.Events)
+		done()
+	}
+	all := replayed(t, articles, ReplayOptions{Until: articles[len(articles)-1].Published})
+	wantSame(t, stored, all[len(all)-len(stored):])
+	if windows := strings.Fields(outline(stored)); len(windows) != 13 {
+		t.Errorf("the windows left are %v, want those of 6 hours", windows)
+	}
+}
