@@ -115,11 +115,10 @@ func (d *plannedDesk) plan(runs []stream.Span, unplaced map[*stream.Article]bool
 		// The hop may be other than the export's.
 		d.stages = append(d.stages, stage{From: d.EndAfter(run.From.Add(-1)), To: d.EndAfter(run.To.Add(-1))})
 	}
-	d.stages = append(d.stages, stage{To: cmp.Or(until, last)})
-	for i, s := range d.stages {
-		if !until.IsZero() && s.To.After(until) {
-			d.stages[i].To = until
-		}
+	if i := slices.IndexFunc(d.stages, func(s stage) bool { return s.To.After(until) }); i >= 0 && !until.IsZero() {
+		d.stages = append(d.stages[:i], stage{From: d.stages[i].From, To: until})
+	} else {
+		d.stages = append(d.stages, stage{To: cmp.Or(until, last)})
 	}
 }
 
