@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -93,7 +94,8 @@ func open(path string, options bolt.Options) (s *Store, err error) {
 		// Compact replaced the file while this one waited for its lock.
 		err = errors.Join(bolterrors.ErrTimeout, s.Close())
 	}
-	_, fromSystem := errors.AsType[*fs.PathError](err)
+	_, namesPath := errors.AsType[*fs.PathError](err)
+	_, fromSystem := errors.AsType[syscall.Errno](err)
 	switch {
 	case err == nil:
 		return s, nil
@@ -101,10 +103,12 @@ func open(path string, options bolt.Options) (s *Store, err error) {
 		return nil, fmt.Errorf("%s: %w; stop it, or name another file with --db", path, ErrLocked)
 	case errors.Is(err, bolterrors.ErrInvalid):
 		return nil, fmt.Errorf("%s is not a trackerd database, or has lost its first pages; name another file with --db, or restore a backup", path)
-	case fromSystem, errors.Is(err, ErrDamaged):
+	case namesPath, errors.Is(err, ErrDamaged):
 		return nil, err
+	case fromSystem:
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return nil, fmt.Errorf("%s: %w", path, err)
+	return nil, s.damaged(err)
 }
 
 func (s *Store) inspect(tx *Tx, mode Mode) error {

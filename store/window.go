@@ -62,8 +62,8 @@ func (d *Desk) Runs() (runs []stream.Span) {
 	for from, to := range d.bucket(runsBucket).scan(nil, nil) {
 		runs = append(runs, stream.Span{From: lastTime(from), To: lastTime(to)})
 	}
-	if len(runs) > 0 {
-		runs[0].From = d.firstEnd() // retention may have cut into the first
+	if cut := d.root.get(prunedKey); cut != nil && len(runs) > 0 {
+		runs[0].From = lastTime(cut)
 	}
 	return runs
 }
