@@ -40,12 +40,23 @@ func (s Settings) stories(items []*Item, texts []*terms.Text, picked []int32) []
 
 	corpus := terms.NewCorpus(texts, firsts)
 	found := story.Find(corpus)
+	inStory := make([]bool, len(firsts))
+	for _, st := range found {
+		for _, d := range st.Articles {
+			inStory[d] = true
+		}
+	}
+	for d, p := range firsts {
+		if !inStory[d] && len(followers[p]) > 0 {
+			found = append(found, story.Alone(corpus, int32(d)))
+		}
+	}
 	return describeEach(corpus, len(found), func(i int, w *terms.Wording) Cluster {
 		st := found[i]
 		w.Study(st.Terms, st.Articles)
 		c := worded(corpus, w, st.Terms, st.Links)
 		c.Items, c.Also, c.Cohesion = withCopies(st.Articles), withCopies(st.Also), st.Cohesion
-		c.Headline = items[firsts[st.Articles[0]]]
+		c.Headline = items[firsts[w.Typical(st.Articles[:len(st.Articles)/2+1])]]
 		return c
 	})
 }

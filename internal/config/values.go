@@ -80,7 +80,7 @@ func CheckWindow(s window.Settings) error {
 	case s.Length < s.Hop:
 		return fmt.Errorf("a window of %s is shorter than its hop of %s, so articles would fall between windows; shorten the hop",
 			(*Duration)(&s.Length), (*Duration)(&s.Hop))
-	case !(s.Ts > 0) || math.IsInf(s.Ts, 0):
+	case !(s.Ts >= 0) || math.IsInf(s.Ts, 0):
 		return errors.New("ts must be a count of articles, or a share between 0 and 1")
 	case s.Depth < 1:
 		return errors.New("the depth must be at least 1")

@@ -6,6 +6,9 @@ import (
 	"sync"
 )
 
+// Significance is the chance, over all that is tested, of one false finding.
+const Significance = 0.03
+
 // A Rate is the probability that one trial succeeds, with its logs.
 type Rate struct {
 	P      float64

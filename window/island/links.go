@@ -117,16 +117,14 @@ func newTest(counts, postings *vector.Matrix, support int) *test {
 		}
 		total += lengths[d]
 	}
-	t, distinct := &test{support: support}, 0.0
+	t := &test{support: support}
 	var order []uint64
 	for term := range postings.Len() {
-		if n := len(postings.Row(term)); n > 0 {
-			if distinct++; n >= support {
-				order = append(order, uint64(n)<<32|uint64(term))
-			}
+		if n := len(postings.Row(term)); n >= support {
+			order = append(order, uint64(n)<<32|uint64(term))
 		}
 	}
-	t.threshold = math.Log(0.03 / max(distinct*distinct, float64(counts.Len())))
+	t.threshold = math.Log(chance.Significance / float64(max(len(order)*len(order), counts.Len())))
 
 	slices.Sort(order)
 	t.terms = make([]tested, 0, len(order))

@@ -56,7 +56,7 @@ func (w *Wording) belongs(t token, k, n int) bool {
 	if term == noTerm {
 		return c.vocabulary.words[t.word()].number
 	}
-	return chance.NewRate(float64(c.uses[term])/float64(c.total)).LogAtLeast(k, n) < math.Log(0.03/float64(n))
+	return chance.NewRate(float64(c.uses[term])/float64(c.total)).LogAtLeast(k, n) < math.Log(chance.Significance/float64(n))
 }
 
 // agreeing returns the spots that have the commonest word at an offset, if

@@ -18,6 +18,7 @@ type Text struct {
 	vocabulary *vocabulary
 	tokens     []token
 	titleWords int
+	titleTerms int
 	uses       []Use
 }
 
@@ -32,6 +33,9 @@ type Use struct {
 // Uses returns the text's distinct terms in order of first use, which is also
 // the order of the text's row in Corpus.Counts.
 func (t *Text) Uses() []Use { return t.uses }
+
+// TitleTerms returns how many of the text's first terms are in its title.
+func (t *Text) TitleTerms() int { return t.titleTerms }
 
 // count applies each text's Boilerplate, and counts the terms that are left.
 func count(texts []*Text) {
@@ -62,6 +66,9 @@ func (t *Text) count(uses []Use, places []int32) []Use {
 		if places[term] == 0 {
 			uses = append(uses, Use{term: term, InTitle: i < t.titleWords})
 			places[term] = int32(len(uses))
+			if i < t.titleWords {
+				t.titleTerms++
+			}
 		}
 		use := &uses[places[term]-1]
 		use.Count++

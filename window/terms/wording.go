@@ -66,7 +66,7 @@ func (w *Wording) Word(term int32) string { return w.spell(w.alone(term)) }
 
 // Label names the cluster by the phrases of its first terms: "New York, mayor".
 func (w *Wording) Label() string {
-	var parts []string
+	var parts []phrase
 	var said []int32
 	isSaid := func(term int32) bool { return slices.Contains(said, term) }
 	for _, term := range w.terms {
@@ -77,12 +77,35 @@ func (w *Wording) Label() string {
 			continue
 		}
 		p := w.phrase(term)
-		if slices.ContainsFunc(w.termsOf(p), isSaid) {
-			p = w.alone(term)
+		// "David Cameron" takes the place of "Cameron".
+		in := w.termsOf(p)
+		at := slices.IndexFunc(parts, func(q phrase) bool { return overlap(w.termsOf(q), in) > 0 })
+		switch {
+		case at < 0:
+			parts = append(parts, p)
+		case overlap(said, in) == len(w.termsOf(parts[at])) && overlap(w.termsOf(parts[at]), in) == overlap(said, in):
+			parts[at] = p
+		default:
+			parts, in = append(parts, w.alone(term)), []int32{term}
 		}
-		parts, said = append(parts, w.spell(p)), append(said, w.termsOf(p)...)
+		said = append(said, slices.DeleteFunc(in, isSaid)...)
 	}
-	return strings.Join(parts, ", ")
+	spelled := make([]string, len(parts))
+	for i, p := range parts {
+		spelled[i] = w.spell(p)
+	}
+	return strings.Join(spelled, ", ")
+}
+
+// overlap counts the terms of a that are in b.
+func overlap(a, b []int32) int {
+	n := 0
+	for _, term := range a {
+		if slices.Contains(b, term) {
+			n++
+		}
+	}
+	return n
 }
 
 // spell writes a phrase in its commonest spelling, trusting running text over

@@ -60,6 +60,25 @@ func (v Vector) Heaviest(k int) Vector {
 	return v[:k]
 }
 
+// AppendHeaviest appends the k heaviest cells of v to dst, in their order in v.
+func (v Vector) AppendHeaviest(dst Vector, k int) Vector {
+	all := append(dst, v...)
+	if len(v) <= k {
+		return all
+	}
+	least := uint64(math.MaxUint64)
+	for _, c := range all[len(dst):].Heaviest(k) {
+		least = min(least, c.rank())
+	}
+	dst = all[:len(dst)]
+	for _, c := range v {
+		if c.rank() >= least {
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
+
 // rank orders cells in one comparison: positive floats sort as their bits do.
 func (c Cell) rank() uint64 { return uint64(math.Float32bits(c.Value))<<32 | uint64(^uint32(c.Index)) }
 
@@ -87,6 +106,18 @@ func (s *Sum) Add(v Vector, times float32) {
 		values[c.Index] += c.Value * times
 	}
 	s.n = n
+}
+
+// At returns the sum so far at one index.
+func (s *Sum) At(index int32) float32 { return s.values[index] }
+
+// Dot returns the dot product of v and the sum so far.
+func (s *Sum) Dot(v Vector) float32 {
+	var dot float32
+	for _, c := range v {
+		dot += c.Value * s.values[c.Index]
+	}
+	return dot
 }
 
 // Take returns the sum, which is valid until the next Add, and starts afresh.

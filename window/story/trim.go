@@ -1,0 +1,38 @@
+package story
+
+import "github.com/trackerd/trackerd/window/vector"
+
+// These are shares of the likeness that a story's average member has to the rest.
+const (
+	beyondOneTerm = 0.1  // what a member must keep without its best term
+	inTitle       = 0.06 // what its title must give
+)
+
+// trim removes the members that only share a word with their story, and the
+// round-ups whose title is about something else.
+func (p *partition) trim() {
+	sum := vector.NewSum(p.vectors.Width)
+	p.likeness = make([]float32, len(p.home))
+	for _, group := range p.groups {
+		p.addAll(sum, group)
+		var average float32
+		for _, d := range group {
+			p.likeness[d] = sum.Dot(p.vectors.Row(int(d))) - p.squares[d]
+			average += p.likeness[d] / float32(len(group))
+		}
+		for _, d := range group {
+			var best, title float32
+			for place, c := range p.vectors.Row(int(d)) {
+				part := c.Value * (sum.At(c.Index) - c.Value)
+				if best = max(best, part); int32(place) < p.titles[d] {
+					title += part
+				}
+			}
+			if p.likeness[d]-best < beyondOneTerm*average || title < inTitle*average {
+				p.home[d] = none
+			}
+		}
+		sum.Take()
+	}
+	p.regroup()
+}
