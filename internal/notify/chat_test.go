@@ -71,7 +71,7 @@ func TestEachServiceGetsItsOwnEscapingAndEndpoint(t *testing.T) {
 func TestABurstReadsAsAList(t *testing.T) {
 	ash, birch := story("Ash"), story("Birch")
 	birch.Type, birch.Data.Tags = lineage.Surged, []string{"WATER"}
-	want := `*2 alerts: Ash · Birch*
+	want := `*2 alerts: Ash, dam · Birch, dam*
 
 *New: Dam bursts above Ash*
 4 publishers in 20 minutes – <https://post.example/Ash|post.example>
@@ -144,4 +144,19 @@ func TestAnyTextFitsAndStaysText(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAPreviewGroupsTheEventsOfOneWindow(t *testing.T) {
+	later := story("Cedar")
+	later.Time = later.Time.Add(time.Hour)
+	messages := must(Hook{Preset: Ntfy}.Preview([]lineage.Event{story("Ash"), story("Birch"), later}))
+	want := `New: Dam bursts above Cedar
+4 publishers in 20 minutes
+• Read it at post.example https://post.example/Cedar
+• Cedar is evacuated – wire.example https://wire.example/Cedar
+• Earliest: Flood warning for Cedar – herald.example https://herald.example/Cedar
+news · Cedar, dam · 10 Mar 10:30 UTC`
+	if len(messages) != 2 || !strings.HasPrefix(messages[0].Text, "2 alerts") || messages[1].Text != want {
+		t.Errorf("got %s", messages)
+	}
 }

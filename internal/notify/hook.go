@@ -99,7 +99,7 @@ func (h Hook) check(target *url.URL) error {
 	case strings.ContainsFunc(string(h.Token), unicode.IsControl):
 		return errors.New("a hook's token must be one line of text")
 	case h.Preset != Webhook && slices.Contains(h.Filter.Types, lineage.WindowClosed):
-		return errors.New("only a plain webhook can be sent window.closed")
+		return errHeartbeat
 	case h.Chat != "" && h.Preset != Telegram:
 		return errors.New("only a telegram hook has a chat")
 	case h.Preset == Telegram && h.Token == "" && !strings.Contains(target.Path, "/bot"):
@@ -111,6 +111,8 @@ func (h Hook) check(target *url.URL) error {
 	}
 	return nil
 }
+
+var errHeartbeat = errors.New("only the preset webhook can send window.closed")
 
 const telegramAPI = "https://api.telegram.org"
 

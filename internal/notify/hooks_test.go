@@ -261,6 +261,30 @@ func TestAMutedTopicIsSilent(t *testing.T) {
 	})
 }
 
+func TestRetentionWaitsForAHookThatIsDown(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.answerWith(status(http.StatusBadGateway))
+		r.set(Hook{URL: receiverURL})
+		old, recent := story("old"), story("recent")
+		recent.Time = old.Time.Add(72 * time.Hour)
+		r.raise(old)
+		r.raise(recent)
+		prune := func() int {
+			for must(r.db.Prune("news", recent.Time)) {
+				continue
+			}
+			return len(must(Filter{}.History(r.db, 0)).Events)
+		}
+		unsent := prune()
+		r.answerWith(nil)
+		r.after(time.Minute)
+		r.expect("old", "recent")
+		if sent := prune(); unsent != 2 || sent != 1 {
+			r.Errorf("retention kept %d events while unsent and %d once sent", unsent, sent)
+		}
+	})
+}
+
 func TestFilters(t *testing.T) {
 	small, tagged, elsewhere, faded := story("small"), story("tagged"), story("elsewhere"), story("faded")
 	small.Data.Publishers, tagged.Data.Tags, elsewhere.Desk, faded.Type = 3, []string{"OIL", "SA"}, "markets", lineage.Faded

@@ -22,6 +22,8 @@ const (
 	longestLink     = 1000 // a cut link leads nowhere, so a longer one is left out
 )
 
+const titleTerms = 6 // in a burst's title, shared among its stories
+
 // A markup is one service's way to write text. Its bold and link take text
 // that is already escaped.
 type markup struct {
@@ -50,7 +52,8 @@ func (d draft) title() string {
 	// The title may be all that a locked phone shows, so it names every story.
 	names := make([]string, len(d.events))
 	for i, e := range d.events {
-		names[i], _, _ = strings.Cut(e.Data.Label, ", ")
+		terms := strings.Split(e.Data.Label, ", ")
+		names[i] = strings.Join(terms[:min(len(terms), max(titleTerms/len(d.events), 1))], ", ")
 	}
 	return fmt.Sprintf("%d alerts: %s", len(d.events), clip(strings.Join(names, " · "), longestHeadline))
 }

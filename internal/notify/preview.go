@@ -66,6 +66,9 @@ type Message struct {
 // fell behind: those of one window go together. They hold none of its secrets.
 func (h Hook) Preview(events []lineage.Event) ([]Message, error) {
 	h.URL = "https://localhost/topic"
+	if h.Preset != Webhook && slices.ContainsFunc(events, func(e lineage.Event) bool { return e.Data.Report == nil }) {
+		return nil, errHeartbeat
+	}
 	var messages []Message
 	for len(events) > 0 {
 		var burst []alert
