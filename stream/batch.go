@@ -55,4 +55,8 @@ type Offset struct {
 	Next      int64  `json:"next"`
 	Live      int64  `json:"live,omitzero"`  // records before this one were there when the database was new
 	Dated     bool   `json:"dated,omitzero"` // whether any article so far had a date
+
+	// Slack is how much further than usual one record may move the desk's time,
+	// since its records are sparse. All of its partitions have the same.
+	Slack int64 `json:"slack,omitzero"` // in nanoseconds
 }

@@ -20,6 +20,7 @@ type merger struct {
 func (m *merger) add(p *partition) {
 	i, _ := m.find(p.Topic, p.Partition)
 	m.partitions = slices.Insert(m.partitions, i, p)
+	m.clock.slack = max(m.clock.slack, time.Duration(p.Slack))
 }
 
 func (m *merger) find(topic string, number int) (int, bool) {
@@ -46,6 +47,7 @@ func (m *merger) batch(began time.Time) stream.Batch {
 	b.Clock = m.clock.now
 
 	for _, p := range m.partitions {
+		p.Slack = int64(m.clock.slack)
 		if o := p.position(); o != p.stored {
 			b.Offsets, p.stored = append(b.Offsets, o), o
 		}

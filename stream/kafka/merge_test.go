@@ -163,17 +163,14 @@ func TestOrderedPartitionsMergeAsASortedFile(t *testing.T) {
 		if late := r.late(); late != nil {
 			t.Errorf("gap %v: %v were late", gap, late)
 		}
-		// The last two long jumps have too few records to confirm them.
-		last := 89
-		if gap > maxStep {
-			last = 87
-		}
-		r.wantClock(monday.Add(time.Duration(last) * gap))
+		r.wantClock(monday.Add(89 * gap))
+		r.write(0, article("wrong", today))
+		r.wantClock(monday.Add(89 * gap))
 	}
 }
 
 func TestFetchSizesFailuresAndRestartsChangeNothing(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		logs := make([][]string, 1+random.IntN(4))
 		at := monday
