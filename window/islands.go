@@ -13,22 +13,24 @@ import (
 // islands clusters the picked items by the paper's method, depth levels deep.
 func (s Settings) islands(items []*Item, texts []*terms.Text, picked []int32, depth int) []Cluster {
 	corpus := terms.NewCorpus(texts, picked)
-	support := 2 // or a word that one article repeats would make a link
-	if s.Pretokenized {
-		support = 1
+	counts, support := corpus.Counts, 1
+	if !s.Pretokenized {
+		// With a support of 1, a word that one article repeats would make a link.
+		counts, support = corpus.Marked(), 2
 	}
 	ts := int(s.Ts)
 	if s.Ts < 1 {
 		ts = int(s.Ts * float64(len(picked)))
 	}
-	found := island.NewGraph(corpus.Counts, island.Options{Support: support, Key: corpus.Key}).Islands(s.Variant, ts)
+	graph := island.NewGraph(counts, island.Options{Support: support, Key: corpus.Key})
+	found := graph.Islands(s.Variant, ts)
 
 	return describeEach(corpus, len(found), func(i int, w *terms.Wording) Cluster {
 		isl := found[i]
 		ranked := mostLinked(isl)
 		w.Study(ranked, isl.Documents)
-		if !s.Pretokenized && !slices.ContainsFunc(isl.Links, func(l island.Link) bool { return !w.InOnePhrase(l.A, l.B) }) {
-			return Cluster{} // only a name or an idiom
+		if !s.Pretokenized && isIdiom(graph, isl, w) {
+			return Cluster{}
 		}
 		members := pick(picked, isl.Documents)
 		c := worded(corpus, w, ranked, isl.Links)
@@ -43,6 +45,22 @@ func (s Settings) islands(items []*Item, texts []*terms.Text, picked []int32, de
 		}
 		return c
 	})
+}
+
+// isIdiom reports whether an island is only a name or a turn of phrase, such as
+// "vice president": few of its articles hold a link that is not inside one.
+func isIdiom(graph *island.Graph, isl island.Island, w *terms.Wording) bool {
+	var inPhrases, beyond int
+	var support []int32
+	for _, l := range isl.Links {
+		support = graph.Support(support[:0], l)
+		if w.InOnePhrase(l.A, l.B) {
+			inPhrases += len(support)
+		} else if beyond += len(support); 4*beyond > len(isl.Documents) {
+			return false
+		}
+	}
+	return 4*beyond < inPhrases
 }
 
 // mostLinked returns an island's terms, by the total strength of their links.

@@ -67,6 +67,26 @@ func NewCorpus(texts []*Text, picked []int32) *Corpus {
 // Key returns a term's stem, which is the same in every corpus.
 func (c *Corpus) Key(term int32) string { return c.vocabulary.stems.strings[c.terms[term]] }
 
+// Marked returns Counts without the cells in which a text uses a term less than
+// twice as often as the whole corpus does. That is the paper's term filter.
+func (c *Corpus) Marked() *vector.Matrix {
+	const margin = 2
+	marked := vector.NewMatrix(c.Counts.Width, len(c.Counts.Cells))
+	for d := range c.Texts {
+		var length float32
+		for _, use := range c.Counts.Row(d) {
+			length += use.Value
+		}
+		for _, use := range c.Counts.Row(d) {
+			if use.Value*float32(c.total) > margin*length*float32(c.uses[use.Index]) {
+				marked.Cells = append(marked.Cells, use)
+			}
+		}
+		marked.EndRow()
+	}
+	return marked
+}
+
 // term returns the term that a token of one of the texts stands for, or noTerm.
 func (c *Corpus) term(t token) int32 {
 	if term := c.vocabulary.term(t); term != noTerm {
