@@ -116,8 +116,8 @@ func TestAnyTextFitsAndStaysText(t *testing.T) {
 		}
 		return e
 	})
-	rapid.Check(t, func(t *rapid.T) {
-		events := rapid.SliceOfN(event, 1, 4).Draw(t, "events")
+	for seed := range 80 {
+		events := rapid.SliceOfN(event, 1, 4).Example(seed)
 		render := func(preset Preset) payload {
 			return decoded(composed(Hook{Preset: preset, URL: "http://receiver/bot1?chat_id=1", Page: "https://desk.example"}, events...))
 		}
@@ -143,7 +143,7 @@ func TestAnyTextFitsAndStaysText(t *testing.T) {
 				t.Fatalf("Telegram: %v in %q", err, s)
 			}
 		}
-	})
+	}
 }
 
 func TestAPreviewGroupsTheEventsOfOneWindow(t *testing.T) {

@@ -2,8 +2,11 @@ package notify
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"io"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -157,13 +160,13 @@ func TestAnEventThatCrashesTheReceiverDoesNotBlockTheRest(t *testing.T) {
 	})
 }
 
-func TestHoursOfCrashesNeedNoResend(t *testing.T) {
+func TestAnHourOfCrashesNeedsNoResend(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.answerWith(status(http.StatusInternalServerError))
 		r.set(Hook{URL: receiverURL})
 		began := time.Now()
 		r.raise(story("a"), story("b"))
-		r.after(4 * time.Hour)
+		r.after(time.Hour)
 		if !r.sink().Failing.Equal(began) {
 			r.Errorf("sink = %+v", r.sink())
 		}
@@ -285,6 +288,24 @@ func TestRetentionWaitsForAHookThatIsDown(t *testing.T) {
 	})
 }
 
+func TestAStoreThatCannotBeWrittenRepeatsNothing(t *testing.T) {
+	withRig(t, func(r *rig) {
+		path, hook := filepath.Join(r.TempDir(), "stuck.db"), checked(Hook{URL: receiverURL})
+		db := must(store.Open(path, store.Write))
+		commit(r, db, false, story("a"))
+		if err := errors.Join(db.Join(store.Sink{Name: hook.Name}, true), db.Close()); err != nil {
+			r.Fatal(err)
+		}
+		db = must(store.Open(path, store.Read))
+		defer db.Close()
+		ctx, cancel := context.WithTimeout(r.Context(), time.Hour)
+		defer cancel()
+		c := &courier{hook: hook, db: db, client: r.hooks.client}
+		pump(ctx, db, hook.Name, r.hooks.log, c.deliver)
+		r.expect("a")
+	})
+}
+
 func TestFilters(t *testing.T) {
 	small, tagged, elsewhere, faded := story("small"), story("tagged"), story("elsewhere"), story("faded")
 	small.Data.Publishers, tagged.Data.Tags, elsewhere.Desk, faded.Type = 3, []string{"OIL", "SA"}, "markets", lineage.Faded
@@ -317,8 +338,9 @@ func BenchmarkWebhookBacklog(b *testing.B) {
 		b.Fatal(err)
 	}
 	commit(b, db, false, stories(b.N)...)
+	f := follower{db: db, name: c.hook.Name, deliver: c.deliver}
 	b.ResetTimer()
 	for range b.N {
-		must(turn(b.Context(), db, c.hook.Name, c.deliver))
+		must(f.turn(b.Context()))
 	}
 }

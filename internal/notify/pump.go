@@ -22,9 +22,10 @@ type deliverFunc func(ctx context.Context, entries []store.Entry) (done, sent in
 func pump(ctx context.Context, db *store.Store, name string, log *zap.Logger, deliver deliverFunc) {
 	retry := backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2, MaxInterval: time.Minute, RandomizationFactor: 0.2}
 	log = log.With(zap.String("sink", name))
+	f := follower{db: db, name: name, deliver: deliver}
 	for failing := false; ctx.Err() == nil; {
 		changed := db.Changed()
-		moved, err := turn(ctx, db, name, deliver)
+		moved, err := f.turn(ctx)
 		if ctx.Err() != nil {
 			return
 		}
@@ -49,9 +50,21 @@ func pump(ctx context.Context, db *store.Store, name string, log *zap.Logger, de
 	}
 }
 
+// A follower moves one sink's cursor.
+type follower struct {
+	db         *store.Store
+	name       string
+	deliver    deliverFunc
+	unrecorded *store.Attempt // which the store could not write
+}
+
 // turn offers deliver one page of the log, and records what came of it.
-func turn(ctx context.Context, db *store.Store, name string, deliver deliverFunc) (moved bool, err error) {
-	sink, entries, err := db.Unsent(name, pageSize)
+func (f *follower) turn(ctx context.Context) (moved bool, err error) {
+	// On a full disk, going on would send the same alert again and again.
+	if f.unrecorded != nil {
+		return true, f.record(*f.unrecorded)
+	}
+	sink, entries, err := f.db.Unsent(f.name, pageSize)
 	if err != nil {
 		return false, err
 	}
@@ -61,7 +74,7 @@ func turn(ctx context.Context, db *store.Store, name string, deliver deliverFunc
 		sleep(ctx, wait)
 		return true, nil
 	}
-	done, sent, err := deliver(ctx, entries)
+	done, sent, err := f.deliver(ctx, entries)
 	attempt := store.Attempt{At: time.Now(), Delivered: sent}
 	if done > 0 {
 		attempt.Cursor = entries[done-1].Position
@@ -76,7 +89,16 @@ func turn(ctx context.Context, db *store.Store, name string, deliver deliverFunc
 	case !moved && (sink.Failing.IsZero() || ctx.Err() != nil):
 		return false, nil // nothing to record
 	}
-	return moved, errors.Join(err, db.Advance(name, attempt))
+	return moved, errors.Join(err, f.record(attempt))
+}
+
+func (f *follower) record(a store.Attempt) error {
+	f.unrecorded = nil
+	err := f.db.Advance(f.name, a)
+	if err != nil {
+		f.unrecorded = &a
+	}
+	return err
 }
 
 // pauseFor returns how long the other end asked to be left alone.
