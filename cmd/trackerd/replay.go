@@ -63,7 +63,7 @@ func (r *replayCommand) run(cmd *cobra.Command, names []string) (err error) {
 	if err != nil {
 		return err
 	}
-	articles, err := r.read(cmd, names)
+	articles, err := r.readAll(cmd, names)
 	if err != nil {
 		return err
 	}

@@ -121,25 +121,6 @@ func (d *liveDesk) step(ctx context.Context, group []delivery) error {
 	return d.prune()
 }
 
-// prune deletes some of the history that retention no longer covers. A long
-// history goes a step at a time, between batches.
-func (d *liveDesk) prune() error {
-	if d.retention == 0 || d.end.Before(d.pruneAt) {
-		return nil
-	}
-	more, err := d.db.Prune(d.name, d.end.Add(-d.retention))
-	if errors.Is(err, store.ErrDamaged) {
-		return err
-	}
-	if err != nil {
-		d.log.Warn("retention could not delete old history", zap.Error(err))
-	}
-	if !more {
-		d.pruneAt = d.end.Add(min(d.retention, time.Hour))
-	}
-	return nil
-}
-
 // take journals a batch, without the articles whose ids are known.
 func (d *liveDesk) take(b stream.Batch) error {
 	if d.wall != nil {

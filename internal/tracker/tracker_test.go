@@ -126,3 +126,21 @@ func TestRetentionChangesNoEvent(t *testing.T) {
 		t.Errorf("the windows left are %v, want those of 6 hours", windows)
 	}
 }
+
+func TestRetentionWaitsOutALeap(t *testing.T) {
+	db, _ := storetest.Open(t, storetest.Path(t))
+	oldestAfter := func(clock time.Duration) string {
+		r := run(t, db, Desk{Settings: settings("news"), Retention: 12 * time.Hour})
+		r.deliver(stream.Batch{Articles: []stream.Article{article(clock.String(), at(clock-1))}, Clock: at(clock)})
+		r.deliver(stream.Batch{}) // each is followed by one step of pruning
+		r.stop()
+		return strings.Fields(outline(storetest.Export(t, db, store.Events)))[0]
+	}
+	oldestAfter(time.Hour)
+	if got := oldestAfter(9000 * time.Hour); got != "1h:1" {
+		t.Errorf("just after a leap the oldest window is %s", got)
+	}
+	if got := oldestAfter(9025 * time.Hour); got != "9005.5h:1" {
+		t.Errorf("a day after a leap the oldest window is %s", got)
+	}
+}
