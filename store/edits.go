@@ -21,40 +21,44 @@ type storedEdit struct {
 	Edit
 }
 
-// Edits returns the edits by topic id. An absorbed topic passes its own to its
-// heir, whose name wins if both have one.
+// Edits returns the edits by topic id, with those that heirs have inherited.
 func (tx *Tx) Edits() map[string]Edit {
-	edits, heirs := tx.inheritedEdits()
-	for id, heir := range heirs {
-		edits[id] = edits[heir]
+	edits := map[string]Edit{}
+	stored := allJSON[storedEdit](tx.bucket(editsBucket))
+	for _, own := range stored {
+		edits[own.Topic] = own.Edit
+	}
+	for _, own := range stored {
+		if heir, passed := tx.bequest(own); heir != own.Topic {
+			e := edits[heir]
+			edits[heir] = Edit{e.Pinned || passed.Pinned, e.Muted || passed.Muted, cmp.Or(e.Name, passed.Name)}
+		}
 	}
 	return edits
 }
 
-// inheritedEdits returns the edits by last heir, and the last heir of each
-// edited topic, which may be itself.
-func (tx *Tx) inheritedEdits() (edits map[string]Edit, heirs map[string]string) {
-	edits, heirs = map[string]Edit{}, map[string]string{}
-	for _, own := range allJSON[storedEdit](tx.bucket(editsBucket)) {
-		heir, ok := tx.Resolve(own.Topic)
-		if !ok {
-			continue // retention has deleted it
-		}
-		sum := edits[heir.ID]
-		if own.Topic == heir.ID || sum.Name == "" {
-			sum.Name = cmp.Or(own.Name, sum.Name)
-		}
-		sum.Pinned, sum.Muted = sum.Pinned || own.Pinned, sum.Muted || own.Muted
-		edits[heir.ID], heirs[own.Topic] = sum, heir.ID
+// bequest returns an edited topic's last heir, and what passes to it. A pin
+// always does. A mute and a name pass only if the topic made up a third of the
+// heir, so that a muted sideline never silences the big story that absorbs it.
+func (tx *Tx) bequest(own storedEdit) (heirID string, passed Edit) {
+	topic, ok := tx.Topic(own.Topic)
+	if !ok || topic.Heir == "" {
+		return own.Topic, Edit{}
 	}
-	return edits, heirs
+	heir, _ := tx.Resolve(own.Topic)
+	part, _ := topic.Desk.Version(topic.Number, topic.Absorbed())
+	if whole, ok := heir.Desk.Version(heir.Number, topic.Absorbed()); ok && 3*len(part.Articles) >= len(whole.Articles) {
+		return heir.ID, own.Edit
+	}
+	return heir.ID, Edit{Pinned: own.Pinned}
 }
 
 // Muted reports whether hooks should keep silent about a topic.
 func (s *Store) Muted(id string) (muted bool, err error) {
 	err = s.View(func(tx *Tx) error {
 		heir, _ := tx.Resolve(id)
-		muted = tx.Edits()[heir.ID].Muted
+		edits := tx.Edits()
+		muted = edits[id].Muted || edits[heir.ID].Muted
 		return nil
 	})
 	return muted, err
@@ -67,14 +71,13 @@ func (s *Store) Edit(id string, change func(*Edit)) (edit Edit, err error) {
 		if !ok {
 			return ErrNoTopic
 		}
-		edits, heirs := tx.inheritedEdits()
-		edit = edits[topic.ID]
+		edit = tx.Edits()[topic.ID]
 		change(&edit)
 		// What was inherited becomes its own, or it could never be undone.
 		w := writes{}
-		for edited, heir := range heirs {
-			if heir == topic.ID {
-				w[string(nameKey(edited))] = nil
+		for _, own := range allJSON[storedEdit](tx.bucket(editsBucket)) {
+			if heir, _ := tx.bequest(own); heir == topic.ID {
+				w[string(nameKey(own.Topic))] = nil
 			}
 		}
 		if edit != (Edit{}) {

@@ -25,6 +25,7 @@ and reports when a story emerges, surges, changes or fades.`,
 	})
 	addLogFlags(root.PersistentFlags())
 	root.AddCommand(
+		newTopicsCommand(),
 		newFeedsCommand(),
 		newHooksCommand(),
 		newReadCommand(),

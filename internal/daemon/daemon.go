@@ -120,7 +120,8 @@ func (d *daemon) start(ctx context.Context, listener net.Listener) error {
 	}
 	path := d.config.DB
 	d.group.Go(func() error { return remote.Serve(ctx, d.db, path, d.Tasks...) })
-	return d.serve(ctx, listener)
+	d.serve(ctx, listener)
+	return nil
 }
 
 func (d *daemon) startKafkaOut(ctx context.Context) error {

@@ -2,11 +2,18 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
 
 	"github.com/trackerd/trackerd/internal/config"
+	"github.com/trackerd/trackerd/internal/demo"
+	"github.com/trackerd/trackerd/internal/web"
+	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/stream"
 )
 
 func (d *daemon) listen() (net.Listener, error) {
@@ -16,6 +23,9 @@ func (d *daemon) listen() (net.Listener, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; stop what is using it, or choose another host:port with --listen", err)
+	}
+	if err := web.CheckAccess(listener.Addr().(*net.TCPAddr), d.config.Token); err != nil {
+		return nil, errors.Join(err, listener.Close())
 	}
 	return listener, nil
 }
@@ -28,12 +38,32 @@ func pageURL(address *net.TCPAddr) string {
 	return fmt.Sprintf("http://%s/", address)
 }
 
-func (d *daemon) serve(ctx context.Context, listener net.Listener) error {
-	mux := http.NewServeMux()
-	mux.Handle("/metrics", d.metrics())
-	mux.HandleFunc("/healthz", d.serveHealth)
-	server := &http.Server{Handler: mux}
-	context.AfterFunc(ctx, func() { server.Close() })
-	d.group.Go(func() error { _ = server.Serve(listener); return nil })
-	return nil
+func (d *daemon) serve(ctx context.Context, listener net.Listener) {
+	server := web.New(d.db, web.Settings{
+		Token: d.config.Token, Demo: d.Demo, Desks: d.running,
+		Metrics: d.metrics(), Health: http.HandlerFunc(d.serveHealth), Log: d.Log,
+	})
+	d.group.Go(func() error { return server.Serve(ctx, listener) })
+}
+
+// running describes the desks for the page of feeds.
+func (d *daemon) running() (desks []newsroom.Running) {
+	for _, k := range *d.desks.Load() {
+		r := newsroom.Running{Name: k.Name, Trouble: k.trouble(), Feeds: slices.Collect(maps.Values(k.feeds))}
+		if d.Demo {
+			r.Feeds = []stream.FeedState{{Key: demo.Desk}}
+		}
+		if k.kafka != nil {
+			s := k.kafka.Status()
+			r.Kafka = &newsroom.Kafka{}
+			for _, partition := range s.Partitions {
+				r.Kafka.Lag += partition.Lag
+			}
+			if s.Err != nil {
+				r.Kafka.Error = s.Err.Error()
+			}
+		}
+		desks = append(desks, r)
+	}
+	return desks
 }

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"github.com/trackerd/trackerd/internal/remote"
+	"github.com/trackerd/trackerd/internal/terminal"
+	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/stream"
+)
+
+var (
+	frontQuery = newsroomQuery("topics", newsroom.ReadFront)
+	topicQuery = newsroomQuery("topic", newsroom.ReadHistory)
+)
+
+func newsroomQuery[T any](name string, reader func(*store.Tx, newsroom.Query) (T, error)) remote.Query[newsroom.Query, T] {
+	return remote.Query[newsroom.Query, T]{Name: name, Do: func(_ context.Context, db *store.Store, q newsroom.Query) (T, error) {
+		return newsroom.Read(db, reader, q)
+	}}
+}
+
+func newTopicsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "topics [WORDS...]",
+		Short: "List the topics, now or at a past time",
+		Long: `Topics lists the topics of the latest window, as the front page does. Words keep
+only the topics that mention them. It works while a daemon runs on the database.`,
+		Example: `  trackerd topics
+  trackerd topics --sort rising --limit 10
+  trackerd topics --at "2026-03-10 09:30" oil
+  trackerd topics show 3f9a1c07b2e4`,
+		Args: cobra.ArbitraryArgs,
+	}
+	q := newsroom.Query{Sort: newsroom.BySize}
+	flags := cmd.Flags()
+	flags.StringVar(&q.Desk, "desk", "", "only the topics of this `desk`")
+	flags.StringVar(&q.Lang, "lang", "", "only the topics in this `language`, such as en")
+	flags.StringVar(&q.Tag, "tag", "", "only the topics with this watchlist `tag`")
+	flags.Var(oneOf(&q.Sort, newsroom.BySize, newsroom.ByRising, newsroom.ByNewest), "sort", "the order")
+	flags.IntVar(&q.Limit, "limit", 0, "list at most `n` topics (default all)")
+	run := explain(cmd, &q, frontQuery, printTopics)
+	cmd.RunE = func(_ *cobra.Command, words []string) error {
+		q.Search = strings.Join(words, " ")
+		return run()
+	}
+	cmd.AddCommand(newTopicsShowCommand())
+	return cmd
+}
+
+// explain adds the flags that both commands have, and returns what runs the query.
+func explain[T any](cmd *cobra.Command, q *newsroom.Query, query remote.Query[newsroom.Query, T], show func(io.Writer, T) error) func() error {
+	flags := cmd.Flags()
+	c := addConfigFlags(flags)
+	asJSON := flags.Bool("json", false, "print JSON, as the API does")
+	flags.Func("at", "look at the last window that had ended by this `time`, in UTC unless it names a zone", func(text string) (err error) {
+		if q.At, err = stream.ParseDate(text); err == nil && q.At.IsZero() {
+			err = errors.New("give a time, such as 2026-03-10T09:30:00Z")
+		}
+		return err
+	})
+	return func() error {
+		cfg, err := c.load(flags)
+		if err != nil {
+			return err
+		}
+		result, err := query.Run(cmd.Context(), cfg.DB, *q)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return json.MarshalEncode(jsontext.NewEncoder(cmd.OutOrStdout()), result)
+		}
+		return show(cmd.OutOrStdout(), result)
+	}
+}
+
+func printTopics(w io.Writer, f newsroom.Front) error {
+	switch {
+	case f.Last.IsZero():
+		return errors.New("no window has closed yet; give the database some news with run or replay")
+	case f.End.IsZero():
+		return fmt.Errorf("no window had closed by then; the first ended at %s", f.First.Format(time.RFC3339))
+	}
+	fmt.Fprintf(w, "Window to %s. Articles: %d. Topics: %d.\n", moment(f.End), f.Articles, f.Total)
+	if len(f.Topics) == 0 {
+		return nil
+	}
+	fmt.Fprintln(w)
+	table := terminal.NewTable(
+		terminal.Column{Title: "ID"}, terminal.Column{Title: "PUBS", Right: true}, terminal.Column{Title: "ARTS", Right: true},
+		terminal.Column{Title: "AGE", Right: true}, terminal.Column{Title: "LABEL", Shrink: true}, terminal.Column{Title: "HEADLINE", Shrink: true},
+	)
+	for _, t := range f.Topics {
+		table.Row(t.ID, strconv.Itoa(t.Publishers), strconv.Itoa(t.Articles), newsroom.Span(t.Age()), t.Title(), notes(t)+t.Headline)
+	}
+	return table.Write(w)
+}
+
+// notes returns a topic's marks and edits, to go before its headline.
+func notes(t newsroom.Topic) (text string) {
+	if t.Pinned {
+		text += "[pinned] "
+	}
+	if t.Muted {
+		text += "[muted] "
+	}
+	for _, mark := range t.Marks {
+		text += "[" + string(mark) + "] "
+	}
+	return text
+}

@@ -1,0 +1,110 @@
+package chart
+
+import (
+	"slices"
+	"strings"
+)
+
+// streamHeight is the height of the template's viewBox.
+const streamHeight = 200
+
+// The widths, in pixels, at which labels are fitted.
+const (
+	deskWidth  = 1100
+	phoneWidth = 360
+)
+
+// A Series is a topic's counts in equal bins.
+type Series struct {
+	Label  string
+	Counts []int
+}
+
+// A Band is one series in a stream graph.
+type Band struct {
+	Path        string
+	Desk, Phone Caption
+}
+
+// A Caption is as much of a label as fits inside its band, by its centre.
+type Caption struct {
+	Text string
+	X, Y float64
+}
+
+// Stream stacks series of one length, given largest first, into a stream
+// graph. The bands are in the order of the series.
+func Stream(series []Series) []Band {
+	if len(series) == 0 {
+		return nil
+	}
+	// The largest go in the middle, where they bend the others least.
+	var order []int
+	values := make([][]float64, len(series))
+	for i, s := range series {
+		values[i] = smooth(s.Counts, float64(len(s.Counts))/45)
+		order = slices.Insert(order, i%2*len(order), i)
+	}
+	edges := make([][]float64, len(series)+1)
+	for k := range edges {
+		edges[k] = make([]float64, len(values[0]))
+	}
+	thickest := 1e-9
+	for x := range edges[0] {
+		total := 0.0
+		for _, v := range values {
+			total += v[x]
+		}
+		thickest = max(thickest, total)
+		edges[0][x] = -total / 2
+		for k, i := range order {
+			edges[k+1][x] = edges[k][x] + values[i][x]
+		}
+	}
+	for _, edge := range edges {
+		for x, y := range edge {
+			edge[x] = streamHeight/2 + y*(streamHeight-8)/thickest
+		}
+	}
+	bands := make([]Band, len(series))
+	for k, i := range order {
+		top, bottom := edges[k], edges[k+1]
+		bands[i] = Band{outline(top, bottom), caption(series[i].Label, top, bottom, deskWidth), caption(series[i].Label, top, bottom, phoneWidth)}
+	}
+	return bands
+}
+
+func outline(top, bottom []float64) string {
+	var p path
+	p.to('M', 0, bottom[0])
+	for x, y := range top {
+		p.to('L', spread(x, len(top)), y)
+	}
+	for x, y := range slices.Backward(bottom) {
+		p.to('L', spread(x, len(top)), y)
+	}
+	return string(p)
+}
+
+// caption finds the roomiest level stretch of a band, and drops the label's
+// last terms until it fits there.
+func caption(label string, top, bottom []float64, width float64) Caption {
+	const size = 11.5
+	for {
+		span := int((textWidth(label, size)+8)/width*float64(len(top))) + 1
+		var best Caption
+		room := size
+		for x := 0; x+span < len(top); x++ {
+			high, low := slices.Max(top[x:x+span+1]), slices.Min(bottom[x:x+span+1])
+			if low-high > room {
+				room = low - high
+				best = Caption{label, round(spread(2*x+span, len(top)) / 2), round((high + low) / 2)}
+			}
+		}
+		cut := strings.LastIndex(label, ", ")
+		if best.Text != "" || cut < 0 {
+			return best
+		}
+		label = label[:cut]
+	}
+}

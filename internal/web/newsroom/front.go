@@ -1,0 +1,153 @@
+package newsroom
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/trackerd/trackerd/store"
+)
+
+// A Sort is an order of topics. Pinned ones come first in each.
+type Sort string
+
+// The orders. The default is BySize.
+const (
+	BySize   Sort = "size"   // by publishers, then articles
+	ByRising Sort = "rising" // by Topic.Rising
+	ByNewest Sort = "newest" // by Topic.Started
+)
+
+// A Front is the front page: the topics of the latest window.
+type Front struct {
+	Start    time.Time `json:"start,omitzero"`
+	End      time.Time `json:"end,omitzero"` // zero before the first window
+	Articles int       `json:"articles"`     // in the window
+	Total    int       `json:"total"`        // the topics asked for, before any limit
+	Muted    int       `json:"muted"`        // the muted topics that the other filters take
+	Topics   []Topic   `json:"topics"`
+
+	// What else could be asked for.
+	First time.Time `json:"first,omitzero"` // the earliest window's end
+	Last  time.Time `json:"last,omitzero"`  // the latest window's end
+	Hop   int       `json:"hop_seconds"`
+	Desks []string  `json:"desks"`
+	Langs []string  `json:"langs"`
+	Tags  []string  `json:"tags"`
+}
+
+// ReadFront returns the front page as it stood at q.At.
+func ReadFront(tx *store.Tx, q Query) (Front, error) {
+	editions, err := q.editions(tx)
+	if err != nil {
+		return Front{}, err
+	}
+	f := bounds(tx, q)
+	edits, words := tx.Edits(), store.NewWords(q.Search)
+	for _, e := range editions {
+		f.Articles += e.Articles
+		pace := newPace(e)
+		found := pace.times
+		if q.Search != "" {
+			found = published(e.desk, q.Search, e.start(), e.End)
+		}
+		for _, v := range e.desk.Topics(e.End) {
+			f.Langs, f.Tags = include(f.Langs, v.Lang), include(f.Tags, v.Tags...)
+			if !q.covers(v.Lang, v.Tags) {
+				continue
+			}
+			t := newTopic(e, v, edits[v.ID], pace)
+			if t.Matches = count(v.Articles, found); q.Search == "" {
+				t.Matches = 0
+			} else if t.Matches == 0 && !words.In(append([]string{t.Name, t.Label}, t.Terms...)...) {
+				continue
+			}
+			if !q.Since.IsZero() {
+				if !t.Grew.After(q.Since) {
+					continue
+				}
+				before, _ := e.desk.Version(v.Number, q.Since)
+				t.Added = len(without(v.Articles, before.Articles))
+			}
+			if t.Muted {
+				f.Muted++
+			}
+			if q.Muted == nil || *q.Muted == t.Muted {
+				f.Topics = append(f.Topics, t)
+			}
+		}
+	}
+	if len(editions) > 0 {
+		f.Start, f.End = editions[0].start(), editions[0].End
+	}
+	slices.SortStableFunc(f.Topics, q.Sort.compare)
+	f.Total, f.Topics = len(f.Topics), head(f.Topics, q.Limit)
+	for i := range f.Topics {
+		f.Topics[i].finish(tx)
+	}
+	return f, nil
+}
+
+// bounds returns a front page that knows only the desks and their times.
+func bounds(tx *store.Tx, q Query) (f Front) {
+	for _, d := range tx.Desks() {
+		f.Desks = append(f.Desks, d.Name)
+	}
+	desks, _ := q.desks(tx)
+	for _, d := range desks {
+		for w := range d.Windows(time.Time{}, never) {
+			if f.First.IsZero() || w.End.Before(f.First) {
+				f.First = w.End
+			}
+			break
+		}
+		if d.State.End.After(f.Last) {
+			f.Last, f.Hop = d.State.End, int(d.Settings.Window.Hop.Seconds())
+		}
+	}
+	return f
+}
+
+func (s Sort) compare(a, b Topic) int {
+	if a.Pinned != b.Pinned {
+		if a.Pinned {
+			return -1
+		}
+		return 1
+	}
+	order := 0
+	switch s {
+	case ByRising:
+		order = cmp.Compare(b.Rising, a.Rising)
+	case ByNewest:
+		order = b.Started.Compare(a.Started)
+	}
+	return cmp.Or(order, cmp.Compare(b.Matches, a.Matches), cmp.Compare(b.Publishers, a.Publishers), cmp.Compare(b.Articles, a.Articles))
+}
+
+// include adds the values to a sorted set, except an empty one.
+func include(set []string, values ...string) []string {
+	for _, v := range values {
+		if i, found := slices.BinarySearch(set, v); !found && v != "" {
+			set = slices.Insert(set, i, v)
+		}
+	}
+	return set
+}
+
+func count(numbers []uint64, among map[uint64]time.Time) (n int) {
+	for _, number := range numbers {
+		if _, ok := among[number]; ok {
+			n++
+		}
+	}
+	return n
+}
+
+func without(numbers, others []uint64) []uint64 {
+	others = slices.Sorted(slices.Values(others))
+	return slices.DeleteFunc(slices.Clone(numbers), func(number uint64) bool {
+		_, found := slices.BinarySearch(others, number)
+		return found
+	})
+}

@@ -1,0 +1,205 @@
+package newsroom
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/window"
+)
+
+// historyWindows is how many windows' lengths of a topic's past are read at once.
+const historyWindows = 45
+
+// A History is all that is known of one topic.
+type History struct {
+	Topic Topic     `json:"topic"`          // as it stands, or at its height if it has left
+	End   time.Time `json:"end"`            // of the window that it is seen from
+	Left  time.Time `json:"left,omitzero"`  // the first window that lacked it, if this one does
+	Older time.Time `json:"older,omitzero"` // set if it reaches further back: ask at this time
+
+	Total      int        `json:"articles"` // over its life
+	Publishers []Share    `json:"publishers"`
+	Earliest   Article    `json:"earliest,omitzero"`
+	Counts     Counts     `json:"timeline"`
+	Moments    []Moment   `json:"moments"`   // oldest first
+	Relatives  []Relative `json:"relatives"` // oldest first
+	Links      []Link     `json:"links"`     // strongest first
+	Reports    []Report   `json:"reports"`   // newest first, up to the limit
+	More       int        `json:"more"`      // the reports beyond the limit
+}
+
+// A Share is a publisher's part in a topic.
+type Share struct {
+	Source   string `json:"source"`
+	Articles int    `json:"articles"`
+}
+
+// A Link joins two terms, as people write them.
+type Link struct {
+	A    string  `json:"a"`
+	B    string  `json:"b"`
+	LogP float64 `json:"log_p"`
+}
+
+// A Report is an article, with the wire copies and re-posts of it.
+type Report struct {
+	Article
+	Copies []Article `json:"copies,omitempty"`
+}
+
+// ReadHistory returns the history of q.Topic up to q.At. If another topic had
+// absorbed it by then, it returns that one's.
+func ReadHistory(tx *store.Tx, q Query) (History, error) {
+	l, err := readLife(tx, q)
+	if err != nil {
+		return History{}, err
+	}
+	d, edits := l.Desk, tx.Edits()
+	h := History{End: l.now.End, Left: d.Left(l.Number, l.now.End), Older: l.older, Total: len(l.items), Publishers: shares(l.items)}
+	shown, v := l.now, l.last
+	if !h.Left.IsZero() {
+		v = l.peak
+		shown.End = v.Since
+	}
+	h.Topic = newTopic(shown, v, edits[v.ID], newPace(shown))
+	h.Topic.finish(tx)
+	if !h.Left.IsZero() {
+		h.Topic.Marks = nil
+	}
+	if h.Moments, err = moments(tx.TopicEvents(l.ID), l.now.End); err != nil {
+		return History{}, err
+	}
+	h.Relatives, h.Links = relatives(tx, l, edits), links(d.Graph(l.Number))
+
+	from, to := h.Topic.Started, h.End
+	if len(l.items) > 0 {
+		h.Earliest, from = newArticle(l.items[0]), l.items[0].Published
+	}
+	if !h.Left.IsZero() {
+		to = h.Left
+	}
+	h.Counts = timeline(l.items, from, to, l.now.length)
+	h.Reports, h.More = fold(l.items, q.Limit)
+	return h, nil
+}
+
+// A life is a topic and the articles that it has held.
+type life struct {
+	store.Topic
+	now        edition
+	last, peak store.Version
+	items      []*window.Item // in time order
+	older      time.Time
+}
+
+func readLife(tx *store.Tx, q Query) (l life, err error) {
+	topic, ok := tx.Topic(q.Topic)
+	for ok && topic.Heir != "" && !topic.Absorbed().After(q.at()) {
+		heir, found := tx.Topic(topic.Heir)
+		if !found || !heir.Absorbed().IsZero() && heir.Absorbed().Before(topic.Absorbed()) {
+			break
+		}
+		topic = heir
+	}
+	if !ok {
+		return l, fmt.Errorf("%q: %w", q.Topic, store.ErrNoTopic)
+	}
+	d := topic.Desk
+	w, _ := d.Window(q.at())
+	l = life{Topic: topic, now: edition{w, d, d.Settings.Window.Length}}
+	if l.last, ok = d.Version(topic.Number, w.End); !ok {
+		return l, fmt.Errorf("%q: %w at that time; it began at %s", q.Topic, store.ErrNoTopic, topic.Born.Format(time.RFC3339))
+	}
+	held := map[uint64]bool{}
+	horizon, step := l.last.Since.Add(-historyWindows*l.now.length), l.now.length/(2*samples)
+	for v := l.last; ok; v, ok = d.Version(topic.Number, v.Since.Add(-step)) {
+		if v.Since.Before(horizon) {
+			l.older = v.Since
+			break
+		}
+		for _, number := range v.Articles {
+			held[number] = true
+		}
+		if cmp.Or(v.Publishers-l.peak.Publishers, len(v.Articles)-len(l.peak.Articles)) > 0 {
+			l.peak = v
+		}
+	}
+	l.items = d.Numbered(slices.Sorted(maps.Keys(held)))
+	slices.SortFunc(l.items, func(a, b *window.Item) int { return place(a).Compare(place(b)) })
+	return l, nil
+}
+
+// timeline counts items in bins of a round length, over at least half a window.
+func timeline(items []*window.Item, from, to time.Time, length time.Duration) Counts {
+	const mostBins = 130
+	span := max(to.Sub(from), length/2)
+	bin := span/mostBins + 1
+	for _, minutes := range []time.Duration{1, 5, 15, 30, 60, 3 * 60, 6 * 60, 12 * 60, 24 * 60} {
+		if bin <= minutes*time.Minute {
+			bin = minutes * time.Minute
+			break
+		}
+	}
+	to = to.Add(bin - 1).Truncate(bin)
+	bins := int(span/bin) + 3
+	counts := newCounts(to.Add(-time.Duration(bins)*bin), to, bins)
+	for _, it := range items {
+		counts.add(it.Published)
+	}
+	return counts
+}
+
+func shares(items []*window.Item) (list []Share) {
+	counts := map[string]int{}
+	for _, it := range items {
+		if it.Source != "" {
+			counts[it.Source]++
+		}
+	}
+	for source, n := range counts {
+		list = append(list, Share{source, n})
+	}
+	slices.SortFunc(list, func(a, b Share) int { return cmp.Or(b.Articles-a.Articles, cmp.Compare(a.Source, b.Source)) })
+	return list
+}
+
+func links(g store.Graph) []Link {
+	words := map[string]string{}
+	for _, t := range g.Terms {
+		words[t.Key] = t.Word
+	}
+	var list []Link
+	for _, l := range g.Links {
+		if a, b := words[l.A], words[l.B]; a != "" && b != "" && a != b {
+			list = append(list, Link{a, b, l.LogP})
+		}
+	}
+	return list
+}
+
+// fold puts each copy under the first of its kind, and returns the newest
+// reports and the number of the rest.
+func fold(items []*window.Item, limit int) (reports []Report, more int) {
+	var groups [][]*window.Item
+	index := map[uint64]int{}
+	for _, it := range items {
+		original := cmp.Or(it.CopyOf, it.Number)
+		if _, ok := index[original]; !ok {
+			index[original], groups = len(groups), append(groups, nil)
+		}
+		groups[index[original]] = append(groups[index[original]], it)
+	}
+	slices.Reverse(groups)
+	for _, group := range head(groups, limit) {
+		r := Report{Article: newArticle(group[0])}
+		for _, it := range group[1:] {
+			r.Copies = append(r.Copies, newArticle(it))
+		}
+		reports = append(reports, r)
+	}
+	return reports, len(groups) - len(reports)
+}

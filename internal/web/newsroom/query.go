@@ -1,0 +1,145 @@
+// Package newsroom answers an editor's questions from the store. The pages, the
+// API and the command line all show its answers.
+package newsroom
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
+)
+
+// ErrNoDesk is in the error for a desk that the database lacks.
+var ErrNoDesk = errors.New("there is no such desk")
+
+// never is later than any window.
+var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// A Query says what to look at. A zero field asks for everything, as it is now.
+type Query struct {
+	At              time.Time // nothing later than this is known
+	Desk, Lang, Tag string
+	Search          string
+	Limit           int
+
+	// For topics.
+	Sort  Sort
+	Since time.Time // only those that have grown since
+	Muted *bool
+
+	// For articles and rubrics.
+	From, To time.Time
+	Before   store.Place
+
+	// For articles and events.
+	Topic string
+
+	// For events.
+	Types    []lineage.Type
+	Position uint64 // to go on from
+	Forward  bool   // oldest first
+}
+
+// Read answers a query in a transaction of its own.
+func Read[T any](db *store.Store, answer func(*store.Tx, Query) (T, error), q Query) (result T, err error) {
+	err = db.View(func(tx *store.Tx) (err error) {
+		result, err = answer(tx, q)
+		return err
+	})
+	return result, err
+}
+
+func (q Query) at() time.Time {
+	if q.At.IsZero() {
+		return never
+	}
+	return q.At
+}
+
+func (q Query) desks(tx *store.Tx) ([]*store.Desk, error) {
+	desks := tx.Desks()
+	if q.Desk == "" {
+		return desks, nil
+	}
+	var names []string
+	for _, d := range desks {
+		if strings.EqualFold(d.Name, q.Desk) {
+			return []*store.Desk{d}, nil
+		}
+		names = append(names, d.Name)
+	}
+	return nil, fmt.Errorf("%q: %w; the database has %s", q.Desk, ErrNoDesk, cmp.Or(strings.Join(names, ", "), "none yet"))
+}
+
+// covers reports whether a topic of some language and tags is asked for.
+func (q Query) covers(lang string, tags []string) bool {
+	return (q.Lang == "" || strings.EqualFold(q.Lang, lang)) &&
+		(q.Tag == "" || slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(tag, q.Tag) }))
+}
+
+// An edition is one desk's window.
+type edition struct {
+	store.Window
+	desk   *store.Desk
+	length time.Duration
+}
+
+func (e edition) start() time.Time { return e.End.Add(-e.length) }
+
+// editions returns each desk's last window, the latest first. A desk that has
+// fallen a whole window behind the others is not news, and shows only by name.
+func (q Query) editions(tx *store.Tx) (editions []edition, err error) {
+	desks, err := q.desks(tx)
+	for _, d := range desks {
+		if w, ok := d.Window(q.at()); ok {
+			editions = append(editions, edition{w, d, d.Settings.Window.Length})
+		}
+	}
+	slices.SortStableFunc(editions, func(a, b edition) int { return b.End.Compare(a.End) })
+	if i := slices.IndexFunc(editions, func(e edition) bool { return e.End.Add(e.length).Before(editions[0].End) }); i >= 0 {
+		editions = editions[:i]
+	}
+	return editions, err
+}
+
+// published returns the times of the desk's articles in [from, to) that hold
+// the words of a search, by number.
+func published(d *store.Desk, search string, from, to time.Time) map[uint64]time.Time {
+	times := map[uint64]time.Time{}
+	for place, found := range store.Search([]*store.Desk{d}, store.NewWords(search), from, store.Place{Published: to}) {
+		if found {
+			times[place.Number] = place.Published
+		}
+	}
+	return times
+}
+
+// Counts are articles by time of publication, in equal bins.
+type Counts struct {
+	From   time.Time `json:"from"`
+	To     time.Time `json:"to"`
+	Counts []int     `json:"counts"`
+}
+
+func newCounts(from, to time.Time, bins int) Counts { return Counts{from, to, make([]int, bins)} }
+
+func (c Counts) add(t time.Time) {
+	if !t.Before(c.From) && t.Before(c.To) {
+		c.Counts[min(len(c.Counts)-1, int(t.Sub(c.From)/c.Bin()))]++
+	}
+}
+
+// Bin returns the length of a bin.
+func (c Counts) Bin() time.Duration { return c.To.Sub(c.From) / time.Duration(len(c.Counts)) }
+
+func head[T any](list []T, limit int) []T {
+	if limit > 0 && limit < len(list) {
+		return list[:limit]
+	}
+	return list
+}

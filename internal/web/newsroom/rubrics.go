@@ -1,0 +1,169 @@
+package newsroom
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
+	"github.com/trackerd/trackerd/window/rubric"
+)
+
+const (
+	mostSorted = 20_000 // articles in one tree
+	keptTrees  = 6
+)
+
+// A Contents is the rubric tree of some articles.
+type Contents struct {
+	From      time.Time `json:"from,omitzero"`
+	To        time.Time `json:"to,omitzero"`
+	Articles  int       `json:"articles"`
+	Truncated bool      `json:"truncated"` // there were more, so only the newest were sorted
+	Rubrics   []Rubric  `json:"rubrics"`
+}
+
+// A Rubric is one heading of the tree.
+type Rubric struct {
+	ID       string    `json:"id"`
+	Lang     string    `json:"lang"`
+	Name     string    `json:"name"`
+	Keywords []string  `json:"keywords"`
+	Size     int       `json:"size"`     // its children's articles included
+	Articles []Article `json:"articles"` // most typical first, up to the limit
+	Children []Rubric  `json:"children"`
+	SeeAlso  []Pointer `json:"see_also"`
+}
+
+// A Pointer names another rubric.
+type Pointer struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// A Rubricator builds trees, and keeps the latest few. It builds one at a time
+// and outside any transaction, so that no number of readers can starve the tracker.
+type Rubricator struct {
+	db   *store.Store
+	turn chan struct{}
+
+	mu    sync.Mutex
+	trees []tree // the latest last
+}
+
+type tree struct {
+	treeKey
+	Contents
+}
+
+type treeKey struct {
+	desk, lang, search string
+	from, to, end      int64
+	top                int
+}
+
+// NewRubricator returns a rubricator of db's articles.
+func NewRubricator(db *store.Store) *Rubricator {
+	return &Rubricator{db: db, turn: make(chan struct{}, 1)}
+}
+
+// Read returns the tree of a time range or a search, or else of the window at
+// q.At, with about top rubrics at its top, or as many as suit it for 0.
+func (r *Rubricator) Read(ctx context.Context, q Query, top int) (Contents, error) {
+	var editions []edition
+	err := r.db.View(func(tx *store.Tx) (err error) {
+		editions, err = q.editions(tx)
+		return err
+	})
+	if len(editions) == 0 {
+		return Contents{}, err
+	}
+	limit, latest := q.Limit, editions[0]
+	q = Query{At: latest.End, Desk: q.Desk, Lang: q.Lang, Search: q.Search, From: q.From, To: q.To, Limit: mostSorted}
+	if q.Search == "" && q.From.IsZero() && q.To.IsZero() {
+		q.From = latest.start()
+	}
+	if q.To.IsZero() || q.To.After(latest.End) {
+		q.To = latest.End
+	}
+	key := treeKey{q.Desk, q.Lang, q.Search, q.From.Unix(), q.To.Unix(), latest.End.Unix(), top}
+	c, ok := r.kept(key)
+	if !ok {
+		c, err = r.build(ctx, q, key)
+	}
+	c.Rubrics = trim(c.Rubrics, limit)
+	return c, err
+}
+
+func (r *Rubricator) kept(key treeKey) (Contents, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i := slices.IndexFunc(r.trees, func(t tree) bool { return t.treeKey == key }); i >= 0 {
+		return r.trees[i].Contents, true
+	}
+	return Contents{}, false
+}
+
+func (r *Rubricator) build(ctx context.Context, q Query, key treeKey) (Contents, error) {
+	select {
+	case r.turn <- struct{}{}:
+		defer func() { <-r.turn }()
+	case <-ctx.Done():
+		return Contents{}, ctx.Err()
+	}
+	if c, ok := r.kept(key); ok { // built while this reader waited
+		return c, nil
+	}
+	var items []*window.Item
+	var next string
+	err := r.db.View(func(tx *store.Tx) (err error) {
+		items, next, err = findItems(tx, q)
+		return err
+	})
+	if err != nil {
+		return Contents{}, err
+	}
+	c := Contents{From: q.From, To: q.To, Articles: len(items), Truncated: next != ""}
+	if len(items) > 0 && (c.Truncated || c.From.IsZero()) {
+		c.From = items[len(items)-1].Published
+	}
+	articles, shown := make([]*stream.Article, len(items)), make(map[*stream.Article]Article, len(items))
+	for i, it := range items {
+		a := newArticle(it)
+		a.Excerpt = ""
+		articles[i], shown[it.Article] = it.Article, a
+	}
+	c.Rubrics = convert(rubric.Build(articles, rubric.Settings{Top: key.top}), shown)
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.trees = append(slices.Delete(r.trees, 0, max(0, len(r.trees)+1-keptTrees)), tree{key, c})
+	return c, nil
+}
+
+func convert(rubrics []*rubric.Rubric, shown map[*stream.Article]Article) []Rubric {
+	list := make([]Rubric, len(rubrics))
+	for i, r := range rubrics {
+		list[i] = Rubric{ID: r.ID, Lang: r.Lang, Name: r.Name, Keywords: r.Keywords, Size: len(r.Articles), Children: convert(r.Children, shown)}
+		for _, a := range r.Articles {
+			list[i].Articles = append(list[i].Articles, shown[a])
+		}
+		for _, other := range r.SeeAlso {
+			list[i].SeeAlso = append(list[i].SeeAlso, Pointer{other.ID, other.Name})
+		}
+	}
+	return list
+}
+
+// trim returns a copy of the tree with at most limit articles in each rubric.
+func trim(rubrics []Rubric, limit int) []Rubric {
+	rubrics = slices.Clone(rubrics)
+	for i := range rubrics {
+		r := &rubrics[i]
+		r.Articles, r.Children = head(r.Articles, limit), trim(r.Children, limit)
+	}
+	return rubrics
+}

@@ -1,0 +1,85 @@
+package newsroom
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/stream"
+)
+
+// A Running desk is what the daemon knows of one and the database does not.
+type Running struct {
+	Name    string
+	Trouble string
+	Feeds   []stream.FeedState // those configured, by Key and URL
+	Kafka   *Kafka             // nil if it reads none
+}
+
+// Sources is the health of every desk's sources.
+type Sources struct {
+	Desks []Desk `json:"desks"`
+}
+
+// A Desk is the health of one desk.
+type Desk struct {
+	Name     string    `json:"name"`
+	End      time.Time `json:"end,omitzero"` // of its last window
+	Articles uint64    `json:"articles"`
+	Rejected uint64    `json:"rejected"`
+	Trouble  string    `json:"trouble,omitempty"`
+	Failing  int       `json:"failing"` // of its feeds
+	Feeds    []Feed    `json:"feeds"`   // failing ones first
+	Kafka    *Kafka    `json:"kafka,omitempty"`
+}
+
+// A Feed is the health of one feed.
+type Feed struct {
+	URL         string    `json:"url"` // without its credentials
+	Title       string    `json:"title,omitempty"`
+	State       string    `json:"state"` // ok, failing, or waiting for its first poll
+	LastSuccess time.Time `json:"last_success,omitzero"`
+	LastNewItem time.Time `json:"last_new_item,omitzero"`
+	Failures    int       `json:"failures"` // in a row
+	Error       string    `json:"error,omitempty"`
+}
+
+// Kafka is the health of a desk's Kafka input.
+type Kafka struct {
+	Lag     int64           `json:"lag"` // records yet to be read
+	Error   string          `json:"error,omitempty"`
+	Offsets []stream.Offset `json:"offsets"`
+}
+
+// ReadSources returns the health of the running desks.
+func ReadSources(tx *store.Tx, running []Running) (s Sources) {
+	for _, r := range running {
+		stored := tx.Desk(r.Name)
+		d := Desk{Name: r.Name, End: stored.State.End, Articles: stored.Accepted, Rejected: stored.Rejected, Trouble: r.Trouble}
+		if r.Kafka != nil {
+			d.Kafka = &Kafka{r.Kafka.Lag, r.Kafka.Error, stored.Offsets()}
+		}
+		states := map[string]stream.FeedState{}
+		for _, state := range stored.Feeds() {
+			states[state.Key] = state
+		}
+		for _, configured := range r.Feeds {
+			state := cmp.Or(states[configured.Key], configured)
+			f := Feed{state.URL, state.Title, "ok", state.LastSuccess, state.LastNewItem, state.Failures, ""}
+			if state.Failures > 0 {
+				f.State, f.Error = "failing", state.LastError
+				d.Failing++
+			} else if state.LastSuccess.IsZero() {
+				f.State = "waiting"
+			}
+			d.Feeds = append(d.Feeds, f)
+		}
+		slices.SortFunc(d.Feeds, func(a, b Feed) int {
+			return cmp.Or(cmp.Compare(a.State, b.State), cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), cmp.Compare(a.URL, b.URL))
+		})
+		s.Desks = append(s.Desks, d)
+	}
+	return s
+}

@@ -1,0 +1,146 @@
+package newsroom
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
+)
+
+// A Mark says what has lately happened to a topic.
+type Mark string
+
+// The marks. Each shows for an eighth of a window.
+const (
+	New     Mark = "new"
+	Revived Mark = "revived"
+	Surging Mark = "surging"
+	Changed Mark = "changed"
+)
+
+const sparkBins = 24
+
+// A Topic is one row of the front page.
+type Topic struct {
+	ID       string   `json:"id"`
+	Desk     string   `json:"desk"`
+	Lang     string   `json:"lang"`
+	Headline string   `json:"headline"`
+	Source   string   `json:"source,omitempty"` // the headline's publisher
+	URL      string   `json:"url,omitempty"`    // and its link
+	Label    string   `json:"label"`
+	Terms    []string `json:"terms"`
+	Tags     []string `json:"tags"`
+	store.Edit
+	Marks []Mark `json:"marks"`
+
+	Articles   int       `json:"articles"`
+	Publishers int       `json:"publishers"`
+	Matches    int       `json:"matches,omitzero"` // its articles that the search finds
+	Added      int       `json:"added,omitzero"`   // its articles that came after Query.Since
+	Rising     float64   `json:"rising"`
+	Started    time.Time `json:"started"` // its first report, or its birth if that is earlier
+	Grew       time.Time `json:"grew"`    // the window that brought the last of its articles
+	End        time.Time `json:"end"`     // of the window that these figures are from
+	Spark      []int     `json:"spark"`   // its articles across the window, in equal bins
+
+	edition edition
+	version store.Version
+}
+
+// Title returns the editors' name for the topic, or else its label.
+func (t Topic) Title() string { return cmp.Or(t.Name, t.Label) }
+
+// Age returns how old the topic was at the end of its window.
+func (t Topic) Age() time.Duration { return t.End.Sub(t.Started) }
+
+// Span writes a duration in its largest fitting unit.
+func Span(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return strconv.Itoa(int(max(0, d).Seconds())) + "\u00a0s"
+	case d < time.Hour:
+		return strconv.Itoa(int(d.Minutes())) + "\u00a0min"
+	case d < 48*time.Hour:
+		return strconv.Itoa(int(d.Hours())) + "\u00a0h"
+	}
+	return strconv.Itoa(int(d.Hours()/24)) + "\u00a0d"
+}
+
+// A pace weighs a window's articles by how recent they are.
+type pace struct {
+	edition
+	times map[uint64]time.Time
+	mean  float64
+}
+
+func newPace(e edition) pace {
+	p := pace{edition: e, times: published(e.desk, "", e.start(), e.End)}
+	var total time.Duration // whole numbers add up the same in any order
+	for _, t := range p.times {
+		total += time.Duration(p.weight(t) * float64(time.Second))
+	}
+	p.mean = total.Seconds() / float64(max(1, len(p.times)))
+	return p
+}
+
+// weight halves with every twelfth of the window.
+func (p pace) weight(t time.Time) float64 {
+	return math.Exp2(-12 * float64(p.End.Sub(t)) / float64(p.length))
+}
+
+// newTopic returns all of a row that filtering and sorting need.
+func newTopic(e edition, v store.Version, edit store.Edit, p pace) Topic {
+	t := Topic{
+		ID: v.ID, Desk: e.desk.Name, Lang: v.Lang, Label: v.Label, Terms: v.Terms, Tags: v.Tags, Edit: edit,
+		Articles: len(v.Articles), Publishers: v.Publishers, Started: v.Born, Grew: v.Born, End: e.End, edition: e, version: v,
+	}
+	spark, recent := newCounts(e.start(), e.End, sparkBins), 0.0
+	for _, number := range v.Articles {
+		if published, ok := p.times[number]; ok {
+			spark.add(published)
+			recent += p.weight(published)
+			if published.Before(t.Started) {
+				t.Started = published
+			}
+		}
+	}
+	if last := e.desk.Item(slices.Max(v.Articles)); last != nil && last.FirstWindow.After(t.Grew) {
+		t.Grew = last.FirstWindow
+	}
+	// The excess over the desk's own rhythm, in standard deviations, so that
+	// neither mornings nor big old stories rise. Nor does one publisher's run.
+	expected := p.mean * float64(t.Articles)
+	breadth := math.Sqrt(float64(max(1, t.Publishers)) / float64(t.Articles))
+	t.Spark, t.Rising = spark.Counts, math.Round(100*breadth*(recent-expected)/math.Sqrt(expected+1))/100
+	return t
+}
+
+// finish adds what only the rows that are shown need.
+func (t *Topic) finish(tx *store.Tx) {
+	v, e := t.version, t.edition
+	t.Headline = t.Label
+	if it := e.desk.Item(v.Headline); it != nil {
+		a := newArticle(it)
+		t.Headline, t.Source, t.URL = a.Title, a.Source, a.URL
+	}
+	lately := e.End.Add(-e.length / 8)
+	if v.Emerged.After(lately) {
+		t.Marks = []Mark{New}
+		for event := range tx.TopicEvents(t.ID) {
+			if event.Type == lineage.Revived && event.Time.Equal(v.Emerged) {
+				t.Marks[0] = Revived
+			}
+		}
+	}
+	if v.Surged.After(lately) {
+		t.Marks = append(t.Marks, Surging)
+	}
+	if v.Changed.After(lately) {
+		t.Marks = append(t.Marks, Changed)
+	}
+}

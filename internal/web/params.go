@@ -1,0 +1,136 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/stream"
+)
+
+const (
+	longestSearch = 200
+	largestLimit  = 10_000
+	localLayout   = "2006-01-02T15:04" // of a browser's date and time control
+)
+
+var eventTypes = []lineage.Type{
+	lineage.Emerged, lineage.Surged, lineage.Changed, lineage.Split, lineage.Merged, lineage.Faded, lineage.Revived, lineage.WindowClosed,
+}
+
+// params reads a request's parameters, and keeps the first fault among them.
+type params struct {
+	values url.Values
+	zone   *time.Location // of a time that names none
+	err    error
+}
+
+func newParams(r *http.Request, zone *time.Location) *params {
+	p := &params{zone: zone}
+	if err := r.ParseForm(); err != nil {
+		p.err = problem{http.StatusBadRequest, "cannot read the parameters: " + err.Error()}
+	}
+	p.values = r.Form
+	return p
+}
+
+// param returns a parameter's value, or the zero value if it is blank or bad.
+func param[T any](p *params, name string, parse func(string) (T, error)) (value T) {
+	text := strings.TrimSpace(p.values.Get(name))
+	if text == "" {
+		return value
+	}
+	parsed, err := parse(text)
+	if err != nil {
+		p.err = cmp.Or[error](p.err, problem{http.StatusBadRequest, fmt.Sprintf("%s=%.60q: %v", name, text, err)})
+		return value
+	}
+	return parsed
+}
+
+// query returns what every kind of request may ask for.
+func (p *params) query(limit int) newsroom.Query {
+	return newsroom.Query{
+		At: p.time("at"), Since: p.time("since"), From: p.time("from"), To: p.time("to"),
+		Desk: p.text("desk"), Lang: p.text("lang"), Tag: p.text("tag"), Topic: p.text("topic"), Search: p.text("q"),
+		Limit: cmp.Or(p.number("limit", largestLimit), limit),
+		Sort:  param(p, "sort", oneOf(newsroom.BySize, newsroom.ByRising, newsroom.ByNewest)),
+		Muted: p.flag("muted"), Types: param(p, "type", parseTypes),
+	}
+}
+
+func (p *params) text(name string) string {
+	return param(p, name, func(text string) (string, error) {
+		if len([]rune(text)) > longestSearch {
+			return "", fmt.Errorf("it is longer than %d characters", longestSearch)
+		}
+		return text, nil
+	})
+}
+
+func (p *params) time(name string) time.Time {
+	return param(p, name, func(text string) (time.Time, error) {
+		if t, err := time.ParseInLocation(localLayout, text, p.zone); err == nil {
+			return t.UTC(), nil
+		}
+		// The plus of an offset that was typed into a URL arrives as a space.
+		if t, err := time.Parse(time.RFC3339, strings.ReplaceAll(text, " ", "+")); err == nil {
+			return t.UTC(), nil
+		}
+		return stream.ParseDate(text)
+	})
+}
+
+func (p *params) number(name string, most int) int {
+	return param(p, name, func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < 1 || n > most {
+			return 0, fmt.Errorf("give a whole number from 1 to %d", most)
+		}
+		return n, nil
+	})
+}
+
+func (p *params) flag(name string) *bool {
+	return param(p, name, func(text string) (*bool, error) {
+		word, err := oneOf("true", "false")(text)
+		return new(word == "true"), err
+	})
+}
+
+func parsePosition(text string) (uint64, error) {
+	position, err := strconv.ParseUint(text, 10, 63)
+	if err != nil {
+		return 0, errors.New("it is not a position in the event log")
+	}
+	return position, nil
+}
+
+// parseTypes reads a list of event types, each whole or by its last words.
+func parseTypes(text string) (types []lineage.Type, err error) {
+	for name := range strings.SplitSeq(strings.ToLower(text), ",") {
+		i := slices.IndexFunc(eventTypes, func(t lineage.Type) bool { return strings.HasSuffix("."+string(t), "."+strings.TrimSpace(name)) })
+		if i < 0 {
+			return nil, fmt.Errorf("choose among %v", eventTypes)
+		}
+		types = append(types, eventTypes[i])
+	}
+	return types, nil
+}
+
+func oneOf[T ~string](choices ...T) func(string) (T, error) {
+	return func(text string) (T, error) {
+		if choice := T(strings.ToLower(text)); slices.Contains(choices, choice) {
+			return choice, nil
+		}
+		return "", fmt.Errorf("choose one of %v", choices)
+	}
+}

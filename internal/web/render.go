@@ -1,0 +1,183 @@
+package web
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"html/template"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	_ "time/tzdata" // readers' zones, on a machine that has no list of them
+
+	"github.com/trackerd/trackerd/internal/web/newsroom"
+)
+
+//go:embed templates static openapi.json
+var files embed.FS
+
+var templates = sync.OnceValue(func() map[string]*template.Template {
+	funcs := template.FuncMap{"number": number, "count": count, "span": newsroom.Span, "join": strings.Join, "stamp": stamp}
+	parsed := map[string]*template.Template{}
+	for _, name := range []string{"front", "topic", "rubrics", "feeds", "signin", "problem", "entry"} {
+		parsed[name] = template.Must(template.New("layout.html").Funcs(funcs).ParseFS(files, "templates/layout.html", "templates/"+name+".html"))
+	}
+	return parsed
+})
+
+func serveStatic(w http.ResponseWriter, r *http.Request) error {
+	return serveFile(w, r, "static/"+r.PathValue("name"))
+}
+
+func serveOpenAPI(w http.ResponseWriter, r *http.Request) error {
+	return serveFile(w, r, "openapi.json")
+}
+
+func serveFile(w http.ResponseWriter, r *http.Request, name string) error {
+	data, err := files.ReadFile(name)
+	if err != nil {
+		return problem{http.StatusNotFound, "there is no such file"}
+	}
+	w.Header().Set("ETag", fmt.Sprintf(`"%.8x"`, sha256.Sum256(data)))
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+	return nil
+}
+
+// A view is what a page's template sees: its data, and how this reader likes it.
+type view struct {
+	Page, Title, Theme string
+	Demo, SignedIn     bool
+	Data               any
+
+	url  *url.URL
+	zone *time.Location
+}
+
+func (s *Server) render(w http.ResponseWriter, r *http.Request, status int, page, title string, data any) error {
+	v := view{
+		Page: page, Title: title, Theme: preference(r, "theme"), Data: data,
+		Demo: s.settings.Demo, SignedIn: s.settings.Token != "" && s.authorized(r), url: r.URL, zone: zone(r),
+	}
+	var body bytes.Buffer
+	if err := templates()[page].Execute(&body, v); err != nil {
+		return err
+	}
+	send(w, status, "text/html; charset=utf-8", body.Bytes())
+	return nil
+}
+
+// preference returns what the script has noted of the reader, if anything.
+func preference(r *http.Request, name string) string {
+	if cookie, err := r.Cookie("trackerd_" + name); err == nil {
+		return cookie.Value
+	}
+	return ""
+}
+
+func zone(r *http.Request) *time.Location {
+	if name := preference(r, "zone"); name != "" {
+		if zone, err := time.LoadLocation(name); err == nil {
+			return zone
+		}
+	}
+	return time.Local
+}
+
+// Format writes a time in the reader's zone.
+func (v view) Format(layout string, t time.Time) string { return t.In(v.zone).Format(layout) }
+
+// When writes a time as briefly as it can be understood at another.
+func (v view) When(t, now time.Time) string {
+	switch {
+	case v.Format(time.DateOnly, t) == v.Format(time.DateOnly, now):
+		return v.Format("15:04", t)
+	case now.Sub(t).Abs() < 6*24*time.Hour:
+		return v.Format("Mon 15:04", t)
+	}
+	return v.Format("2 Jan 15:04", t)
+}
+
+// Offset returns the zone's distance from UTC, for the script to check.
+func (v view) Offset() int {
+	_, seconds := time.Now().In(v.zone).Zone()
+	return seconds
+}
+
+// Param returns one of the page's parameters.
+func (v view) Param(name string) string { return v.url.Query().Get(name) }
+
+// Here returns the page's address, with each name set to the value after it.
+func (v view) Here(pairs ...string) string { return link(v.url.EscapedPath(), v.url.Query(), pairs) }
+
+// Link returns another address, with the named parameters of this page.
+func (v view) Link(path string, names ...string) string { return link(path, v.Keep(names...), nil) }
+
+// Keep returns those of the named parameters that are set, for a form to pass on.
+func (v view) Keep(names ...string) url.Values {
+	all, kept := v.url.Query(), url.Values{}
+	for _, name := range names {
+		if value := all.Get(name); value != "" {
+			kept.Set(name, value)
+		}
+	}
+	if t, err := time.ParseInLocation(localLayout, kept.Get("at"), v.zone); err == nil {
+		kept.Set("at", stamp(t)) // the API knows no reader's zone
+	}
+	return kept
+}
+
+// A choice is a drop-down list that filters by one parameter.
+type choice struct {
+	Name, All, Chosen string
+	Options           []string
+}
+
+// Choice returns a drop-down list, or nil if it would have too few options to matter.
+func (v view) Choice(name, all string, options []string, fewest int) *choice {
+	c := &choice{name, all, v.Param(name), options}
+	if c.Chosen != "" && !slices.Contains(options, c.Chosen) {
+		c.Options = append(slices.Clip(options), c.Chosen)
+	}
+	if c.Chosen == "" && len(options) < fewest {
+		return nil
+	}
+	return c
+}
+
+func link(path string, values url.Values, pairs []string) string {
+	for i := 0; i < len(pairs); i += 2 {
+		values.Set(pairs[i], pairs[i+1])
+	}
+	for name := range values {
+		if values.Get(name) == "" {
+			values.Del(name)
+		}
+	}
+	return strings.TrimSuffix(path+"?"+values.Encode(), "?")
+}
+
+func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+// number writes any kind of integer with its thousands apart.
+func number(n any) string {
+	digits := fmt.Sprint(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// count writes a number of things, given their name in the singular.
+func count(n any, thing string) string {
+	if digits := number(n); digits != "1" {
+		if stem, ok := strings.CutSuffix(thing, "y"); ok {
+			thing = stem + "ie"
+		}
+		return digits + " " + thing + "s"
+	}
+	return "1 " + thing
+}

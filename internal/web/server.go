@@ -1,0 +1,143 @@
+// Package web serves the newsroom's pages and the API. It only reads what the
+// tracker has committed, in short transactions, so no reader can stall it.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/store"
+)
+
+const (
+	shortestToken = 16
+	writeTimeout  = time.Minute
+	stopTimeout   = 2 * time.Second
+)
+
+// Settings say how to serve. All but Token and Demo are required.
+type Settings struct {
+	Token string // asked of every client, if set
+	Demo  bool   // the news is invented, and every page says so
+
+	Desks           func() []newsroom.Running
+	Metrics, Health http.Handler
+	Log             *zap.Logger
+}
+
+// CheckAccess refuses to show the news beyond this machine without a token.
+func CheckAccess(address *net.TCPAddr, token string) error {
+	switch {
+	case token == "" && !address.IP.IsLoopback():
+		return fmt.Errorf("other machines can reach %s, so it needs a token; set TRACKERD_TOKEN, as from `openssl rand -hex 16`, or listen on 127.0.0.1", address)
+	case token != "" && len(token) < shortestToken:
+		return fmt.Errorf("the token could be guessed; give it %d characters or more, as from `openssl rand -hex 16`", shortestToken)
+	}
+	return nil
+}
+
+// A Server serves one database.
+type Server struct {
+	db       *store.Store
+	settings Settings
+	rubrics  *newsroom.Rubricator
+	handler  http.Handler
+}
+
+// New returns a server of db.
+func New(db *store.Store, settings Settings) *Server {
+	s := &Server{db: db, settings: settings, rubrics: newsroom.NewRubricator(db)}
+	mux := http.NewServeMux()
+	mux.Handle("GET /healthz", settings.Health)
+	mux.Handle("GET /static/{name}", s.handle(serveStatic))
+	mux.Handle("GET /signin", s.handle(s.signInPage))
+	mux.Handle("POST /signin", s.handle(s.signInPage))
+	mux.HandleFunc("POST /signout", signOut)
+	mux.Handle("GET /metrics", s.private(settings.Metrics))
+	for _, routes := range []map[string]handler{s.pageRoutes(), s.apiRoutes()} {
+		for pattern, h := range routes {
+			mux.Handle(pattern, s.private(s.handle(h)))
+		}
+	}
+	mux.Handle("GET /", s.private(s.handle(func(_ http.ResponseWriter, r *http.Request) error {
+		return problem{http.StatusNotFound, "there is nothing at " + r.URL.Path + "; /openapi.json lists the API"}
+	})))
+	s.handler = s.guard(mux)
+	return s
+}
+
+// Serve answers on a TCP listener until ctx ends, and then lets requests finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	if err := CheckAccess(listener.Addr().(*net.TCPAddr), s.settings.Token); err != nil {
+		return err
+	}
+	server := &http.Server{
+		Handler:           s.handler,
+		BaseContext:       func(net.Listener) context.Context { return ctx }, // ends the event streams
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		WriteTimeout:      writeTimeout,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          zap.NewStdLog(s.settings.Log),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+// A handler answers a request, or returns why not before it has written anything.
+type handler func(http.ResponseWriter, *http.Request) error
+
+// A problem is an error that the client can mend.
+type problem struct {
+	Status  int    `json:"-"`
+	Message string `json:"error"`
+}
+
+func (p problem) Error() string { return p.Message }
+
+func (s *Server) handle(h handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		err := h(w, r)
+		p, known := errors.AsType[problem](err)
+		switch {
+		case err == nil, r.Context().Err() != nil:
+			return
+		case errors.Is(err, store.ErrNoTopic), errors.Is(err, newsroom.ErrNoDesk):
+			p = problem{http.StatusNotFound, err.Error()}
+		case !known:
+			s.settings.Log.Error("cannot answer a request", zap.String("path", r.URL.Path), zap.Error(err))
+			p = problem{http.StatusInternalServerError, "trackerd could not answer; its log says why"}
+		}
+		s.writeProblem(w, r, p)
+	})
+}
+
+func (s *Server) writeProblem(w http.ResponseWriter, r *http.Request, p problem) {
+	if !wantsPage(r) || s.render(w, r, p.Status, "problem", http.StatusText(p.Status), p) != nil {
+		_ = writeJSON(w, p.Status, p) // two plain fields always encode
+	}
+}
+
+func wantsPage(r *http.Request) bool {
+	return strings.Contains(r.Header.Get("Accept"), "text/html") && !strings.HasPrefix(r.URL.Path, "/api/")
+}

@@ -1,0 +1,230 @@
+// Every page works without this script. It adds the reader's time zone and
+// theme, live updates, the time slider and the keyboard.
+'use strict';
+
+const root = document.documentElement;
+const $ = (selector, within = document) => within.querySelector(selector);
+const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+// The server draws in the zone and theme that these cookies name.
+function remember(name, value) {
+  document.cookie = `trackerd_${name}=${value}; path=/; max-age=31536000; samesite=lax`;
+}
+
+// Loading
+
+let loading = new AbortController();
+
+// load returns a fresh copy of this page, or null if a later load replaced it.
+async function load() {
+  loading.abort();
+  loading = new AbortController();
+  try {
+    const response = await fetch(location.href, {signal: loading.signal, headers: {Accept: 'text/html'}});
+    if (response.redirected) location.reload(); // signed out, or the topic has merged
+    if (!response.ok) return null;
+    return new DOMParser().parseFromString(await response.text(), 'text/html');
+  } catch {
+    return null; // the connection's state is shown by the event stream
+  }
+}
+
+// show replaces the page's parts with fresh ones, and keeps the keyboard's place.
+function show(fresh) {
+  if (!fresh) return;
+  const focus = document.activeElement.id;
+  for (const part of $$('[data-part]')) {
+    const next = fresh.getElementById(part.id);
+    if (!next) return location.reload();
+    part.replaceWith(next);
+  }
+  if (focus) document.getElementById(focus)?.focus({preventScroll: true});
+  $('#waiting').hidden = true;
+  document.title = fresh.title;
+  syncSlider(fresh);
+  markUnseen();
+}
+
+// patch brings numbers up to date, and moves nothing. Whatever would add or
+// reorder rows waits behind a button.
+function patch(fresh) {
+  if (!fresh) return;
+  const rows = $$('.story'), freshRows = $$('.story', fresh);
+  if (document.hidden || rows.length === 0) return show(fresh);
+  const ids = rows.map(row => row.id);
+  const added = freshRows.filter(row => !ids.includes(row.id)).length;
+  const moved = freshRows.length !== ids.length || freshRows.some((row, i) => row.id !== ids[i]);
+  const swap = (old, next) => next && !old.contains(document.activeElement) && old.replaceWith(next);
+  for (const row of rows) {
+    const next = fresh.getElementById(row.id);
+    if (next) for (const cell of ['.marks', '.figures']) swap($(cell, row), $(cell, next));
+  }
+  for (const part of $$('[data-part="steady"]')) {
+    if (!part.matches(':hover')) swap(part, fresh.getElementById(part.id));
+  }
+  const button = $('#waiting');
+  button.hidden = !moved;
+  button.textContent = added ? `Show ${added} new ${added === 1 ? 'story' : 'stories'}` : 'Show the new order';
+  syncSlider(fresh);
+}
+
+// Live updates
+
+let source = null, timer = 0;
+
+function setStatus(state) {
+  $('#status').dataset.state = state;
+  $('#status').textContent = {live: 'Live', lost: 'Reconnecting', past: 'Past'}[state];
+}
+
+// A browser allows six connections to a host, so a hidden tab gives up its own.
+function listen() {
+  source?.close();
+  if (!$('#stories') || document.hidden) return;
+  if (new URLSearchParams(location.search).get('at')) return setStatus('past');
+  const update = () => {
+    timer ||= setTimeout(async () => { timer = 0; patch(await load()); }, 400);
+  };
+  source = new EventSource('/api/v1/events/stream?type=window.closed');
+  source.addEventListener('message', update);
+  source.addEventListener('open', () => { setStatus('live'); update(); });
+  source.addEventListener('error', () => {
+    setStatus('lost');
+    // After an HTTP error, as from a proxy, the browser does not try again.
+    if (source.readyState === EventSource.CLOSED) setTimeout(() => load().then(listen), 5000);
+  });
+}
+
+// Since I last looked
+
+let looked = localStorage.getItem('looked');
+
+function markUnseen() {
+  const link = $('#since');
+  if (!link || !looked) return;
+  const unseen = $$('.story').filter(row => $('.figures', row).dataset.grew > looked);
+  for (const row of unseen) row.classList.add('unseen');
+  if (link.ariaCurrent) return;
+  const url = new URL(link.href);
+  url.searchParams.set('since', looked);
+  link.href = url;
+  link.hidden = unseen.length === 0;
+}
+
+// Changing the sort or opening a story is not looking away: the mark moves on
+// only when the reader has been gone for a minute.
+function arrive() {
+  const left = JSON.parse(localStorage.getItem('left'));
+  if (left && Date.now() - left.when > 60_000) localStorage.setItem('looked', looked = left.end);
+  markUnseen();
+}
+
+function leave() {
+  const left = JSON.parse(localStorage.getItem('left'));
+  const end = $('#stories')?.dataset.live ? $('#moment').dateTime : left?.end;
+  if (end) localStorage.setItem('left', JSON.stringify({end, when: Date.now()}));
+}
+
+// The time slider
+
+function syncSlider(fresh) {
+  const slider = $('#slider'), next = $('#slider', fresh);
+  if (!slider || !next || slider.matches(':active')) return;
+  for (const name of ['min', 'max', 'step', 'value', 'ariaValueText']) slider[name] = next[name];
+}
+
+async function travel(slider) {
+  const url = new URL(location);
+  url.searchParams.set('at', new Date(slider.value * 1000).toISOString().replace('.000', ''));
+  if (slider.value === slider.max) url.searchParams.delete('at');
+  history.replaceState(null, '', url);
+  show(await load());
+  listen();
+}
+
+// Pointer and keyboard
+
+function toggleTheme() {
+  const dark = root.dataset.theme ? root.dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  remember('theme', root.dataset.theme = dark ? 'light' : 'dark');
+}
+
+function step(by) {
+  const stops = $$('[data-stop]').filter(stop => stop.checkVisibility());
+  const here = stops.findIndex(stop => stop.closest('li, summary').contains(document.activeElement));
+  stops[Math.max(0, Math.min(stops.length - 1, here + by))]?.focus();
+}
+
+const press = name => $(`[data-key="${name}"]`, document.activeElement.closest('.story') ?? $('.topic') ?? document.head)?.click();
+
+const keys = {
+  j: () => step(1),
+  k: () => step(-1),
+  p: () => press('pin'),
+  m: () => press('mute'),
+  u: async () => show(await load()),
+  t: toggleTheme,
+  '[': () => $('#earlier')?.click(),
+  ']': () => $('#later')?.click(),
+  '/': () => $('#search')?.select(),
+  '?': () => $('#help').togglePopover(),
+};
+
+addEventListener('keydown', event => {
+  if (event.target.matches('input:not([type=range]), select')) {
+    if (event.key === 'Escape') event.target.blur();
+  } else if (!event.ctrlKey && !event.metaKey && !event.altKey && Object.hasOwn(keys, event.key)) {
+    event.preventDefault();
+    keys[event.key]();
+  }
+});
+
+addEventListener('click', async ({target}) => {
+  if (target.closest('#theme')) toggleTheme();
+  if (target.closest('#waiting')) {
+    show(await load());
+    scrollTo({top: 0});
+  }
+});
+
+addEventListener('change', ({target}) => {
+  if (target.matches('select')) target.form.requestSubmit();
+});
+
+addEventListener('input', ({target}) => {
+  if (target.id !== 'slider') return;
+  clearTimeout(target.timer);
+  target.timer = setTimeout(travel, 40, target);
+});
+
+// Pinning or muting a row keeps the reader's place on the page.
+addEventListener('submit', async event => {
+  if (!event.target.closest('.story')) return;
+  event.preventDefault();
+  const body = new URLSearchParams(new FormData(event.target, event.submitter));
+  const response = await fetch(event.target.action, {method: 'POST', body, redirect: 'manual'}).catch(() => null);
+  if (response?.type === 'opaqueredirect') show(await load());
+  else setStatus('lost');
+});
+
+// A row and its band in the stream graph light up together.
+function highlight({target}) {
+  const topic = target.closest?.('[data-topic]')?.dataset.topic;
+  for (const element of $$('[data-topic]')) element.classList.toggle('lit', element.dataset.topic === topic);
+}
+addEventListener('pointerover', highlight);
+addEventListener('focusin', highlight);
+
+document.addEventListener('visibilitychange', () => {
+  if (document.hidden) leave();
+  else arrive();
+  listen();
+});
+
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (!document.cookie.split('; ').includes(`trackerd_zone=${zone}`)) {
+  remember('zone', zone);
+  if (root.dataset.offset !== String(-60 * new Date().getTimezoneOffset())) load().then(show);
+}
+arrive();
+listen();

@@ -1,0 +1,92 @@
+package web
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/trackerd/trackerd/internal/web/chart"
+	"github.com/trackerd/trackerd/internal/web/newsroom"
+)
+
+const (
+	topicReports    = 40
+	topicMoments    = 12
+	topicPublishers = 12
+)
+
+type topicPage struct {
+	newsroom.History
+	Timeline chart.Timeline
+	Ticks    []chart.Tick
+	Graph    chart.Graph
+	Latest   []newsroom.Moment // newest first
+	Leading  []newsroom.Share
+	Limit    string // that shows more reports
+}
+
+func (s *Server) topicPage(w http.ResponseWriter, r *http.Request) error {
+	p := newParams(r, zone(r))
+	q := p.query(topicReports)
+	if q.Topic = r.PathValue("id"); p.err != nil {
+		return p.err
+	}
+	h, err := newsroom.Read(s.db, newsroom.ReadHistory, q)
+	if err != nil {
+		return err
+	}
+	if h.Topic.ID != q.Topic {
+		// Not for good: an absorbed topic may come back.
+		http.Redirect(w, r, link("/topics/"+h.Topic.ID, r.URL.Query(), []string{"via", "merge"}), http.StatusFound)
+		return nil
+	}
+	period := chart.Period{From: h.Counts.From, To: h.Counts.To}
+	page := topicPage{
+		History: h, Timeline: chart.NewTimeline(h.Counts.Counts, flags(h.Moments, period)), Ticks: period.Ticks(p.zone),
+		Latest:  slices.Clone(h.Moments[max(0, len(h.Moments)-topicMoments):]),
+		Leading: h.Publishers[:min(len(h.Publishers), topicPublishers)],
+		Limit:   strconv.Itoa(min(largestLimit, 5*q.Limit)),
+	}
+	slices.Reverse(page.Latest)
+	var links []chart.Link
+	for _, l := range h.Links {
+		links = append(links, chart.Link{A: l.A, B: l.B, Strength: -l.LogP})
+	}
+	page.Graph = chart.NewGraph(links)
+	return s.render(w, r, http.StatusOK, "topic", cmp.Or(h.Topic.Name, h.Topic.Headline), page)
+}
+
+// flags returns a flag for each moment in a period. The first has the first
+// claim on the room, and then those when the topic was largest.
+func flags(moments []newsroom.Moment, period chart.Period) (flags []chart.Flag) {
+	moments = slices.Clone(moments)
+	slices.SortStableFunc(moments[min(1, len(moments)):], func(a, b newsroom.Moment) int { return b.Articles - a.Articles })
+	for _, m := range moments {
+		f := chart.Flag{X: period.X(m.Time), Gained: m.Gained[:min(len(m.Gained), 3)], Lost: m.Lost[:min(len(m.Lost), 2)]}
+		if len(f.Gained)+len(f.Lost) == 0 {
+			f.Word = m.Kind
+		}
+		if f.X >= 0 && f.X <= 100 {
+			flags = append(flags, f)
+		}
+	}
+	return flags
+}
+
+// editTopic takes a page's form, and returns to that page.
+func (s *Server) editTopic(w http.ResponseWriter, r *http.Request) error {
+	p := newParams(r, zone(r))
+	c := change{Pinned: p.flag("pinned"), Muted: p.flag("muted")}
+	if p.values.Has("name") {
+		c.Name = new(p.values.Get("name"))
+	}
+	if p.err != nil {
+		return p.err
+	}
+	if _, err := s.edit(r.PathValue("id"), c); err != nil {
+		return err
+	}
+	http.Redirect(w, r, localPath(p.values.Get("back")), http.StatusSeeOther)
+	return nil
+}
