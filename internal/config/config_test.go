@@ -157,6 +157,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, text := range []string{
 		"\ufeffwindow: 36h\r\nmethod: islands\r\nfeeds:\r\n- http://a.example\r\n",
 		"---\nWindow: 1d 12h\nMETHOD: Islands\nfeeds:\n  - ' http://a.example '\n  -\nhooks:\ndesks:\n---\n",
+		"window:\u00a036h\nmethod: islands\nfeeds:\n\u00a0\u00a0- http://a.example\n",
 		`{"window": "1.5D", "method": "islands", "feeds": "http://a.example"}`,
 	} {
 		equal(t, mustLoad(t, text, Overrides{}), want)

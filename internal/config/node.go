@@ -64,6 +64,8 @@ func parse(path string) (node, error) {
 	if err != nil {
 		return node{}, err
 	}
+	// Text pasted from a web page has no-break spaces, which look like any other.
+	data = bytes.ReplaceAll(data, []byte("\u00a0"), []byte(" "))
 	root := node{Node: &yaml.Node{}, path: path}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
