@@ -223,10 +223,9 @@ func TestOneBadItemCostsNoOther(t *testing.T) {
 			t.Errorf("%.80s: %v", bad, feed.Skipped[0])
 		}
 	}
-	whole := rssOf(a, c, "<title>Cut here</title>")
 	for _, document := range []string{
 		strings.Replace(rssOf(a, c), "</item>", "", 1),
-		whole[:strings.Index(whole, " here")],
+		strings.TrimSuffix(rssOf(a, c, "<title>Cut"), "</item></channel></rss>"),
 		`{"items":[{"title":"A"},null,7,{"title":"C","tags":"x"}]}`,
 	} {
 		if got := each(mustParse(t, document).Articles, title); !slices.Equal(got, []string{"A", "C"}) {
