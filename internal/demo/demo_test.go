@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
 )
 
 // A desk keeps what the demo delivers, as a database would.
@@ -110,5 +111,26 @@ func TestEveryDayHasCleanInventedNews(t *testing.T) {
 				t.Fatalf("%+v: %v", a, err)
 			}
 		}
+	}
+}
+
+func TestTheFirstPageIsFullOfStories(t *testing.T) {
+	s, err := loadScript()
+	if err != nil {
+		t.Fatal(err)
+	}
+	origin := time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC)
+	var items []*window.Item
+	for i, a := range s.between(position{origin: origin, clock: origin.Add(-Window().Length)}, origin) {
+		items = append(items, &window.Item{Article: &a, Number: uint64(i + 1)})
+	}
+	stories := 0
+	for _, c := range window.New(Window(), nil, nil).Close(origin, items).Clusters {
+		if len(c.Items) >= 3 {
+			stories++
+		}
+	}
+	if stories < 15 || stories > 30 {
+		t.Errorf("%d stories among %d articles", stories, len(items))
 	}
 }

@@ -54,7 +54,7 @@ func (w *writer) act(a act) {
 		// The first few are all original, as independent reports are what make a story.
 		if i < len(a.headlines) || !a.burst || w.IntN(copyOdds) > 0 {
 			title = unused(&titles, func() string { return w.choose(a.headlines[i%len(a.headlines)]) })
-			body = unused(&bodies, func() string { return w.body(a.sentences) })
+			body = unused(&bodies, func() string { return w.body(a.sentences, i) })
 		}
 		progress := (float64(i) + w.Float64()/2) / float64(a.articles)
 		if a.burst {
@@ -74,8 +74,12 @@ func unused(taken *[]string, draw func() string) string {
 	return wording
 }
 
-// body joins two sentences, in the script's order.
-func (w *writer) body(sentences []string) string {
+// body gives each of an act's first reports a sentence of its own, and a later
+// one any two, in the script's order.
+func (w *writer) body(sentences []string, report int) string {
+	if report < len(sentences) {
+		return w.choose(sentences[report])
+	}
 	two := w.Perm(len(sentences))[:2]
 	return w.choose(sentences[slices.Min(two)] + " " + sentences[slices.Max(two)])
 }
