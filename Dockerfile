@@ -9,8 +9,7 @@ RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /trackerd ./cmd/trackerd
 FROM alpine:3.22
 RUN adduser -D -H -u 10001 trackerd && mkdir -m 700 /data && chown trackerd /data
 COPY --from=build /trackerd /usr/local/bin/
-COPY --from=build /usr/local/go/lib/time/zoneinfo.zip /usr/share/
-ENV ZONEINFO=/usr/share/zoneinfo.zip TRACKERD_DB=/data/trackerd.db TRACKERD_LISTEN=0.0.0.0:8080
+ENV TRACKERD_DB=/data/trackerd.db TRACKERD_LISTEN=0.0.0.0:8080
 USER 10001
 WORKDIR /data
 VOLUME /data
