@@ -12,7 +12,6 @@ import (
 	"github.com/trackerd/trackerd/internal/config"
 	"github.com/trackerd/trackerd/internal/demo"
 	"github.com/trackerd/trackerd/internal/web"
-	"github.com/trackerd/trackerd/internal/web/newsroom"
 	"github.com/trackerd/trackerd/stream"
 )
 
@@ -47,15 +46,15 @@ func (d *daemon) serve(ctx context.Context, listener net.Listener) {
 }
 
 // running describes the desks for the page of feeds.
-func (d *daemon) running() (desks []newsroom.Running) {
+func (d *daemon) running() (desks []web.Running) {
 	for _, k := range *d.desks.Load() {
-		r := newsroom.Running{Name: k.Name, Trouble: k.trouble(), Feeds: slices.Collect(maps.Values(k.feeds))}
+		r := web.Running{Name: k.Name, Trouble: k.trouble(), Feeds: slices.Collect(maps.Values(k.feeds))}
 		if d.Demo {
 			r.Feeds = []stream.FeedState{{Key: demo.Desk}}
 		}
 		if k.kafka != nil {
 			s := k.kafka.Status()
-			r.Kafka = &newsroom.Kafka{}
+			r.Kafka = &web.Kafka{}
 			for _, partition := range s.Partitions {
 				r.Kafka.Lag += partition.Lag
 			}

@@ -115,12 +115,12 @@ func (s *Server) contents(r *http.Request) (newsroom.Contents, error) {
 	return s.rubrics.Read(r.Context(), q, top)
 }
 
-func (s *Server) sources(*http.Request) (sources newsroom.Sources, err error) {
+func (s *Server) sources(*http.Request) (health sources, err error) {
 	err = s.db.View(func(tx *store.Tx) error {
-		sources = newsroom.ReadSources(tx, s.settings.Desks())
+		health = readSources(tx, s.settings.Desks())
 		return nil
 	})
-	return sources, err
+	return health, err
 }
 
 type outbox struct {

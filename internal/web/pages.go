@@ -66,9 +66,9 @@ func pathTo(rubrics []newsroom.Rubric, id string) []newsroom.Rubric {
 }
 
 type feedsPage struct {
-	newsroom.Sources
-	Outbox outbox
-	Now    time.Time
+	Sources sources
+	Outbox  outbox
+	Now     time.Time
 }
 
 func (s *Server) feedsPage(w http.ResponseWriter, r *http.Request) (err error) {

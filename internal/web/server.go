@@ -28,7 +28,7 @@ type Settings struct {
 	Token string // asked of every client, if set
 	Demo  bool   // the news is invented, and every page says so
 
-	Desks           func() []newsroom.Running
+	Desks           func() []Running
 	Metrics, Health http.Handler
 	Log             *zap.Logger
 }

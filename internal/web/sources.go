@@ -1,4 +1,4 @@
-package newsroom
+package web
 
 import (
 	"cmp"
@@ -18,25 +18,25 @@ type Running struct {
 	Kafka   *Kafka             // nil if it reads none
 }
 
-// Sources is the health of every desk's sources.
-type Sources struct {
-	Desks []Desk `json:"desks"`
+// sources is the health of every desk's sources.
+type sources struct {
+	Desks []deskHealth `json:"desks"`
 }
 
-// A Desk is the health of one desk.
-type Desk struct {
-	Name     string    `json:"name"`
-	End      time.Time `json:"end,omitzero"` // of its last window
-	Articles uint64    `json:"articles"`
-	Rejected uint64    `json:"rejected"`
-	Trouble  string    `json:"trouble,omitempty"`
-	Failing  int       `json:"failing"` // of its feeds
-	Feeds    []Feed    `json:"feeds"`   // failing ones first
-	Kafka    *Kafka    `json:"kafka,omitempty"`
+// A deskHealth is the health of one desk.
+type deskHealth struct {
+	Name     string       `json:"name"`
+	End      time.Time    `json:"end,omitzero"` // of its last window
+	Articles uint64       `json:"articles"`
+	Rejected uint64       `json:"rejected"`
+	Trouble  string       `json:"trouble,omitempty"`
+	Failing  int          `json:"failing"` // of its feeds
+	Feeds    []feedHealth `json:"feeds"`   // failing ones first
+	Kafka    *Kafka       `json:"kafka,omitempty"`
 }
 
-// A Feed is the health of one feed.
-type Feed struct {
+// A feedHealth is the health of one feed.
+type feedHealth struct {
 	URL         string    `json:"url"` // without its credentials
 	Title       string    `json:"title,omitempty"`
 	State       string    `json:"state"` // ok, failing, or waiting for its first poll
@@ -53,11 +53,11 @@ type Kafka struct {
 	Offsets []stream.Offset `json:"offsets"`
 }
 
-// ReadSources returns the health of the running desks.
-func ReadSources(tx *store.Tx, running []Running) (s Sources) {
+// readSources returns the health of the running desks.
+func readSources(tx *store.Tx, running []Running) (s sources) {
 	for _, r := range running {
 		stored := tx.Desk(r.Name)
-		d := Desk{Name: r.Name, End: stored.State.End, Articles: stored.Accepted, Rejected: stored.Rejected, Trouble: r.Trouble}
+		d := deskHealth{Name: r.Name, End: stored.State.End, Articles: stored.Accepted, Rejected: stored.Rejected, Trouble: r.Trouble}
 		if r.Kafka != nil {
 			d.Kafka = &Kafka{r.Kafka.Lag, r.Kafka.Error, stored.Offsets()}
 		}
@@ -67,7 +67,7 @@ func ReadSources(tx *store.Tx, running []Running) (s Sources) {
 		}
 		for _, configured := range r.Feeds {
 			state := cmp.Or(states[configured.Key], configured)
-			f := Feed{state.URL, state.Title, "ok", state.LastSuccess, state.LastNewItem, state.Failures, ""}
+			f := feedHealth{state.URL, state.Title, "ok", state.LastSuccess, state.LastNewItem, state.Failures, ""}
 			if state.Failures > 0 {
 				f.State, f.Error = "failing", state.LastError
 				d.Failing++
@@ -76,7 +76,7 @@ func ReadSources(tx *store.Tx, running []Running) (s Sources) {
 			}
 			d.Feeds = append(d.Feeds, f)
 		}
-		slices.SortFunc(d.Feeds, func(a, b Feed) int {
+		slices.SortFunc(d.Feeds, func(a, b feedHealth) int {
 			return cmp.Or(cmp.Compare(a.State, b.State), cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), cmp.Compare(a.URL, b.URL))
 		})
 		s.Desks = append(s.Desks, d)
