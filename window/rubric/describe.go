@@ -13,9 +13,9 @@ import (
 
 const (
 	keywords     = 10
-	profileTerms = 50  // of a centroid, those by which it is compared with others
-	seeAlsoLinks = 3   // at most, for each rubric
-	seeAlsoFrom  = 0.2 // the cosine of two related profiles
+	profileTerms = 50   // of a centroid, those by which it is compared with others
+	seeAlsoLinks = 3    // at most, for each rubric
+	seeAlsoFrom  = 0.15 // the cosine of two related profiles
 )
 
 // A draft is a rubric that is being described.

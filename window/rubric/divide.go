@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	maxSeeds     = 48 // and so the most rubrics under one heading
-	minDivisible = 12 // a smaller rubric is read at a glance
+	maxRubrics   = 48   // under one heading, unless more are asked for
+	minDivisible = 12   // a smaller rubric is read at a glance
+	maxDivisible = 0.75 // of its parent: a larger rubric would only shed stragglers again
 	seedPasses   = 3
-	filingPasses = 5
+	filingPasses = 2
 )
 
 // divide builds the tree from the top down, with about top rubrics at the top
@@ -24,7 +25,8 @@ func divide(vectors *vector.Matrix, top int) []group {
 	rows := upTo(vectors.Len())
 	slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(terms.Mix(1, uint64(a)), terms.Mix(1, uint64(b))) })
 	vectors = shared(vectors, rows)
-	return grow(vectors, rows, split(vectors, max(maxSeeds, 2*top), top), 1)
+	seeds := max(maxRubrics, min(2*maxRubrics, 2*squareRoot(len(rows))), 2*top)
+	return grow(vectors, rows, split(vectors, seeds, top), 1)
 }
 
 // grow makes a group of each part of the vectors, and divides it further.
@@ -34,16 +36,18 @@ func grow(vectors *vector.Matrix, rows []int32, parts [][]int32, level int) []gr
 	parallel.Each(len(parts), 1, func(i int) {
 		g, n := &groups[i], len(parts[i])
 		g.rows = pick(rows, parts[i])
-		if level == levels || n < minDivisible {
+		if level == levels || n < minDivisible || level > 1 && float64(n) > maxDivisible*float64(len(rows)) {
 			return
 		}
 		own := shared(vectors, parts[i])
-		if smaller := split(own, min(maxSeeds, int(1.5*math.Sqrt(float64(n)))), 0); len(smaller) > 1 {
+		if smaller := split(own, min(maxRubrics, 3*squareRoot(n)/2), 0); len(smaller) > 1 {
 			g.children = grow(own, g.rows, smaller, level+1)
 		}
 	})
 	return groups
 }
+
+func squareRoot(n int) int { return int(math.Sqrt(float64(n))) }
 
 // split finds one layer. It spreads the rows over many small seeds, merges
 // those whose centroids are closer than chance, and files each row afresh. No

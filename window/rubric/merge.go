@@ -55,7 +55,7 @@ func merge(between [][]float64, sizes []int, want int) [][]int32 {
 				}
 			}
 		}
-		if best <= 0 && want == 0 {
+		if best <= 0 && want == 0 && len(live) <= maxRubrics {
 			break
 		}
 		m.join(live[x], live[y])
