@@ -14,7 +14,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window"
 	"github.com/trackerd/trackerd/window/rubric"
-	"github.com/trackerd/trackerd/window/terms"
 )
 
 // A batchMethod is any of the ways to cluster one batch, as flags choose it.
@@ -63,7 +62,7 @@ func (m *batchMethod) cluster(articles []stream.Article) []clusterRow {
 func rubricRows(rubrics []*rubric.Rubric, parent *string) []clusterRow {
 	var rows []clusterRow
 	for _, r := range rubrics {
-		row := clusterRow{ID: r.ID, Parent: parent, Label: r.Name, Headline: terms.Headline(r.Articles[0], nil), Lang: r.Lang, Terms: r.Keywords}
+		row := clusterRow{ID: r.ID, Parent: parent, Label: r.Name, Headline: r.Headline, Lang: r.Lang, Terms: r.Keywords}
 		for _, a := range r.Articles {
 			row.Articles = append(row.Articles, a.ID)
 		}

@@ -79,6 +79,7 @@ func (w *writer) write(d *draft) {
 	for _, text := range pick(w.corpus.Texts, rows) {
 		d.Articles = append(d.Articles, text.Article)
 	}
+	d.Headline = terms.Headline(d.Articles[0], w.corpus.Texts[rows[0]].Boilerplate)
 	telling := w.telling(d)
 	w.wording.Study(w.headlined(telling, rows), rows)
 	d.Name = w.wording.Label()

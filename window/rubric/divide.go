@@ -26,7 +26,7 @@ func divide(vectors *vector.Matrix, top int) []group {
 	slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(terms.Mix(1, uint64(a)), terms.Mix(1, uint64(b))) })
 	vectors = shared(vectors, rows)
 	seeds := max(maxRubrics, min(2*maxRubrics, 2*squareRoot(len(rows))), 2*top)
-	return grow(vectors, rows, split(vectors, seeds, top), 1)
+	return grow(vectors, rows, split(vectors, seeds, aim{top: true, want: top}), 1)
 }
 
 // grow makes a group of each part of the vectors, and divides it further.
@@ -40,7 +40,7 @@ func grow(vectors *vector.Matrix, rows []int32, parts [][]int32, level int) []gr
 			return
 		}
 		own := shared(vectors, parts[i])
-		if smaller := split(own, min(maxRubrics, 3*squareRoot(n)/2), 0); len(smaller) > 1 {
+		if smaller := split(own, min(maxRubrics, 3*squareRoot(n)/2), aim{}); len(smaller) > 1 {
 			g.children = grow(own, g.rows, smaller, level+1)
 		}
 	})
@@ -52,10 +52,10 @@ func squareRoot(n int) int { return int(math.Sqrt(float64(n))) }
 // split finds one layer. It spreads the rows over many small seeds, merges
 // those whose centroids are closer than chance, and files each row afresh. No
 // single row can bridge two rubrics, and no two rows are ever compared.
-func split(vectors *vector.Matrix, seeds, want int) [][]int32 {
+func split(vectors *vector.Matrix, seeds int, to aim) [][]int32 {
 	p := newPartition(vectors, max(1, min(seeds, vectors.Len()/2)))
 	p.settle(seedPasses, tightening)
-	p = p.regroup(merge(p.similarities(), p.sizes, want))
+	p = p.regroup(merge(p.similarities(), p.sizes, to))
 	p.settle(filingPasses, cosine)
 	return p.members()
 }

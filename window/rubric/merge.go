@@ -11,27 +11,34 @@ const (
 	clearLift = 1.2  // enough on its own
 	alike     = 0.4  // the likeness at which any lift above 1 is enough
 	same      = 0.65 // the likeness of two parts of one subject, whatever their lift
+	story     = 0.1  // below the top, only a subject with this mean cosine is kept whole
 
 	// Leftovers resemble one another just by lacking the big stories' words. A
-	// merger is such a ragbag if its mean cosine is low both in itself and as a
+	// group is such a ragbag if its mean cosine is low both in itself and as a
 	// multiple of that of all the articles.
 	ragbagCosine, ragbagRatio = 0.012, 2.5
 )
 
+// An aim says what a layer is for.
+type aim struct {
+	top  bool
+	want int // so many groups, or 0 for as many as there are
+}
+
 // A merger joins groups by their mean cosines.
 type merger struct {
-	between  [][]float64 // the sum of the cosines between two groups' rows
-	sizes    []int
-	reaches  []float64 // the sum of a group's cosines with all rows
-	total    float64
-	cohesion float64 // the least mean cosine of a merged group
+	aim
+	between [][]float64 // the sum of the cosines between two groups' rows
+	sizes   []int
+	reaches []float64 // the sum of a group's cosines with all rows
+	total   float64
+	ragbag  float64 // the mean cosine below which no group is made
 }
 
 // merge joins the likest groups first, and returns the sets that it made. It
-// stops when no pair is close enough or, if want is not 0, when so many remain.
-// It uses up between.
-func merge(between [][]float64, sizes []int, want int) [][]int32 {
-	m := merger{between: between, sizes: slices.Clone(sizes), reaches: make([]float64, len(sizes))}
+// stops when its aim is met or no pair is close enough. It uses up between.
+func merge(between [][]float64, sizes []int, to aim) [][]int32 {
+	m := merger{aim: to, between: between, sizes: slices.Clone(sizes), reaches: make([]float64, len(sizes))}
 	var live []int
 	rows := 0
 	for g, size := range sizes {
@@ -43,10 +50,10 @@ func merge(between [][]float64, sizes []int, want int) [][]int32 {
 			live = append(live, g)
 		}
 	}
-	m.cohesion = min(ragbagCosine, ragbagRatio*m.total/float64(rows*rows))
+	m.ragbag = min(ragbagCosine, ragbagRatio*m.total/float64(rows*rows))
 
 	sets := forest(upTo(len(sizes)))
-	for len(live) > max(want, 1) {
+	for len(live) > max(to.want, 1) {
 		x, y, best := 0, 0, math.Inf(-1)
 		for i, a := range live {
 			for j, b := range live[:i] {
@@ -55,7 +62,7 @@ func merge(between [][]float64, sizes []int, want int) [][]int32 {
 				}
 			}
 		}
-		if best <= 0 && want == 0 && len(live) <= maxRubrics {
+		if best <= 0 && to.want == 0 && len(live) <= maxRubrics {
 			break
 		}
 		m.join(live[x], live[y])
@@ -77,8 +84,10 @@ func (m *merger) rank(a, b int) float64 {
 	lift := cross * m.total / (m.reaches[a] * m.reaches[b])
 	likeness := cross / math.Sqrt(m.within(a)*m.within(b))
 	n := float64(m.sizes[a] + m.sizes[b])
-	cohesive := m.between[a][a]+m.between[b][b]+2*cross >= m.cohesion*n*(n-1)
-	if cohesive && (lift >= clearLift || lift >= 1 && likeness >= alike || likeness >= same) {
+	cohesion := (m.between[a][a] + m.between[b][b] + 2*cross) / (n * (n - 1))
+	related := lift >= clearLift || lift >= 1 && likeness >= alike
+	oneSubject := likeness >= same && (m.top || cohesion >= story)
+	if (related || oneSubject) && cohesion >= m.ragbag {
 		return likeness
 	}
 	return -1 / lift

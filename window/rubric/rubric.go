@@ -21,6 +21,7 @@ type Rubric struct {
 	ID       string // its place in the tree, as in "2.1"
 	Lang     string
 	Name     string            // differs from its siblings'
+	Headline string            // of its most typical article
 	Keywords []string          // as people wrote them, most telling first
 	Articles []*stream.Article // its children's included, most typical first
 	Children []*Rubric         // largest first
