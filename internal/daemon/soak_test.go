@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -118,7 +119,8 @@ func links(t *testing.T, articles []string) (urls []string) {
 
 // It is not parallel, since it weighs the whole heap.
 func TestSoakMemory(t *testing.T) {
-	db, err := store.Open(filepath.Join(t.TempDir(), "soak.db"), store.Write)
+	path := filepath.Join(t.TempDir(), "soak.db")
+	db, err := store.Open(path, store.Write)
 	must(t, err)
 	t.Cleanup(func() { must(t, db.Close()) })
 	settings := lineage.Settings{Desk: "wire", Window: window.Defaults()}
@@ -135,12 +137,16 @@ func TestSoakMemory(t *testing.T) {
 		must(t, tr.Deliver("wire")(t.Context(), stream.Batch{Articles: author.wire(from, 24), Clock: from.AddDate(0, 0, 1)}))
 		var heap runtime.MemStats
 		runtime.GC()
+		runtime.GC() // pools keep their contents through one
 		runtime.ReadMemStats(&heap)
 		quarter := 4 * day / *days
 		peaks[quarter] = max(peaks[quarter], heap.HeapAlloc>>10)
 	}
 	t.Logf("%d articles; the live heap's peak in each quarter, in KiB: %v", tr.Status()[0].Accepted, peaks)
-	if peaks[3] > peaks[1]*11/10 {
+	// bbolt remembers each page that it has written, in under 1% of its size.
+	file, err := os.Stat(path)
+	must(t, err)
+	if peaks[3] > peaks[1]*11/10+uint64(file.Size()>>10)/2/100 {
 		t.Errorf("the heap grew from %d KiB in the second quarter to %d KiB in the last", peaks[1], peaks[3])
 	}
 }
