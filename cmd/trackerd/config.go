@@ -1,14 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/trackerd/trackerd/internal/config"
+	"github.com/trackerd/trackerd/internal/terminal"
 )
 
 // configFlags name the config file, and hold what overrides it.
@@ -39,6 +43,29 @@ func (c *configFlags) read() (*config.Config, error) {
 	c.Token = strings.TrimSpace(os.Getenv("TRACKERD_TOKEN"))
 	c.HookSecret = strings.TrimSpace(os.Getenv("TRACKERD_HOOK_SECRET"))
 	return config.Load(c.path, c.Overrides)
+}
+
+// showConfig checks a daemon's config, and lists what it would run.
+func showConfig(w io.Writer, c *configFlags) error {
+	cfg, err := c.read()
+	if err != nil {
+		return err
+	}
+	table := terminal.NewTable(
+		terminal.Column{Title: "DESK"}, terminal.Column{Title: "WINDOW"}, terminal.Column{Title: "HOP"},
+		terminal.Column{Title: "FEEDS", Right: true}, terminal.Column{Title: "KAFKA", Shrink: true}, terminal.Column{Title: "HOOKS", Shrink: true},
+	)
+	for _, d := range cfg.Desks {
+		var hooks []string
+		for _, h := range cfg.Hooks {
+			if _, err := config.Choose(d.Name, h.Filter.Desks...); err == nil || len(h.Filter.Desks) == 0 {
+				hooks = append(hooks, h.Name)
+			}
+		}
+		table.Row(d.Name, duration(&d.Window.Length).String(), duration(&d.Window.Hop).String(),
+			strconv.Itoa(len(d.Feeds.URLs)), strings.Join(d.Kafka.Topics, ","), strings.Join(hooks, ","))
+	}
+	return cmp.Or(table.Write(w), cfg.CheckSources())
 }
 
 // setFromEnv gives each named flag that was not set the value of its variable:

@@ -40,6 +40,7 @@ func newHooksTestCommand() *cobra.Command {
   trackerd hooks test --hook https://example.org/alerts`,
 	}
 	flags := addConfigFlags(cmd.Flags())
+	flags.Connects = true
 	cmd.Flags().StringArrayVar(&flags.Hooks, "hook", nil, "a hook's `URL`; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		cfg, err := flags.load(cmd.Flags())
@@ -120,6 +121,7 @@ of a Slack hook with the default filter.`,
 		preset notify.Preset
 		span   time.Duration
 	)
+	c.Connects = true
 	flags.Var(oneOf(&preset, notify.Presets()...), "preset", "the service to write for")
 	flags.Var(duration(&span), "since", "only this much of the latest history, such as 7d")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {

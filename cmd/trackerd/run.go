@@ -36,8 +36,9 @@ the pages, and TRACKERD_HOOK_SECRET signs hooks. SIGHUP reloads the config.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	isDemo := flags.Bool("demo", false, "track an invented newswire, with no network")
+	dryRun := flags.Bool("dry-run", false, "check the config, list its desks and hooks, and exit")
 	c := addRunFlags(flags)
-	for _, name := range []string{"config", "desk", "feed", "opml", "kafka-in"} {
+	for _, name := range []string{"dry-run", "config", "desk", "feed", "opml", "kafka-in"} {
 		cmd.MarkFlagsMutuallyExclusive("demo", name)
 	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -49,13 +50,17 @@ the pages, and TRACKERD_HOOK_SECRET signs hooks. SIGHUP reloads the config.`,
 		if err := setFromEnv(flags, names...); err != nil {
 			return err
 		}
-		return runDaemon(cmd, false, c.read)
+		if *dryRun {
+			return showConfig(cmd.OutOrStdout(), c)
+		}
+		return runDaemon(cmd, c, false)
 	}
 	return cmd
 }
 
 func addRunFlags(flags *pflag.FlagSet) *configFlags {
 	c := addConfigFlags(flags)
+	c.Connects = true
 	flags.StringSliceVar(&c.Desks, "desk", nil, "run only the desks with these `names`")
 	flags.StringArrayVar(&c.Feeds, "feed", nil, "the `URL` of an RSS, Atom or JSON feed; may be repeated")
 	flags.StringArrayVar(&c.OPML, "opml", nil, "an OPML `file` of feeds; may be repeated")
@@ -87,16 +92,21 @@ func runDemo(cmd *cobra.Command, c *configFlags) error {
 	}
 	override := c.Window
 	c.Desks, c.Window = []string{demo.Desk}, func(s *window.Settings) { *s = demo.Window(); override(s) }
-	return runDaemon(cmd, true, c.read)
+	return runDaemon(cmd, c, true)
 }
 
-func runDaemon(cmd *cobra.Command, isDemo bool, load func() (*config.Config, error)) error {
+func runDaemon(cmd *cobra.Command, c *configFlags, isDemo bool) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal kills at once
-	reloads := reloadOnHangup(ctx, load)
-
-	settings, err := load()
+	var reloads <-chan daemon.Reload
+	if isDemo { // it has nothing to reload, and should not outlive its terminal
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	} else {
+		reloads = reloadOnHangup(ctx, c.read)
+	}
+	settings, err := c.read()
 	if err != nil {
 		return err
 	}

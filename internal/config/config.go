@@ -34,6 +34,16 @@ type Config struct {
 	Hooks     []notify.Hook
 }
 
+// CheckSources refuses a desk that a daemon would have nothing to read for.
+func (c *Config) CheckSources() error {
+	for _, d := range c.Desks {
+		if !d.hasSources() {
+			return fmt.Errorf("the desk %s has nothing to read; give it --feed, --opml or --kafka-in, or sources in a --config file, or try --demo", d.Name)
+		}
+	}
+	return nil
+}
+
 // Overrides are what flags and variables say. A value that is set replaces the
 // file's, except that sources and hooks are added to the file's.
 type Overrides struct {
@@ -50,13 +60,19 @@ type Overrides struct {
 
 	Hooks      []string
 	HookSecret string // for every hook that has none of its own
+
+	// Connects is set by a command that serves or sends. For the others, the
+	// hooks, the token and Kafka's login are passed over, so that a backup or a
+	// backtest needs none of the daemon's secrets.
+	Connects bool
 }
 
 // Load reads the file at path, if one is named, and applies the overrides.
 func Load(path string, o Overrides) (*Config, error) {
 	f := &file{
-		Config: Config{DB: DefaultDB, Listen: DefaultListen},
-		common: draft{Desk: Desk{Name: DefaultDesk, Window: window.Defaults(), Feeds: rss.Settings{Interval: rss.DefaultInterval}}},
+		connects: o.Connects,
+		Config:   Config{DB: DefaultDB, Listen: DefaultListen},
+		common:   draft{Desk: Desk{Name: DefaultDesk, Window: window.Defaults(), Feeds: rss.Settings{Interval: rss.DefaultInterval}}},
 	}
 	if path != "" {
 		if err := f.read(path); err != nil {

@@ -28,6 +28,7 @@ func load(t *testing.T, text string, o Overrides) (c *Config, dir string, err er
 	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
 	}
+	o.Connects = true
 	c, err = Load(filepath.Join(dir, "c.yaml"), o)
 	return c, dir, err
 }
@@ -62,7 +63,7 @@ func TestExample(t *testing.T) {
 	}
 	for _, d := range c.Desks {
 		equal(t, d.Window, window.Defaults())
-		equal(t, d.HasSources(), true)
+		equal(t, d.hasSources(), true)
 	}
 }
 

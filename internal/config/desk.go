@@ -32,8 +32,7 @@ func (d Desk) Lineage() lineage.Settings {
 	return lineage.Settings{Desk: d.Name, Window: d.Window, Watchlist: d.Watchlist}
 }
 
-// HasSources reports whether a daemon would have anything to read.
-func (d Desk) HasSources() bool { return len(d.Feeds.URLs)+len(d.Kafka.Topics) > 0 }
+func (d Desk) hasSources() bool { return len(d.Feeds.URLs)+len(d.Kafka.Topics) > 0 }
 
 // A draft is a desk whose feed lists are not yet sorted into desks.
 type draft struct {

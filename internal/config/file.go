@@ -13,10 +13,11 @@ import (
 // A file is a config in the making, with the places that errors point to.
 type file struct {
 	Config
-	common  draft    // the top level: the default desk, and every desk's defaults
-	drafts  []*draft // the named desks
-	hooks   []hook
-	kafkaAt node
+	common   draft    // the top level: the default desk, and every desk's defaults
+	drafts   []*draft // the named desks
+	hooks    []hook
+	kafkaAt  node
+	connects bool
 }
 
 func (f *file) read(name string) error {
@@ -26,18 +27,27 @@ func (f *file) read(name string) error {
 	}
 	f.common.at = root
 	var desks node // read last, since they inherit from keys that may follow them
-	err = mapping(f.common.keys(), secret("token", &f.Token), keys{
+	err = mapping(f.common.keys(), f.private(secret("token", &f.Token)), f.private(keys{"hooks": list(f.readHook)}), keys{
 		"db":        path(setText(&f.DB)),
 		"listen":    scalar(f.setListen),
 		"retention": scalar((*Duration)(&f.Retention).Set),
 		"kafka":     f.readKafka,
-		"hooks":     list(f.readHook),
 		"desks":     func(n node) error { desks = n; return nil },
 	})(root)
 	if err != nil || desks.Node == nil {
 		return root.locate(err)
 	}
 	return desks.locate(entries(f.readDesk)(desks))
+}
+
+// private passes over keys that hold secrets, unless the command needs them.
+func (f *file) private(k keys) keys {
+	if !f.connects {
+		for key := range k {
+			k[key] = func(node) error { return nil }
+		}
+	}
+	return k
 }
 
 func (f *file) setListen(address string) error {
@@ -58,11 +68,9 @@ func checkAddress(address, example string) error {
 
 func (f *file) readKafka(n node) error {
 	f.kafkaAt = n
-	return mapping(f.common.kafkaKeys(), keys{
+	return mapping(f.common.kafkaKeys(), f.private(keys{"tls": f.readTLS, "sasl": f.readSASL}), keys{
 		"brokers": list(scalar(commas(f.addBroker))),
 		"out":     scalar(setTopic(&f.KafkaOut)),
-		"tls":     f.readTLS,
-		"sasl":    f.readSASL,
 	})(n)
 }
 

@@ -34,7 +34,7 @@ func (f *file) named(name string, parent *draft) *draft {
 
 // addSources gives a desk to the sources at the top level, in flags and in folders.
 func (f *file) addSources(o Overrides) error {
-	if top := &f.common; top.HasSources() || len(top.listed) > 0 {
+	if top := &f.common; top.hasSources() || len(top.listed) > 0 {
 		d := f.named(DefaultDesk, top)
 		d.Feeds.URLs, d.listed = append(d.Feeds.URLs, top.Feeds.URLs...), append(d.listed, top.listed...)
 		d.Kafka.Topics, d.Kafka.Group = append(d.Kafka.Topics, top.Kafka.Topics...), cmp.Or(d.Kafka.Group, top.Kafka.Group)
@@ -57,7 +57,7 @@ func (f *file) addSources(o Overrides) error {
 			emptied = append(emptied, d)
 		}
 	}
-	f.drafts = slices.DeleteFunc(f.drafts, func(d *draft) bool { return !d.HasSources() && slices.Contains(emptied, d) })
+	f.drafts = slices.DeleteFunc(f.drafts, func(d *draft) bool { return !d.hasSources() && slices.Contains(emptied, d) })
 	return nil
 }
 

@@ -5,7 +5,6 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"sync/atomic"
 
@@ -58,7 +57,7 @@ type daemon struct {
 // stopped. It waits out trouble with feeds, Kafka, hooks and the disk.
 func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 	d := &daemon{Options: o, config: c, client: rss.NewClient(o.Version)}
-	if err := d.checkSources(c); err != nil {
+	if err := c.CheckSources(); err != nil && !o.Demo {
 		return err
 	}
 	listener, err := d.listen()
@@ -88,15 +87,6 @@ func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 		return d.awaitReloads(ctx)
 	})
 	return d.group.Wait()
-}
-
-func (d *daemon) checkSources(c *config.Config) error {
-	for _, desk := range c.Desks {
-		if !d.Demo && !desk.HasSources() {
-			return fmt.Errorf("the desk %s has nothing to read; give it --feed, --opml or --kafka-in, or sources in a --config file, or try --demo", desk.Name)
-		}
-	}
-	return nil
 }
 
 // start starts the sinks before the desks, so that they are owed every event.

@@ -47,7 +47,7 @@ func startLocal(t *testing.T, text string) *local {
 
 func (l *local) load(text string) (r Reload) {
 	must(l.t, os.WriteFile(l.path, []byte("db: test.db\nlisten: 127.0.0.1:0\nhop: 1s\npoll: 1s\n"+text), 0o600))
-	r.Config, r.Err = config.Load(l.path, config.Overrides{})
+	r.Config, r.Err = config.Load(l.path, config.Overrides{Connects: true})
 	return r
 }
 

@@ -62,7 +62,7 @@ func (d *daemon) prepare(r Reload) (desks []*desk, err error) {
 	if r.Err != nil {
 		return nil, r.Err
 	}
-	if err := errors.Join(d.checkSources(r.Config), checkFixed(d.config, r.Config)); err != nil {
+	if err := errors.Join(r.Config.CheckSources(), checkFixed(d.config, r.Config)); err != nil {
 		return nil, err
 	}
 	running := *d.desks.Load()
