@@ -51,7 +51,7 @@ services:
       create-topics: {condition: service_completed_successfully}
     command: [run, --kafka-brokers, "kafka:9094", --kafka-in, news, --kafka-out, topics]
     environment:
-      TRACKERD_TOKEN: ${TRACKERD_TOKEN:?set it to a long random password for the page}
+      TRACKERD_TOKEN: ${TRACKERD_TOKEN:?set it to a random password of 16 or more characters, for the page}
     ports: ["127.0.0.1:8080:8080"]
     volumes: ["trackerd:/data"]
     read_only: true
