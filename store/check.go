@@ -126,7 +126,7 @@ func (c *checker) topics() {
 		found, _ := c.tx.Topic(fromJSON[lineage.Identity](data).ID)
 		c.require(found.Number == n && found.Desk.Name == c.Name, "the id of topic %d does not lead to it", n)
 		c.require(n <= c.State.Topics, "topic %d is past the last number", n)
-		c.Graph(n)
+		c.Graph(n, c.State.End)
 		for v := range c.History(n) {
 			for _, member := range append(v.Articles, v.Also...) {
 				c.require(c.members[member], "topic %d has an article that is missing, or not yet admitted", n)

@@ -1,14 +1,17 @@
 package store
 
 import (
+	"iter"
 	"math"
+	"math/bits"
 	"slices"
+	"time"
 
 	"github.com/trackerd/trackerd/window"
 )
 
-// A Graph is a topic's strongest links and their terms, as of when it last
-// grew: a fading topic's last few articles would show little.
+// A Graph is a topic's strongest links, and their terms. One is stored when a
+// topic appears, and each time it grows into a larger size class.
 type Graph struct {
 	Terms []window.Term
 	Links []window.Link
@@ -39,13 +42,23 @@ func packGraph(c *window.Cluster) record {
 	return append(record(nil).texts(keys).texts(words), r...)
 }
 
-// Graph returns the numbered topic's graph. A linked key that is not among the
-// topic's terms has an empty Word.
-func (d *Desk) Graph(number uint64) (g Graph) {
-	data := d.bucket(graphsBucket).get(numberKey(number))
-	if data == nil {
-		return g
+// sizeClass steps up with each factor of √2.
+func sizeClass(articles int) int { return bits.Len64(uint64(articles) * uint64(articles)) }
+
+func (d *Desk) graphsBack(number uint64, at time.Time) iter.Seq2[[]byte, []byte] {
+	return d.bucket(graphsBucket).scanBack(numberKey(number), numberKey(number).time(at.Add(1)))
+}
+
+// Graph returns the numbered topic's last graph at or before the given time. A
+// linked key that is not among the topic's terms has an empty Word.
+func (d *Desk) Graph(number uint64, at time.Time) Graph {
+	for _, data := range d.graphsBack(number, at) {
+		return unpackGraph(data)
 	}
+	return Graph{}
+}
+
+func unpackGraph(data []byte) (g Graph) {
 	r := read(data)
 	keys := r.texts()
 	for i := range r.count() {

@@ -95,8 +95,8 @@ func (j *Journal) revise(end time.Time, topics []lineage.Topic) {
 		stored := before[t.Number]
 		delete(before, t.Number)
 		if j.scratch.pack(t); stored == nil || !stored.same(j.scratch) {
-			if stored == nil || len(t.Items) > stored.articles {
-				j.put(graphsBucket, numberKey(t.Number), packGraph(t.Cluster))
+			if stored == nil || sizeClass(len(t.Items)) > sizeClass(stored.articles) {
+				j.put(graphsBucket, numberKey(t.Number).time(end), packGraph(t.Cluster))
 			}
 			stored, j.scratch = j.scratch, cmp.Or(stored, new(outline))
 			j.put(versionsBucket, numberKey(t.Number).time(end), stored.record())

@@ -69,7 +69,7 @@ func (d *Desk) pruneArticles(cut time.Time) error {
 // pruneTopics deletes the versions that had been replaced by the cut, and the
 // topics that are left with none and can no longer return.
 func (d *Desk) pruneTopics(cut time.Time) error {
-	var versions, numbers, ids [][]byte
+	var versions, graphs, numbers, ids [][]byte
 	for k, data := range d.bucket(topicsBucket).scan(nil, nil) {
 		topic := fromJSON[lineage.Identity](data)
 		if topic.Born.After(cut) {
@@ -88,12 +88,19 @@ func (d *Desk) pruneTopics(cut time.Time) error {
 			}
 			inForce = false
 		}
-		if !left && d.bucket(streamsBucket).get(k) == nil {
+		kept := left || d.bucket(streamsBucket).get(k) != nil
+		if !kept {
 			numbers, ids = append(numbers, bytes.Clone(k)), append(ids, nameKey(topic.ID))
+		}
+		for k := range d.graphsBack(topic.Number, cut) {
+			if !kept {
+				graphs = append(graphs, bytes.Clone(k))
+			}
+			kept = false // all but the one in force
 		}
 	}
 	return errors.Join(d.bucket(versionsBucket).deleteKeys(versions), d.bucket(topicsBucket).deleteKeys(numbers),
-		d.bucket(graphsBucket).deleteKeys(numbers), d.tx.bucket(topicIDsBucket).deleteKeys(ids))
+		d.bucket(graphsBucket).deleteKeys(graphs), d.tx.bucket(topicIDsBucket).deleteKeys(ids))
 }
 
 func (d *Desk) pruneEvents(cut time.Time) error {

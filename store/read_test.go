@@ -73,7 +73,7 @@ func TestEveryPastWindowIsAsItsSnapshot(t *testing.T) {
 				if shown++; v.Since.Equal(want.End) {
 					versions++
 				}
-				if v.Emerged.After(want.End) || !slices.Contains(v.Articles, v.Headline) || len(d.Graph(v.Number).Links) < 2 {
+				if v.Emerged.After(want.End) || !slices.Contains(v.Articles, v.Headline) || len(d.Graph(v.Number, want.End).Links) < 2 {
 					t.Errorf("at %v a topic is %+v", want.End, v)
 				}
 			}

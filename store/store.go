@@ -38,7 +38,7 @@ const (
 	windowsBucket  = "windows"  // end → Window
 	versionsBucket = "versions" // topic number, end → Version
 	topicsBucket   = "topics"   // topic number → lineage.Identity
-	graphsBucket   = "graphs"   // topic number → Graph
+	graphsBucket   = "graphs"   // topic number, end → Graph
 	feedsBucket    = "feeds"    // key → stream.FeedState
 	offsetsBucket  = "offsets"  // topic, partition → stream.Offset
 	rejectsBucket  = "rejects"  // number → Reject

@@ -73,7 +73,7 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	if h.Moments, err = moments(tx.TopicEvents(l.ID), l.now.End); err != nil {
 		return History{}, err
 	}
-	h.Relatives, h.Links = relatives(tx, l, edits), links(d.Graph(l.Number))
+	h.Relatives, h.Links = relatives(tx, l, edits), links(d.Graph(l.Number, shown.End))
 
 	from, to := h.Topic.Started, h.End
 	if len(l.items) > 0 {
