@@ -66,7 +66,7 @@ func printHistory(w io.Writer, h newsroom.History, asked string) error {
 	if !h.Older.IsZero() {
 		fact("Older", "see --at '%s'", moment(h.Older))
 	}
-	for _, table := range []*terminal.Table{countsTable(h.Counts), momentsTable(h.Moments), relativesTable(h.Relatives), reportsTable(h.Reports)} {
+	for _, table := range []*terminal.Table{countsTable(h.Counts), momentsTable(h.Moments), shiftsTable(h.Shifts), relativesTable(h.Relatives), reportsTable(h.Reports)} {
 		if table == nil {
 			continue
 		}
@@ -108,6 +108,17 @@ func momentsTable(moments []newsroom.Moment) *terminal.Table {
 	table := terminal.NewTable(terminal.Column{Title: "TIME"}, terminal.Column{Title: "EVENT"}, terminal.Column{Title: "WHY", Shrink: true})
 	for _, m := range moments {
 		table.Row(moment(m.Time), m.Kind, m.Why)
+	}
+	return table
+}
+
+func shiftsTable(shifts []newsroom.Shift) *terminal.Table {
+	if len(shifts) == 0 {
+		return nil
+	}
+	table := terminal.NewTable(terminal.Column{Title: "TIME"}, terminal.Column{Title: "GAINED", Shrink: true}, terminal.Column{Title: "LOST", Shrink: true})
+	for _, s := range shifts {
+		table.Row(moment(s.Time), strings.Join(s.Gained, ", "), strings.Join(s.Lost, ", "))
 	}
 	return table
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trackerd/trackerd/internal/web/newsroom"
@@ -54,6 +55,12 @@ func (s *Server) rubricsPage(w http.ResponseWriter, r *http.Request) error {
 		page.Cards = page.Open.Children
 	}
 	return s.render(w, r, http.StatusOK, "rubrics", "Rubrics", page)
+}
+
+// Beyond returns the keywords that a rubric's name does not already show.
+func (rubricsPage) Beyond(r newsroom.Rubric) []string {
+	named := strings.Fields(strings.ReplaceAll(r.Name, ",", ""))
+	return slices.DeleteFunc(slices.Clone(r.Keywords), func(word string) bool { return slices.Contains(named, word) })
 }
 
 func pathTo(rubrics []newsroom.Rubric, id string) []newsroom.Rubric {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/trackerd/trackerd/internal/web/chart"
 	"github.com/trackerd/trackerd/internal/web/newsroom"
@@ -38,12 +39,12 @@ func (s *Server) topicPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	if h.Topic.ID != q.Topic {
 		// Not for good: an absorbed topic may come back.
-		http.Redirect(w, r, link("/topics/"+h.Topic.ID, r.URL.Query(), []string{"via", "merge"}), http.StatusFound)
+		http.Redirect(w, r, link("/topics/"+h.Topic.ID, r.URL.Query(), []string{"via", q.Topic, "until", stamp(h.Merged.Add(-time.Second))}), http.StatusFound)
 		return nil
 	}
 	period := chart.Period{From: h.Counts.From, To: h.Counts.To}
 	page := topicPage{
-		History: h, Timeline: chart.NewTimeline(h.Counts.Counts, flags(h.Moments, period)), Ticks: period.Ticks(p.zone),
+		History: h, Timeline: chart.NewTimeline(h.Counts.Counts, flags(h, period)), Ticks: period.Ticks(p.zone),
 		Latest:  slices.Clone(h.Moments[max(0, len(h.Moments)-topicMoments):]),
 		Leading: h.Publishers[:min(len(h.Publishers), topicPublishers)],
 		Limit:   strconv.Itoa(min(largestLimit, 5*q.Limit)),
@@ -57,21 +58,18 @@ func (s *Server) topicPage(w http.ResponseWriter, r *http.Request) error {
 	return s.render(w, r, http.StatusOK, "topic", cmp.Or(h.Topic.Name, h.Topic.Headline), page)
 }
 
-// flags returns a flag for each moment in a period. The first has the first
-// claim on the room, and then those when the topic was largest.
-func flags(moments []newsroom.Moment, period chart.Period) (flags []chart.Flag) {
-	moments = slices.Clone(moments)
-	slices.SortStableFunc(moments[min(1, len(moments)):], func(a, b newsroom.Moment) int { return b.Articles - a.Articles })
-	for _, m := range moments {
-		f := chart.Flag{X: period.X(m.Time), Gained: m.Gained[:min(len(m.Gained), 3)], Lost: m.Lost[:min(len(m.Lost), 2)]}
-		if len(f.Gained)+len(f.Lost) == 0 {
-			f.Word = m.Kind
-		}
-		if f.X >= 0 && f.X <= 100 {
-			flags = append(flags, f)
+// flags returns the flags of a period, in the order of their claim on the room:
+// the events, and then the shifts of terms from when the topic was largest.
+func flags(h newsroom.History, period chart.Period) (flags []chart.Flag) {
+	for _, m := range h.Moments {
+		if m.Kind != "changed" { // the shifts say more
+			flags = append(flags, chart.Flag{X: period.X(m.Time), Word: m.Kind})
 		}
 	}
-	return flags
+	for _, s := range slices.SortedStableFunc(slices.Values(h.Shifts), func(a, b newsroom.Shift) int { return b.Articles - a.Articles }) {
+		flags = append(flags, chart.Flag{X: period.X(s.Time), Gained: s.Gained[:min(len(s.Gained), 2)], Lost: s.Lost[:min(len(s.Lost), 1)]})
+	}
+	return slices.DeleteFunc(flags, func(f chart.Flag) bool { return f.X < 0 || f.X > 100 })
 }
 
 // editTopic takes a page's form, and returns to that page.

@@ -1,11 +1,12 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
-// The box that a term graph is drawn in, which is the template's viewBox.
+// The box that a term graph is drawn in.
 const (
 	graphWidth  = 380
 	graphHeight = 300
@@ -18,8 +19,9 @@ const (
 
 // A Graph is an island: terms, and the links between them.
 type Graph struct {
-	Nodes []Node
-	Edges []Edge
+	Nodes       []Node
+	Edges       []Edge
+	Top, Height float64 // the part of the box that is used
 }
 
 // A Node is a term, by its centre.
@@ -68,6 +70,9 @@ func NewGraph(links []Link) Graph {
 		g.relax()
 		g.fit()
 		g.separate()
+		byY := func(a, b Node) int { return cmp.Compare(a.Y, b.Y) }
+		g.Top = round(slices.MinFunc(g.Nodes, byY).Y - 14)
+		g.Height = round(slices.MaxFunc(g.Nodes, byY).Y + 14 - g.Top)
 	}
 	return g
 }
@@ -126,8 +131,8 @@ func (g Graph) fit() {
 	}
 	for i := range g.Nodes {
 		n := &g.Nodes[i]
-		n.X = graphWidth/2 + (n.X-(left+right)/2)*min(170, (graphWidth-70)/(right-left))
-		n.Y = graphHeight/2 + (n.Y-(top+bottom)/2)*min(130, (graphHeight-30)/(bottom-top))
+		n.X = graphWidth/2 + (n.X-(left+right)/2)*min(130, (graphWidth-70)/(right-left))
+		n.Y = graphHeight/2 + (n.Y-(top+bottom)/2)*min(85, (graphHeight-30)/(bottom-top))
 	}
 }
 

@@ -49,7 +49,7 @@ func Stream(series []Series) []Band {
 	for k := range edges {
 		edges[k] = make([]float64, len(values[0]))
 	}
-	thickest := 1e-9
+	thickest := 2.0 // or a single article would fill the height
 	for x := range edges[0] {
 		total := 0.0
 		for _, v := range values {

@@ -8,7 +8,7 @@ import (
 const (
 	barsHeight = 130
 	laneHeight = 19
-	mostLanes  = 5
+	mostLanes  = 4
 )
 
 // A Timeline is a bar chart under flags that say what happened when.
@@ -39,7 +39,7 @@ func NewTimeline(counts []int, flags []Flag) Timeline {
 	var lanes [mostLanes][]stretch
 	for _, f := range flags {
 		text := strings.Join(slices.Concat([]string{f.Word}, f.Gained, f.Lost), " +")
-		width := 100 * (textWidth(text, 12) + 16) / deskWidth
+		width := 100 * (textWidth(text, 12) + 24) / deskWidth
 		s := stretch{f.X, f.X + width}
 		if f.Leftward = s.to > 100; f.Leftward {
 			s = stretch{f.X - width, f.X}

@@ -16,16 +16,18 @@ const historyWindows = 45
 
 // A History is all that is known of one topic.
 type History struct {
-	Topic Topic     `json:"topic"`          // as it stands, or at its height if it has left
-	End   time.Time `json:"end"`            // of the window that it is seen from
-	Left  time.Time `json:"left,omitzero"`  // the first window that lacked it, if this one does
-	Older time.Time `json:"older,omitzero"` // set if it reaches further back: ask at this time
+	Topic  Topic     `json:"topic"`           // as it stands, or at its height if it has left
+	End    time.Time `json:"end"`             // of the window that it is seen from
+	Left   time.Time `json:"left,omitzero"`   // the first window that lacked it, if this one does
+	Merged time.Time `json:"merged,omitzero"` // when the topic that was asked for joined another, on its way to this one
+	Older  time.Time `json:"older,omitzero"`  // set if it reaches further back: ask at this time
 
 	Total      int        `json:"articles"` // over its life
 	Publishers []Share    `json:"publishers"`
 	Earliest   Article    `json:"earliest,omitzero"`
 	Counts     Counts     `json:"timeline"`
 	Moments    []Moment   `json:"moments"`   // oldest first
+	Shifts     []Shift    `json:"shifts"`    // oldest first
 	Relatives  []Relative `json:"relatives"` // oldest first
 	Links      []Link     `json:"links"`     // strongest first
 	Reports    []Report   `json:"reports"`   // newest first, up to the limit
@@ -60,6 +62,9 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	}
 	d, edits := l.Desk, tx.Edits()
 	h := History{End: l.now.End, Left: d.Left(l.Number, l.now.End), Older: l.older, Total: len(l.items), Publishers: shares(l.items)}
+	if asked, _ := tx.Topic(q.Topic); asked.ID != l.ID {
+		h.Merged = asked.Absorbed()
+	}
 	shown, v := l.now, l.last
 	if !h.Left.IsZero() {
 		v = l.peak
@@ -73,7 +78,7 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	if h.Moments, err = moments(tx.TopicEvents(l.ID), l.now.End); err != nil {
 		return History{}, err
 	}
-	h.Relatives, h.Links = relatives(tx, l, edits), links(d.Graph(l.Number, shown.End))
+	h.Shifts, h.Relatives, h.Links = shifts(l.versions), relatives(tx, l, edits), links(d.Graph(l.Number, shown.End))
 
 	from, to := h.Topic.Started, h.End
 	if len(l.items) > 0 {
@@ -92,7 +97,8 @@ type life struct {
 	store.Topic
 	now        edition
 	last, peak store.Version
-	items      []*window.Item // in time order
+	versions   []store.Version // a sample, oldest first
+	items      []*window.Item  // in time order
 	older      time.Time
 }
 
@@ -121,6 +127,7 @@ func readLife(tx *store.Tx, q Query) (l life, err error) {
 			l.older = v.Since
 			break
 		}
+		l.versions = append(l.versions, v)
 		for _, number := range v.Articles {
 			held[number] = true
 		}
@@ -128,6 +135,7 @@ func readLife(tx *store.Tx, q Query) (l life, err error) {
 			l.peak = v
 		}
 	}
+	slices.Reverse(l.versions)
 	l.items = d.Numbered(slices.Sorted(maps.Keys(held)))
 	slices.SortFunc(l.items, func(a, b *window.Item) int { return place(a).Compare(place(b)) })
 	return l, nil

@@ -74,14 +74,13 @@ let source = null, timer = 0;
 
 function setStatus(state) {
   $('#status').dataset.state = state;
-  $('#status').textContent = {live: 'Live', lost: 'Reconnecting', past: 'Past'}[state];
+  $('#status').textContent = state === 'live' ? 'Live' : 'Reconnecting';
 }
 
 // A browser allows six connections to a host, so a hidden tab gives up its own.
 function listen() {
   source?.close();
-  if (!$('#stories') || document.hidden) return;
-  if (new URLSearchParams(location.search).get('at')) return setStatus('past');
+  if (!$('#stories') || document.hidden || new URLSearchParams(location.search).get('at')) return;
   const update = () => {
     timer ||= setTimeout(async () => { timer = 0; patch(await load()); }, 400);
   };
@@ -226,5 +225,7 @@ if (!document.cookie.split('; ').includes(`trackerd_zone=${zone}`)) {
   remember('zone', zone);
   if (root.dataset.offset !== String(-60 * new Date().getTimezoneOffset())) load().then(show);
 }
+// Health goes stale by itself, with no event to say so.
+if ($('.health')) setInterval(async () => document.hidden || !getSelection().isCollapsed || show(await load()), 15_000);
 arrive();
 listen();
