@@ -16,7 +16,6 @@ const (
 	// DefaultInterval is the time between polls of a healthy feed.
 	DefaultInterval = time.Minute
 
-	firstRound = 5 * time.Second        // the longest that Ready waits for slow feeds
 	gathering  = 200 * time.Millisecond // news from several feeds shares a commit
 	idleCommit = time.Minute            // polls that brought nothing are stored this often
 	fullBatch  = 5000                   // articles
@@ -32,7 +31,6 @@ type Settings struct {
 // another from the stored states: that costs one conditional request a feed.
 type Poller struct {
 	feeds []*watch
-	ready chan struct{}
 }
 
 // NewPoller returns a poller that resumes from the desk's stored states.
@@ -44,7 +42,7 @@ func NewPoller(client *Client, s Settings, stored []stream.FeedState, log *zap.L
 	if s.Interval == 0 {
 		s.Interval = DefaultInterval
 	}
-	p := &Poller{ready: make(chan struct{})}
+	p := &Poller{}
 	listed := map[string]bool{}
 	for _, address := range s.URLs {
 		state := NewState(address)
@@ -62,10 +60,6 @@ func NewPoller(client *Client, s Settings, stored []stream.FeedState, log *zap.L
 	}
 	return p
 }
-
-// Ready is closed once Run has polled every feed and delivered what they held,
-// or has given the slow ones five seconds.
-func (p *Poller) Ready() <-chan struct{} { return p.ready }
 
 // Run polls until ctx ends or deliver fails, and returns that error. It may be
 // called once. Articles come without Seen, and after a restart may come again.
@@ -91,10 +85,9 @@ func (p *Poller) collect(ctx context.Context, results <-chan result, deliver str
 		unheard  = len(p.feeds)
 		soon     <-chan time.Time // set while something urgent waits
 		idle     = time.Tick(idleCommit)
-		deadline = time.After(firstRound) // nil once ready
 	)
 	for {
-		for due := false; !due && (unheard > 0 || deadline == nil); {
+		for due := false; !due; {
 			select {
 			case <-ctx.Done():
 				return ctx.Err()
@@ -103,16 +96,15 @@ func (p *Poller) collect(ctx context.Context, results <-chan result, deliver str
 				if r.first {
 					unheard--
 				}
-				if r.urgent && soon == nil {
+				// The tracker closes no window until it has heard of every feed.
+				if (r.urgent || r.first) && soon == nil {
 					soon = time.After(gathering)
 				}
-				due = len(articles) >= fullBatch
+				due = len(articles) >= fullBatch || r.first && unheard == 0
 			case <-soon:
 				due = true
 			case <-idle:
 				due = true
-			case <-deadline:
-				unheard = 0
 			}
 		}
 		if len(states) > 0 {
@@ -122,9 +114,5 @@ func (p *Poller) collect(ctx context.Context, results <-chan result, deliver str
 		}
 		articles, soon = nil, nil
 		clear(states)
-		if deadline != nil && unheard <= 0 {
-			deadline = nil
-			close(p.ready)
-		}
 	}
 }

@@ -85,10 +85,7 @@ func TestPollerDeliversNewsWithItsETag(t *testing.T) {
 				t.Fatalf("want one batch with %s and backlogs %v, got %+v", etag, backlogs, batches)
 			}
 		}
-		d, start := startDesk(t, client, nil, s), time.Now()
-		if <-d.Ready(); time.Since(start) > 0 {
-			t.Errorf("ready after %v", time.Since(start))
-		}
+		d := startDesk(t, client, nil, s)
 		expect(d.after(0), `"0"`, "true", "true", "true")
 		expect(d.after(90*time.Second), `"0"`) // ninety answers of 304 cost one commit
 		if n := feed.unchanged.Load(); n != 90 {
@@ -144,10 +141,8 @@ func TestHangingFeedsHoldUpNothing(t *testing.T) {
 		for n := range 3 * perHost {
 			s.URLs = append(s.URLs, fmt.Sprint("http://a.example/", n))
 		}
-		d, start := startDesk(t, client, nil, s), time.Now()
-		<-d.Ready()
-		if got := d.after(0); time.Since(start) != firstRound || len(got) != 1 || len(got[0].Articles) != 3 {
-			t.Errorf("after %v: %+v", time.Since(start), got)
+		if got := startDesk(t, client, nil, s).after(5 * time.Second); len(got) != 1 || len(got[0].Articles) != 3 {
+			t.Errorf("got %+v", got)
 		}
 	})
 }
@@ -195,7 +190,6 @@ func TestRetryAfterOutlastsARestart(t *testing.T) {
 		stored := d.after(time.Hour)[0].Feeds
 		d.stop()
 		d = startDesk(t, client, stored, s)
-		<-d.Ready()
 		d.after(time.Hour - time.Second)
 		early := polls.Load()
 		if d.after(2 * time.Second); early != 1 || polls.Load() != 2 {
