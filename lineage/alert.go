@@ -11,92 +11,105 @@ import (
 	"github.com/trackerd/trackerd/window/chance"
 )
 
-var (
-	kCoh   = float32(0.15)
-	kSlow  = float32(2)
-	kBreak = float32(2)
-	kSurge = float32(-9)
+const (
+	// A looser cluster is more often a theme than an event.
+	storyCohesion = 0.22
+	// Any theme gathers voices in time, so a slow story must be tighter still.
+	slowCohesion = 0.27
+	// Every known topic is tested in every window, so a surge must be this unlikely.
+	surgeLogP = -9
+	// pastWindows is how many window lengths of its past a topic's rate is held against.
+	pastWindows = 7
 )
 
 // reportTopic raises a topic's events for this window.
 func (l *Lineage) reportTopic(w *step, t *current) {
 	s := t.stream
+	l.reportSplit(w, t)
 	if needed := l.watchlist.lower(w.quorum.needed, t.Tags); len(t.Items) >= needed {
-		if !l.reportNew(w, t, needed) {
+		if l.reportNew(w, t, needed); !s.Emerged.Equal(w.End) {
 			l.reportSurge(w, t, needed)
 		}
 	}
-	l.reportSplit(w, t)
 	if s.Status == Announced {
 		l.reportChange(w, t)
 		if len(t.Items) > s.Report.Articles {
-			s.Report = describe(t, "")
+			s.Report = describe(t, time.Time{})
 		}
 	}
-	if s.Status == Announced || s.Status == Standing {
+	if s.Status != "" {
 		for _, a := range t.articles {
-			if a.coverage = max(a.coverage, told); a.Published.Sub(s.lastAlert()) < l.spans.cooldown {
+			if a.coverage = max(a.coverage, told); a.Published.Before(s.lastAlert()) {
 				a.coverage = alerted
 			}
 		}
 	}
 	if n := len(s.Past); n == 0 || w.End.Sub(s.Past[n-1].End) >= l.settings.Window.Length {
-		s.Past = append(s.Past[max(n-6, 0):], Tally{w.End, len(t.Items), len(w.Items)})
+		s.Past = append(s.Past[max(n+1-pastWindows, 0):], Tally{w.End, len(t.Items), len(w.Items)})
 	}
 }
 
 // reportNew announces a topic if it is a story that consumers have not heard.
-func (l *Lineage) reportNew(w *step, t *current, needed int) bool {
+func (l *Lineage) reportNew(w *step, t *current, needed int) {
 	s := t.stream
-	if s.Status == Standing || s.Status == Announced && !s.Emerged.IsZero() || l.settings.Window.Method == window.Stories && t.Cohesion < float64(kCoh) {
-		return false
+	if s.Status == Standing || s.Status == Announced && !s.lastAlert().IsZero() {
+		return
 	}
-	recently, start := w.End.Add(-l.spans.fresh), w.End.Add(-l.settings.Window.Length)
-	var evidence *Evidence
-	for _, rule := range [...]struct {
-		since  time.Time
-		heard  coverage
-		needed int
-	}{
-		{recently, untold, needed},
-		{start, untold, int(kSlow * float32(needed))},   // a story that builds slowly
-		{recently, told, int(kBreak * float32(needed))}, // one that breaks out of a standing topic
-	} {
-		news := t.news(start, rule.heard)
-		if rule.heard == told {
-			news = t.news(recently, told)
-		}
-		if e := w.weigh(t.news(rule.since, rule.heard), rule.since, rule.needed); e != nil && 2*len(news) > len(t.Items) {
-			evidence = e
-			break
-		}
-	}
+	evidence := l.novelty(w, t, needed)
 	if evidence == nil {
 		backlog := slices.DeleteFunc(slices.Clone(t.articles), func(a *article) bool { return !a.Backlog })
 		if s.Status == "" && w.quorum.voices(backlog) >= needed {
 			s.Status = Standing
 		}
-		return false
+		return
 	}
-	kind, why := Emerged, "a new story: "
-	if s.Status == Gone || !s.Emerged.IsZero() {
-		kind, why = Revived, "back in the news: "
+	kind := Emerged
+	if s.Status == Gone || !s.lastAlert().IsZero() {
+		kind = Revived
 	}
 	s.Emerged = w.End
-	l.alert(w, t, kind, why+w.spellEvidence(evidence), evidence)
-	return true
+	l.alert(w, t, kind, w.spellEvidence(evidence), evidence)
+}
+
+// novelty returns the evidence that a topic is news, or nil.
+func (l *Lineage) novelty(w *step, t *current, needed int) *Evidence {
+	coheres := func(least float64) bool { return l.settings.Window.Method != window.Stories || t.Cohesion >= least }
+	if !coheres(storyCohesion) {
+		return nil
+	}
+	recently := w.End.Add(-l.spans.fresh)
+	if unheard := t.news(time.Time{}, untold); 2*len(unheard) > len(t.Items) {
+		evidence := w.weigh(t.news(recently, untold), needed)
+		if evidence == nil && coheres(slowCohesion) {
+			// A story that builds slowly needs twice the voices.
+			return w.weigh(unheard, 2*needed)
+		}
+		return evidence
+	}
+	// So does one that began inside a known topic, once it has stayed apart.
+	if news := t.news(recently, told); 3*len(news) > 2*len(t.Items) && w.End.Sub(t.stream.Born) >= l.spans.settle {
+		return w.weigh(news, 2*needed)
+	}
+	return nil
 }
 
 // reportSurge tells when a known topic takes a share of the desk's latest
 // articles that its past makes unlikely. A busy hour swells both alike.
 func (l *Lineage) reportSurge(w *step, t *current, needed int) {
 	s := t.stream
-	if s.Status != Announced && s.Status != Standing || w.End.Sub(s.lastAlert()) <= l.spans.cooldown {
+	if s.Status != Announced && s.Status != Standing {
 		return
+	}
+	if w.End.Sub(s.lastAlert()) <= l.spans.cooldown {
+		if s.Surged.After(s.Emerged) {
+			return
+		}
+		// A story emerges while it is small. One that takes off says so, once.
+		needed = 2 * w.quorum.needed
 	}
 	since := w.End.Add(-l.spans.burst)
 	news := t.news(since, told)
-	evidence := w.weigh(news, since, needed)
+	evidence := w.weigh(news, needed)
 	if evidence == nil {
 		return
 	}
@@ -113,17 +126,18 @@ func (l *Lineage) reportSurge(w *step, t *current, needed int) {
 	// At a steady share, each of its articles is a recent one at this rate.
 	rate := chance.NewRate(float64(deskNow) / float64(deskNow+deskPast))
 	logP := rate.LogAtLeast(len(news), len(news)+past)
-	if logP > float64(kSurge) {
+	if logP > surgeLogP {
 		return
 	}
+	evidence.Since = since
 	evidence.LogP, evidence.Expected = math.Round(10*logP)/10, math.Round(10*float64(max(past, 1)*deskNow)/float64(deskPast))/10
 	s.Surged = w.End
 	l.alert(w, t, Surged, fmt.Sprintf("%s, where its past predicts %v", w.spellEvidence(evidence), evidence.Expected), evidence)
 }
 
 func (l *Lineage) alert(w *step, t *current, kind Type, why string, e *Evidence) {
-	report := describe(t, why)
-	report.Evidence = e
+	report := describe(t, e.Since)
+	report.Why, report.Evidence, e.Cohesion = why, e, math.Round(100*t.Cohesion)/100
 	l.emit(w, kind, t.stream.ID, Data{Report: report})
 	t.announce(w.End)
 }
@@ -141,7 +155,7 @@ func (t *current) news(since time.Time, heard coverage) []*article {
 }
 
 // weigh returns the evidence in some news, or nil if it has too few voices.
-func (w *step) weigh(news []*article, since time.Time, needed int) *Evidence {
+func (w *step) weigh(news []*article, needed int) *Evidence {
 	if len(news) < needed {
 		return nil
 	}
@@ -149,7 +163,7 @@ func (w *step) weigh(news []*article, since time.Time, needed int) *Evidence {
 	if voices < needed {
 		return nil
 	}
-	return &Evidence{Since: since, Articles: len(news), Publishers: min(voices, publishers(news)), Needed: needed}
+	return &Evidence{Since: news[0].Published, Articles: len(news), Publishers: min(voices, publishers(news)), Needed: needed}
 }
 
 func countBefore(items []*window.Item, t time.Time) int {

@@ -19,21 +19,22 @@ const (
 // reportChange tells when new articles have moved a topic's leading terms for good.
 func (l *Lineage) reportChange(w *step, t *current) {
 	s := t.stream
-	gained := newcomers(t.Terms, s.Leading)
-	if len(gained) < movedTerms || len(t.Items)-countBefore(t.Items, s.Told) < w.quorum.needed {
+	gained, lost := newcomers(t.Terms, s.Leading), newcomers(s.Leading, t.Terms)
+	// Terms also move when old articles leave the window, and that is no news.
+	fresh := len(t.Items) - countBefore(t.Items, s.Told)
+	if len(gained) < movedTerms || len(lost) == 0 || fresh < max(w.quorum.needed, len(t.Items)/3) {
 		s.Changing = time.Time{}
 		return
 	}
 	if s.Changing.IsZero() {
 		s.Changing = w.End
 	}
-	if w.End.Sub(s.Changing) < l.spans.settle && l.settings.Window.Hop < l.settings.Window.Length {
+	if w.End.Sub(s.Changing) < l.spans.settle {
 		return
 	}
-	report := describe(t, "it has gained "+strings.Join(gained, ", "))
-	if report.Gained, report.Lost = gained, newcomers(s.Leading, t.Terms); len(report.Lost) > 0 {
-		report.Why += " and lost " + strings.Join(report.Lost, ", ")
-	}
+	report := describe(t, s.Told)
+	report.Gained, report.Lost = gained, lost
+	report.Why = "it has gained " + strings.Join(gained, ", ") + " and lost " + strings.Join(lost, ", ")
 	s.Changed = w.End
 	l.emit(w, Changed, s.ID, Data{Report: report})
 	t.announce(w.End)
@@ -53,6 +54,6 @@ func newcomers(in, notIn []window.Term) []string {
 // announce records that consumers now know the topic as it stands.
 func (t *current) announce(end time.Time) {
 	s := t.stream
-	s.Status, s.Report, s.Leading = Announced, describe(t, ""), t.Terms[:min(len(t.Terms), reportedTerms)]
+	s.Status, s.Report, s.Leading = Announced, describe(t, time.Time{}), t.Terms[:min(len(t.Terms), reportedTerms)]
 	s.Told, s.Changing = end, time.Time{}
 }

@@ -63,6 +63,7 @@ type Evidence struct {
 	Articles   int       `json:"articles"`          // fresh articles
 	Publishers int       `json:"publishers"`        // independent publishers among them
 	Needed     int       `json:"needed"`            // how many it took
+	Cohesion   float64   `json:"cohesion,omitzero"` // of a story: the mean cosine of its articles
 	Expected   float64   `json:"expected,omitzero"` // Surged: the articles that its past predicts
 	LogP       float64   `json:"log_p,omitzero"`    // Surged: the log chance of so many
 }

@@ -1,31 +1,41 @@
 package lineage
 
 import (
+	"fmt"
 	"slices"
 	"time"
 )
 
 // relate starts a stream for each topic that continues none, finds the splits
-// and merges since the last window, and moves the streams on to this one.
-func (l *Lineage) relate(w *step) {
-	before := slices.Clone(l.recent)
+// and merges among the claims that lost, and moves the streams on to this window.
+func (l *Lineage) relate(w *step, lost []claim) {
 	for _, t := range w.topics {
 		if t.stream == nil {
 			l.state.Topics++
 			t.stream = &Stream{Identity: Identity{Number: l.state.Topics, Born: w.End}}
 			t.stream.ID = l.digest(12, w.End, t.Items[0].ID, t.Lang, t.Links[0].A, t.Links[0].B)
-			l.memory.byID[t.stream.ID] = t.stream
+			l.memory.byID[t.stream.ID], w.current[t.stream] = t.stream, t
 		}
 		if len(t.stream.Members) == 0 {
-			l.recent = append(l.recent, t.stream)
+			at, _ := slices.BinarySearchFunc(l.recent, t.stream, byNumber)
+			l.recent = slices.Insert(l.recent, at, t.stream)
 		}
-		w.current[t.stream] = t
 	}
-	slices.SortFunc(l.recent, byNumber)
 
-	for _, s := range before {
-		if s.LastSeen.Equal(l.state.End) {
-			l.follow(w, s)
+	// Where windows share no articles, the links alone must decide.
+	disjoint := w.End.Sub(l.state.End) >= l.settings.Window.Length
+	for _, c := range lost {
+		old, next := c.stream, c.topic.stream
+		switch {
+		case !old.LastSeen.Equal(l.state.End):
+		case w.current[old] == nil:
+			if old.Heir == "" && (disjoint || 2*c.articles > l.stillHeld(old)) {
+				old.Heir, l.memory.changed[old] = next.ID, true
+			}
+		case next.Born.Equal(w.End) || next.Status == Absorbed:
+			if !next.Splitting.Equal(w.End) && (disjoint || 2*c.articles > len(c.topic.Items)) {
+				next.Parent, next.Splitting = old.ID, w.End
+			}
 		}
 	}
 	for _, t := range w.topics {
@@ -33,37 +43,21 @@ func (l *Lineage) relate(w *step) {
 	}
 }
 
-// follow looks at where the articles of one of the last window's topics went.
-func (l *Lineage) follow(w *step, s *Stream) {
-	_, goesOn := w.current[s]
+// stillHeld counts the stream's last members that the window holds.
+func (l *Lineage) stillHeld(s *Stream) int {
 	held := 0
 	for _, number := range s.Members {
-		if w.articles[number] != nil {
+		if l.articles[number] != nil {
 			held++
 		}
 	}
-	for _, share := range w.whereabouts(s) {
-		other := share.topic.stream
-		switch {
-		case !goesOn && 2*share.articles > held:
-			s.Heir = other.ID
-			l.memory.changed[s] = true
-			return
-		case goesOn && !other.LastSeen.Equal(l.state.End) && 2*share.articles > len(share.topic.Items):
-			if other.Born.Equal(w.End) || other.Status == Absorbed {
-				other.Parent, other.Splitting = s.ID, w.End
-			}
-		}
-	}
+	return held
 }
 
 // advance makes a topic its stream's latest state.
 func (l *Lineage) advance(w *step, t *current) {
 	s := t.stream
-	s.LastSeen, s.Heir, s.Members = w.End, "", s.Members[:0]
-	for _, it := range t.Items {
-		s.Members = append(s.Members, it.Number)
-	}
+	s.LastSeen, s.Heir, s.Members = w.End, "", t.members
 	if t.oldLinks < len(t.links) {
 		l.memory.learn(s, t.links)
 	}
@@ -105,7 +99,8 @@ func (l *Lineage) heir(s *Stream) *Stream {
 func (l *Lineage) merge(w *step, s *Stream, heir *current) {
 	s.Status, s.Heir, l.memory.changed[s] = Absorbed, heir.stream.ID, true
 	into := Relative{heir.stream.ID, clip(heir.Label)}
-	report := describe(heir, "most of its articles have joined "+into.Label)
+	report := describe(heir, time.Time{})
+	report.Why = fmt.Sprintf("most articles on “%s” have joined “%s”", s.Report.Label, into.Label)
 	report.From, report.Into = []Relative{{s.ID, s.Report.Label}, into}, []Relative{into}
 	l.emit(w, Merged, s.ID, Data{Report: report})
 	if heir.stream.Status != Announced {
@@ -126,7 +121,8 @@ func (l *Lineage) reportSplit(w *step, t *current) {
 		return
 	}
 	from := Relative{parent.ID, clip(w.current[parent].Label)}
-	report := describe(t, "most of its articles have left "+from.Label)
+	report := describe(t, time.Time{})
+	report.Why = fmt.Sprintf("its articles have left “%s”", from.Label)
 	report.From, report.Into = []Relative{from}, []Relative{from, {s.ID, report.Label}}
 	l.emit(w, Split, s.ID, Data{Report: report})
 	t.announce(w.End)

@@ -53,19 +53,23 @@ type Lineage struct {
 }
 
 // spans are the lineage's measures of time. They follow the window's length,
-// and none is shorter than a hop.
+// and all but settle last at least a hop.
 type spans struct {
 	settle   time.Duration // a split, merge or change must last this long
 	burst    time.Duration // a surge is measured over this
 	fresh    time.Duration // a new story's reports come within this
 	fade     time.Duration // a topic that is missing this long has faded
-	cooldown time.Duration // an alert stands for its topic's articles this long
+	cooldown time.Duration // a topic does not surge so soon after an alert
 	memory   time.Duration
 }
 
 func newSpans(s window.Settings) spans {
 	part := func(n time.Duration) time.Duration { return max(s.Length/n, s.Hop) }
-	return spans{settle: s.Length / 12, burst: part(8), fresh: part(4), fade: part(4), cooldown: part(2), memory: 7 * max(s.Length, 24*time.Hour)}
+	settle := s.Length / 24
+	if s.Hop >= s.Length {
+		settle = 0 // windows that share no articles cannot jitter
+	}
+	return spans{settle: settle, burst: part(8), fresh: part(4), fade: part(4), cooldown: part(4), memory: 7 * max(s.Length, 24*time.Hour)}
 }
 
 // New returns a lineage that goes on from the checkpoints of an earlier one.
@@ -93,8 +97,7 @@ func (l *Lineage) Step(slice window.Slice) ([]Topic, []Event) {
 		l.memory.forget(slice.End.Add(-l.spans.memory))
 	}
 	w := l.track(slice)
-	l.match(w)
-	l.relate(w)
+	l.relate(w, l.match(w))
 	l.reportMissing(w)
 	topics := make([]Topic, len(w.topics))
 	for i, t := range w.topics {

@@ -12,8 +12,6 @@ import (
 // they share so many links.
 const sharedLinks = 2
 
-var kShare = float32(0.25)
-
 // A claim is a stream that a topic may continue.
 type claim struct {
 	topic           *current
@@ -23,30 +21,26 @@ type claim struct {
 
 // match gives each topic the stream that it continues, if there is one. The
 // pair that shares most articles goes first, then most links, then the oldest
-// stream and the largest topic.
-func (l *Lineage) match(w *step) {
+// stream and the largest topic. It returns the claims that lost, in that order.
+func (l *Lineage) match(w *step) []claim {
 	var claims []claim
 	for _, t := range w.topics {
 		claims = l.appendClaims(claims, t)
 	}
 	for i, c := range claims {
-		for _, share := range w.whereabouts(c.stream) {
-			if share.topic == c.topic {
-				claims[i].articles = share.articles
-			}
-		}
+		claims[i].articles = common(c.stream.Members, c.topic.members)
 	}
 	slices.SortStableFunc(claims, func(a, b claim) int {
 		return cmp.Or(b.articles-a.articles, b.links-a.links, cmp.Compare(a.stream.Number, b.stream.Number))
 	})
-	taken := map[*Stream]bool{}
-	for _, c := range claims {
+	return slices.DeleteFunc(claims, func(c claim) bool {
 		// Two links can be as little as one person's name, which is in many stories.
-		namesake := c.articles == 0 && l.settings.Window.Method == window.Stories && float32(c.links) < kShare*float32(len(c.topic.links))
-		if c.topic.stream == nil && !taken[c.stream] && !namesake {
-			c.topic.stream, c.topic.oldLinks, taken[c.stream] = c.stream, c.links, true
+		namesake := c.articles == 0 && l.settings.Window.Method == window.Stories && 4*c.links < len(c.topic.links)
+		if c.topic.stream == nil && w.current[c.stream] == nil && !namesake {
+			c.topic.stream, c.topic.oldLinks, w.current[c.stream] = c.stream, c.links, c.topic
 		}
-	}
+		return namesake || c.topic.stream == c.stream
+	})
 }
 
 func (l *Lineage) appendClaims(claims []claim, t *current) []claim {
@@ -61,6 +55,21 @@ func (l *Lineage) appendClaims(claims []claim, t *current) []claim {
 		}
 	}
 	return claims[:first+len(slices.DeleteFunc(claims[first:], func(c claim) bool { return c.links < sharedLinks }))]
+}
+
+// common counts the numbers that two sorted lists share.
+func common(a, b []uint64) int {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	n := 0
+	for _, number := range a {
+		at, found := slices.BinarySearch(b, number)
+		if b = b[at:]; found {
+			n++
+		}
+	}
+	return n
 }
 
 // linkHashes identifies a cluster's links across windows.

@@ -17,28 +17,26 @@ const (
 	maxTags      = 32
 )
 
-// describe returns a report of a topic as it stands.
-func describe(t *current, why string) *Report {
+// describe returns a report of a topic as it stands. Its headline and sample
+// are articles published since the given time, as far as there are any.
+func describe(t *current, since time.Time) *Report {
 	r := &Report{
-		Label: clip(t.Label), Headline: clip(t.Headline.Headline()), Lang: t.Lang, Tags: t.Tags[:min(len(t.Tags), maxTags)],
-		Articles: len(t.Items), Publishers: t.Publishers, Why: why, Earliest: cite(t.Items[0]),
+		Label: clip(t.Label), Lang: t.Lang, Tags: t.Tags[:min(len(t.Tags), maxTags)],
+		Articles: len(t.Items), Publishers: t.Publishers, Earliest: cite(t.Items[0]),
 	}
 	for _, term := range t.Terms[:min(len(t.Terms), reportedTerms)] {
 		r.Terms = append(r.Terms, clip(term.Word))
 	}
-	// The headline's article, then the latest, each from another publisher if it can be.
-	sample := []*window.Item{t.Headline}
-	for _, it := range slices.Backward(t.Items) {
-		repeats := func(other *window.Item) bool {
-			return other.Original() == it.Original() || other.Source == it.Source && len(sample) < t.Publishers
-		}
-		if len(sample) < sampleSize && !slices.ContainsFunc(sample, repeats) {
-			sample = append(sample, it)
+	var sample []*window.Item
+	for _, choosy := range [...]bool{true, false} {
+		for _, it := range t.Ranked {
+			repeats := func(other *window.Item) bool { return other == it || choosy && other.Source == it.Source }
+			if len(sample) < sampleSize && !slices.ContainsFunc(sample, repeats) && !(choosy && it.Published.Before(since)) {
+				sample, r.Sample = append(sample, it), append(r.Sample, cite(it))
+			}
 		}
 	}
-	for _, it := range sample {
-		r.Sample = append(r.Sample, cite(it))
-	}
+	r.Headline = r.Sample[0].Title
 	return r
 }
 

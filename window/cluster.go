@@ -30,6 +30,7 @@ type Cluster struct {
 	Items    []*Item // in (time, id) order
 	Also     []*Item // those that belong here second
 	Headline *Item   // the most representative of Items
+	Ranked   []*Item // Headline and the runners-up, in order
 	Cohesion float64 // of a story: the mean cosine of its pairs
 
 	Query    string    // of an island: its members, as a Boolean search over keys

@@ -10,6 +10,9 @@ import (
 	"github.com/trackerd/trackerd/window/terms"
 )
 
+// rankedItems is how many of an island's articles compete for its headline.
+const rankedItems = 200
+
 // islands clusters the picked items by the paper's method, depth levels deep.
 func (s Settings) islands(items []*Item, texts []*terms.Text, picked []int32, depth int) []Cluster {
 	corpus := terms.NewCorpus(texts, picked)
@@ -34,7 +37,10 @@ func (s Settings) islands(items []*Item, texts []*terms.Text, picked []int32, de
 		}
 		members := pick(picked, isl.Documents)
 		c := worded(corpus, w, ranked, isl.Links)
-		c.Items, c.Headline = pick(items, members), items[picked[w.Typical(isl.Documents)]]
+		latest := isl.Documents[max(len(members)-rankedItems, 0):]
+		w.Rank(latest)
+		c.Items, c.Ranked = pick(items, members), pick(items, pick(picked, latest))
+		c.Headline = c.Ranked[0]
 		c.Query = query(c, s.Variant)
 		if depth > 1 && len(members) < len(picked) {
 			// Ts keeps its share of the articles, or no child could fill it.

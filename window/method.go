@@ -33,7 +33,7 @@ func (s Settings) cluster(items []*Item) []Cluster {
 		if s.Method == Islands {
 			clusters = append(clusters, s.islands(items, texts, language, s.Depth)...)
 		} else {
-			clusters = append(clusters, s.stories(items, texts, language)...)
+			clusters = append(clusters, stories(items, texts, language)...)
 		}
 	}
 	sortClusters(clusters)

@@ -9,7 +9,7 @@ import (
 
 // stories clusters the picked items. Of a set of copies only the first is
 // evidence, and the rest go where it goes.
-func (s Settings) stories(items []*Item, texts []*terms.Text, picked []int32) []Cluster {
+func stories(items []*Item, texts []*terms.Text, picked []int32) []Cluster {
 	var firsts []int32
 	followers := map[int32][]int32{}
 	firstOf := map[uint64]int32{}
@@ -20,7 +20,7 @@ func (s Settings) stories(items []*Item, texts []*terms.Text, picked []int32) []
 	}
 	for _, p := range picked {
 		first, copied := firstOf[items[p].Original()]
-		if copied && first >= 0 && !s.Pretokenized {
+		if copied && first >= 0 {
 			followers[first] = append(followers[first], p)
 			continue
 		}
@@ -56,7 +56,9 @@ func (s Settings) stories(items []*Item, texts []*terms.Text, picked []int32) []
 		w.Study(st.Terms, st.Articles)
 		c := worded(corpus, w, st.Terms, st.Links)
 		c.Items, c.Also, c.Cohesion = withCopies(st.Articles), withCopies(st.Also), st.Cohesion
-		c.Headline = items[firsts[w.Typical(st.Articles[:len(st.Articles)/2+1])]]
+		w.Rank(st.Articles[:(2*len(st.Articles)+2)/3])
+		c.Ranked = pick(items, pick(firsts, st.Articles))
+		c.Headline = c.Ranked[0]
 		return c
 	})
 }

@@ -132,12 +132,7 @@ func (w *writer) headlined(terms, rows []int32) []int32 {
 }
 
 func (w *writer) inTitle(term, row int32) bool {
-	for i, use := range w.corpus.Texts[row].Uses() {
-		if !use.InTitle || w.corpus.Counts.Row(int(row))[i].Index == term {
-			return use.InTitle
-		}
-	}
-	return false
+	return slices.ContainsFunc(w.corpus.Title(row), func(use vector.Cell) bool { return use.Index == term })
 }
 
 // tellApart lengthens the names that an earlier sibling already has.

@@ -56,11 +56,10 @@ func (p *partition) regroup() {
 
 // measure finds each group's mean and cohesion, in time linear in its terms.
 func (p *partition) measure() {
-	p.means, p.cohesion = p.vectors.Sums(p.groups), p.cohesion[:0]
+	p.means, p.cohesion = p.vectors.Centroids(p.groups), p.cohesion[:0]
 	for g, group := range p.groups {
-		sum := p.means.Row(g)
-		p.cohesion = append(p.cohesion, p.meanCosine(group, sum.Square()))
-		sum.Scale(1 / float32(len(group)))
+		n := float32(len(group))
+		p.cohesion = append(p.cohesion, p.meanCosine(group, n*n*p.means.Row(g).Square()))
 	}
 }
 

@@ -19,9 +19,8 @@ const (
 )
 
 // affinity compares the mean cosine between two groups with those within them.
-// The floor keeps a group that does not cohere from resembling every other.
-func affinity(between, cohesionA, cohesionB float32) float32 {
-	return between / sqrt(max(cohesionA, minCohesion)*max(cohesionB, minCohesion))
+func (s *space) affinity(between, cohesionA, cohesionB float32) float32 {
+	return between / sqrt(max(cohesionA, s.expected)*max(cohesionB, s.expected))
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
@@ -59,7 +58,7 @@ func (p *partition) move() {
 func (p *partition) bestFit(cosines vector.Vector, share float32, except int32) int32 {
 	best := vector.Cell{Index: none}
 	for _, c := range cosines {
-		if cohesion := p.cohesion[c.Index]; c.Value >= share*cohesion && cohesion >= minCohesion && c.Index != except {
+		if cohesion := p.cohesion[c.Index]; c.Value >= share*max(cohesion, p.expected) && cohesion >= minCohesion && c.Index != except {
 			if fit := c.Value / sqrt(cohesion); fit > best.Value {
 				best = vector.Cell{Index: c.Index, Value: fit}
 			}
@@ -72,7 +71,7 @@ func (p *partition) bestFit(cosines vector.Vector, share float32, except int32) 
 func (p *partition) merge() {
 	p.measure()
 	into := knots(p.means, sameStory, func(a, b int32, between float32) float32 {
-		return affinity(between, p.cohesion[a], p.cohesion[b])
+		return p.affinity(between, p.cohesion[a], p.cohesion[b])
 	})
 	for d, g := range p.home {
 		if g != none {

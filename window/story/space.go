@@ -23,6 +23,10 @@ type space struct {
 	terms   []int32   // the corpus's term for each column
 	squares []float32 // each vector's dot product with itself
 	titles  []int32   // how many of each vector's first cells are in its title
+
+	// A group that coheres less than expected is judged as if it did not, so
+	// that being loose never makes it easier to join.
+	expected float32
 }
 
 func weigh(c *terms.Corpus) *space {
@@ -32,7 +36,7 @@ func weigh(c *terms.Corpus) *space {
 	s := &space{counts: vector.NewMatrix(len(idf), cells), squares: make([]float32, n), titles: make([]int32, n)}
 	weights := make([]float32, 0, cells) // beside counts.Cells
 	var all, heaviest vector.Vector
-	for d, text := range c.Texts {
+	for d := range c.Texts {
 		row := c.Counts.Row(d)
 		all = all[:0]
 		for place, use := range row {
@@ -43,7 +47,7 @@ func weigh(c *terms.Corpus) *space {
 		heaviest.Normalize()
 		for _, cell := range heaviest {
 			s.counts.Cells, weights = append(s.counts.Cells, row[cell.Index]), append(weights, cell.Value)
-			if int(cell.Index) < text.TitleTerms() {
+			if int(cell.Index) < len(c.Title(int32(d))) {
 				s.titles[d]++
 			}
 		}

@@ -19,7 +19,7 @@ func (p *partition) split() {
 			return
 		}
 		a, b := c.halve(group)
-		if len(a) < 2 || len(b) < 2 || c.affinity(a, b) >= sameStory {
+		if len(a) < 2 || len(b) < 2 || c.seam(a, b) >= sameStory {
 			return
 		}
 		for _, d := range b {
@@ -81,7 +81,8 @@ func (c *cutter) halve(group []int32) (a, b []int32) {
 	return group[:n], group[n:]
 }
 
-func (c *cutter) affinity(a, b []int32) float32 {
+// seam returns the affinity of two halves.
+func (c *cutter) seam(a, b []int32) float32 {
 	c.addAll(c.sum, a)
 	var between float32
 	for _, d := range b {
@@ -89,5 +90,5 @@ func (c *cutter) affinity(a, b []int32) float32 {
 	}
 	cohesionA := c.meanCosine(a, c.sum.Take().Square())
 	c.addAll(c.sum, b)
-	return affinity(between/float32(len(a)*len(b)), cohesionA, c.meanCosine(b, c.sum.Take().Square()))
+	return c.affinity(between/float32(len(a)*len(b)), cohesionA, c.meanCosine(b, c.sum.Take().Square()))
 }

@@ -22,7 +22,15 @@ type Story struct {
 	Cohesion float64
 }
 
-const rounds = 3
+const (
+	rounds = 3
+
+	// Where most articles are one-offs, as in general feeds, a loose likeness is
+	// more often a shared theme than a shared event. So the expected cohesion
+	// rises with the share of articles that no island holds.
+	expectedPerAlone = 0.7
+	maxExpected      = 0.3
+)
 
 // Find returns the stories of a corpus. An article is in at most one.
 func Find(c *terms.Corpus) []Story {
@@ -59,6 +67,11 @@ func seed(s *space, graph *island.Graph) *partition {
 		}
 	}
 	p.regroup()
+	alone := n
+	for _, group := range p.groups {
+		alone -= len(group)
+	}
+	s.expected = min(max(minCohesion, expectedPerAlone*float32(alone)/float32(n)), maxExpected)
 	return p
 }
 

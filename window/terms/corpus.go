@@ -11,7 +11,7 @@ import (
 // use, so the same texts give the same corpus whatever was read before them.
 type Corpus struct {
 	Texts  []*Text
-	Counts *vector.Matrix // a row for each text, a column for each term
+	Counts *vector.Matrix // a row for each text, with its terms in order of first use
 
 	vocabulary *vocabulary
 	terms      []int32 // the vocabulary's term for each of ours
@@ -49,19 +49,24 @@ func NewCorpus(texts []*Text, picked []int32) *Corpus {
 	c.Counts = vector.NewMatrix(0, cells)
 	for _, t := range c.Texts {
 		for _, use := range t.uses {
-			if c.numbers[use.term] == 0 {
-				c.terms, c.uses = append(c.terms, use.term), append(c.uses, 0)
-				c.numbers[use.term] = int32(len(c.terms))
+			if c.numbers[use.Index] == 0 {
+				c.terms, c.uses = append(c.terms, use.Index), append(c.uses, 0)
+				c.numbers[use.Index] = int32(len(c.terms))
 			}
-			term := c.numbers[use.term] - 1
-			c.Counts.Cells = append(c.Counts.Cells, vector.Cell{Index: term, Value: float32(use.Count)})
-			c.uses[term] += int32(use.Count)
-			c.total += int(use.Count)
+			term := c.numbers[use.Index] - 1
+			c.Counts.Cells = append(c.Counts.Cells, vector.Cell{Index: term, Value: use.Value})
+			c.uses[term] += int32(use.Value)
+			c.total += int(use.Value)
 		}
 		c.Counts.EndRow()
 	}
 	c.Counts.Width = len(c.terms)
 	return c
+}
+
+// Title returns the start of a text's row in Counts: the terms of its title.
+func (c *Corpus) Title(text int32) vector.Vector {
+	return c.Counts.Row(int(text))[:c.Texts[text].titleTerms]
 }
 
 // Key returns a term's stem, which is the same in every corpus.

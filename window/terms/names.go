@@ -3,8 +3,6 @@ package terms
 import (
 	"slices"
 	"strings"
-
-	"github.com/trackerd/trackerd/window/terms/lang"
 )
 
 // Names finds groups of names and phrases in texts. A name matches in any
@@ -34,7 +32,7 @@ func NewNames(groups [][]string) *Names {
 // In returns the indexes of the groups that a text mentions outside its boilerplate.
 func (n *Names) In(t *Text) []int {
 	if n.byLang[t.Lang] == nil {
-		n.byLang[t.Lang] = n.compile(lang.For(t.Lang))
+		n.byLang[t.Lang] = n.compile(t.vocabulary)
 	}
 	var found []int
 	for at, tok := range t.tokens {
@@ -47,16 +45,16 @@ func (n *Names) In(t *Text) []int {
 	return found
 }
 
-func (n *Names) compile(language *lang.Language) map[uint64][]name {
+func (n *Names) compile(v *vocabulary) map[uint64][]name {
 	names := map[uint64][]name{}
 	for group, spellings := range n.groups {
 		for _, spelling := range spellings {
 			s := scanner{limit: len(spelling)}
-			s.prose(spelling)
+			v.scanWith(&s)(spelling)
 			var words []nameWord
 			for _, tok := range s.tokens {
 				written := s.words.strings[tok.word()]
-				traits, stem := analyze(language, written)
+				traits, stem := v.analyze(written)
 				w := nameWord{key: traits.hash, capital: traits.capital && stem != ""}
 				if stem != "" && !traits.acronym {
 					w.key = Hash(stem)

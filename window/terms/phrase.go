@@ -7,13 +7,15 @@ import (
 	"github.com/trackerd/trackerd/window/chance"
 )
 
-const phraseWords = 4
+const phraseWords = 5
 
 // A phrase is the words from first to last, counted from each of its spots.
 type phrase struct {
 	spots       []spot
 	first, last int
 }
+
+func (p phrase) length() int { return p.last - p.first + 1 }
 
 // InOnePhrase reports whether one of two of the cluster's terms is mostly used
 // in a phrase that holds the other.
@@ -29,7 +31,7 @@ func (w *Wording) phrase(term int32) phrase {
 	p := w.alone(term)
 	most := max(2, (3*len(p.spots)+4)/5)
 	for _, step := range [...]int{-1, 1} {
-		for longer := p; longer.last-longer.first+1 < phraseWords; {
+		for longer := p; longer.length() < phraseWords; {
 			offset := &longer.last
 			if step < 0 {
 				offset = &longer.first
@@ -39,7 +41,9 @@ func (w *Wording) phrase(term int32) phrase {
 			if len(longer.spots) < most || longer.spots[0].text == longer.spots[len(longer.spots)-1].text {
 				break
 			}
-			if w.belongs(longer.spots[0].token(*offset), len(longer.spots), len(p.spots)) {
+			// A stop word may stand only in a name: Bank of England, Black Friday.
+			isName := w.capitalised(longer.spots, 0) && w.capitalised(longer.spots, *offset)
+			if isName || longer.length() == p.length()+1 && w.belongs(longer.spots[0].token(*offset), len(longer.spots), len(p.spots)) {
 				p = longer
 			}
 		}
@@ -47,9 +51,21 @@ func (w *Wording) phrase(term int32) phrase {
 	return p
 }
 
-// belongs reports whether a word beside k of a phrase's n uses may end it: a
-// number, or a term that is there too often for chance. A stop word may only
-// stand inside.
+// capitalised reports whether the word at an offset has a capital at every
+// spot, and at one of them in the middle of a sentence.
+func (w *Wording) capitalised(spots []spot, offset int) bool {
+	trusted := false
+	for _, s := range spots {
+		if !w.corpus.vocabulary.words[s.token(offset).word()].capital {
+			return false
+		}
+		trusted = trusted || s.text.midSentence(s.at+offset)
+	}
+	return trusted
+}
+
+// belongs reports whether a word beside k of a phrase's n uses is part of it: a
+// number, or a term that is there too often for chance.
 func (w *Wording) belongs(t token, k, n int) bool {
 	c := w.corpus
 	term := c.term(t)

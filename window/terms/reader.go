@@ -3,7 +3,6 @@
 package terms
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -86,10 +85,12 @@ func (r *Reader) scan(articles []*stream.Article) []*Text {
 	})
 	for _, group := range groupBy(texts, func(t *Text) string { return t.Lang }) {
 		code := group[0].Lang
-		v := cmp.Or(r.vocabularies[code], &vocabulary{code: code})
-		r.vocabularies[code] = v
+		if r.vocabularies[code] == nil {
+			r.vocabularies[code] = &vocabulary{language: lang.For(code), verbatim: r.options.Pretokenized}
+		}
+		v := r.vocabularies[code]
 		r.tokenize(v, group)
-		v.define(r.options.Pretokenized)
+		v.define()
 	}
 	return texts
 }
@@ -99,10 +100,7 @@ func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
 	var shared sync.Mutex
 	parallel.Over(len(texts), 64, func(indexes iter.Seq[int]) {
 		s := scanner{limit: r.options.Words}
-		scan := s.prose
-		if r.options.Pretokenized {
-			scan = s.fields
-		}
+		scan := v.scanWith(&s)
 		var mine []*Text
 		for i := range indexes {
 			t := texts[i]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window/vector"
 )
 
 // A Text is an analysed article.
@@ -19,28 +20,13 @@ type Text struct {
 	tokens     []token
 	titleWords int
 	titleTerms int
-	uses       []Use
+	uses       vector.Vector // each term's count, in order of first use
 }
-
-// A Use is how one text uses one term.
-type Use struct {
-	term    int32
-	Count   uint16
-	InTitle bool
-	Name    bool // it is capitalised in the middle of a sentence
-}
-
-// Uses returns the text's distinct terms in order of first use, which is also
-// the order of the text's row in Corpus.Counts.
-func (t *Text) Uses() []Use { return t.uses }
-
-// TitleTerms returns how many of the text's first terms are in its title.
-func (t *Text) TitleTerms() int { return t.titleTerms }
 
 // count applies each text's Boilerplate, and counts the terms that are left.
 func count(texts []*Text) {
 	parallel.Over(len(texts), 256, func(indexes iter.Seq[int]) {
-		var uses []Use
+		var uses vector.Vector
 		var places []int32 // by term: its place in uses, from 1
 		for i := range indexes {
 			t := texts[i]
@@ -53,7 +39,7 @@ func count(texts []*Text) {
 	})
 }
 
-func (t *Text) count(uses []Use, places []int32) []Use {
+func (t *Text) count(uses vector.Vector, places []int32) vector.Vector {
 	for i, tok := range t.tokens {
 		if marked(t.Boilerplate, i) {
 			t.tokens[i] |= omitted
@@ -64,20 +50,16 @@ func (t *Text) count(uses []Use, places []int32) []Use {
 			continue
 		}
 		if places[term] == 0 {
-			uses = append(uses, Use{term: term, InTitle: i < t.titleWords})
+			uses = append(uses, vector.Cell{Index: term})
 			places[term] = int32(len(uses))
 			if i < t.titleWords {
 				t.titleTerms++
 			}
 		}
-		use := &uses[places[term]-1]
-		use.Count++
-		if t.vocabulary.words[tok.word()].capital && t.midSentence(i) {
-			use.Name = true
-		}
+		uses[places[term]-1].Value++
 	}
 	for _, use := range uses {
-		places[use.term] = 0
+		places[use.Index] = 0
 	}
 	return uses
 }
@@ -93,6 +75,9 @@ func (t *Text) midSentence(i int) bool {
 // few to tell give 0.
 func (t *Text) Fingerprints() [2]uint64 {
 	const titleWords, openingWords = 7, 24
+	if t.vocabulary.verbatim {
+		return [2]uint64{}
+	}
 	hash := func(tokens []token, least int) (h uint64) {
 		words := 0
 		for _, tok := range tokens {

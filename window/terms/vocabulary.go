@@ -17,7 +17,8 @@ const noTerm = -1
 // A vocabulary holds one language's words as they were written, and their
 // stems. Its numbering depends on history, so no result may depend on it.
 type vocabulary struct {
-	code      string
+	language  *lang.Language
+	verbatim  bool // pretokenized: every word is its own term
 	spellings table
 	words     []word // by the number of their spelling
 	stems     table  // a term is the number of its stem
@@ -40,15 +41,19 @@ func (v *vocabulary) term(t token) int32 {
 	return w.term
 }
 
-// define makes words of the spellings that have been added since its last call.
-func (v *vocabulary) define(pretokenized bool) {
-	spellings := v.spellings.strings[len(v.words):]
-	words, stems := make([]word, len(spellings)), spellings
-	if !pretokenized {
-		language := lang.For(v.code)
-		stems = make([]string, len(spellings))
-		parallel.Each(len(spellings), 256, func(i int) { words[i], stems[i] = analyze(language, spellings[i]) })
+// scanWith returns the scanner's method for this vocabulary's texts.
+func (v *vocabulary) scanWith(s *scanner) func(string) {
+	if v.verbatim {
+		return s.fields
 	}
+	return s.prose
+}
+
+// define makes words of the spellings that have been added since its last call.
+func (v *vocabulary) define() {
+	spellings := v.spellings.strings[len(v.words):]
+	words, stems := make([]word, len(spellings)), make([]string, len(spellings))
+	parallel.Each(len(spellings), 256, func(i int) { words[i], stems[i] = v.analyze(spellings[i]) })
 	for i, stem := range stems {
 		words[i].term = noTerm
 		if stem != "" {
@@ -59,21 +64,24 @@ func (v *vocabulary) define(pretokenized bool) {
 }
 
 // analyze returns a spelling's traits, and its stem if it is a term.
-func analyze(language *lang.Language, spelling string) (word, string) {
+func (v *vocabulary) analyze(spelling string) (word, string) {
+	if v.verbatim {
+		return word{}, spelling
+	}
 	lower := strings.ToLower(spelling)
 	plain := strings.Map(fold, norm.NFC.String(trimPossessive(lower)))
 	w := word{hash: Hash(plain), capital: lower != spelling, number: !strings.ContainsFunc(plain, unicode.IsLetter)}
 	switch {
 	case w.number, utf8.RuneCountInString(plain) < 2:
 		return w, ""
-	case language.Stop(plain):
+	case v.language.Stop(plain):
 		bare := trimPossessive(spelling)
 		if w.acronym = len(plain) <= 3 && bare == strings.ToUpper(bare); w.acronym {
 			return w, plain
 		}
 		return w, ""
 	}
-	return w, language.Stem(plain)
+	return w, v.language.Stem(plain)
 }
 
 // fold evens out spellings that mean the same: ё and е, U.S and US.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/trackerd/trackerd/window/vector"
 )
 
 const (
@@ -77,6 +79,9 @@ func (w *Wording) Label() string {
 			continue
 		}
 		p := w.phrase(term)
+		if p.length() == phraseWords {
+			p = w.alone(term) // a piece of a sentence
+		}
 		// "David Cameron" takes the place of "Cameron".
 		in := w.termsOf(p)
 		at := slices.IndexFunc(parts, func(q phrase) bool { return overlap(w.termsOf(q), in) > 0 })
@@ -144,31 +149,32 @@ func (w *Wording) spell(p phrase) string {
 			written += " " + spelling
 		}
 	}
-	if w.corpus.vocabulary.code == "" {
-		return written // pretokenized
+	if w.corpus.vocabulary.verbatim {
+		return written
 	}
 	return trimPossessive(written)
 }
 
-// Typical returns the one of the texts whose title best tells the cluster's
-// terms: it has the leading ones, and little else. Ties go to the first.
-func (w *Wording) Typical(texts []int32) int32 {
-	const enough = 200 // texts to choose among
-	best, bestScore := texts[0], float32(0)
-	for _, d := range texts[:min(len(texts), enough)] {
-		var told, length float32
-		row := w.corpus.Counts.Row(int(d))
-		for i, use := range w.corpus.Texts[d].uses {
-			if !use.InTitle {
-				break
-			}
-			if length++; w.places[row[i].Index] > 0 {
-				told += 1 / float32(w.places[row[i].Index]+4)
+// Rank reorders texts by how well their titles tell the cluster: a good one has
+// the leading terms and little else, and comes late in the corpus.
+// Equal ones keep their order.
+func (w *Wording) Rank(texts []int32) {
+	scores := make(vector.Vector, len(texts))
+	for i, d := range texts {
+		title := w.corpus.Title(d)
+		scores[i].Index = int32(i)
+		for _, use := range title {
+			if place := w.places[use.Index]; place > 0 {
+				scores[i].Value += 1 / float32(place+4) / float32(max(len(title), 6)+8)
 			}
 		}
-		if score := told / (max(length, 6) + 8); score > bestScore {
-			best, bestScore = d, score
-		}
+		scores[i].Value *= 2 + float32(d)/float32(len(w.corpus.Texts))
 	}
-	return best
+	scores.Sort()
+	for i, score := range scores {
+		scores[i].Index = texts[score.Index]
+	}
+	for i, score := range scores {
+		texts[i] = score.Index
+	}
 }

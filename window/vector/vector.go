@@ -62,15 +62,15 @@ func (v Vector) Heaviest(k int) Vector {
 
 // AppendHeaviest appends the k heaviest cells of v to dst, in their order in v.
 func (v Vector) AppendHeaviest(dst Vector, k int) Vector {
-	all := append(dst, v...)
-	if len(v) <= k {
-		return all
+	start := len(dst)
+	if dst = append(dst, v...); len(v) <= k {
+		return dst
 	}
 	least := uint64(math.MaxUint64)
-	for _, c := range all[len(dst):].Heaviest(k) {
+	for _, c := range dst[start:].Heaviest(k) {
 		least = min(least, c.rank())
 	}
-	dst = all[:len(dst)]
+	dst = dst[:start]
 	for _, c := range v {
 		if c.rank() >= least {
 			dst = append(dst, c)
@@ -112,13 +112,7 @@ func (s *Sum) Add(v Vector, times float32) {
 func (s *Sum) At(index int32) float32 { return s.values[index] }
 
 // Dot returns the dot product of v and the sum so far.
-func (s *Sum) Dot(v Vector) float32 {
-	var dot float32
-	for _, c := range v {
-		dot += c.Value * s.values[c.Index]
-	}
-	return dot
-}
+func (s *Sum) Dot(v Vector) float32 { return v.Dot(s.values) }
 
 // Take returns the sum, which is valid until the next Add, and starts afresh.
 func (s *Sum) Take() Vector {
