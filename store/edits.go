@@ -76,8 +76,13 @@ func (s *Store) Edit(id string, change func(*Edit)) (edit Edit, err error) {
 		// What was inherited becomes its own, or it could never be undone.
 		w := writes{}
 		for _, own := range allJSON[storedEdit](tx.bucket(editsBucket)) {
-			if heir, _ := tx.bequest(own); heir == topic.ID {
+			switch heir, passed := tx.bequest(own); {
+			case heir != topic.ID:
+			case own.Topic == heir, passed == own.Edit:
 				w[string(nameKey(own.Topic))] = nil
+			default: // it keeps what did not pass, in case it returns
+				own.Pinned = false
+				w[string(nameKey(own.Topic))] = toJSON(own)
 			}
 		}
 		if edit != (Edit{}) {

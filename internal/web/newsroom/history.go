@@ -122,7 +122,14 @@ func readLife(tx *store.Tx, q Query) (l life, err error) {
 	}
 	held := map[uint64]bool{}
 	horizon, step := l.last.Since.Add(-historyWindows*l.now.length), l.now.length/(2*samples)
-	for v := l.last; ok; v, ok = d.Version(topic.Number, v.Since.Add(-step)) {
+	earlier := func(v store.Version) (store.Version, bool) {
+		if at := v.Since.Add(-step); at.After(topic.Born) {
+			return d.Version(topic.Number, at)
+		}
+		first, ok := d.Version(topic.Number, topic.Born)
+		return first, ok && first.Since.Before(v.Since)
+	}
+	for v := l.last; ok; v, ok = earlier(v) {
 		if v.Since.Before(horizon) {
 			l.older = v.Since
 			break

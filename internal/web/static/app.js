@@ -32,13 +32,10 @@ async function load() {
 // show replaces the page's parts with fresh ones, and keeps the keyboard's place.
 function show(fresh) {
   if (!fresh) return;
-  const focus = document.activeElement.id;
-  for (const part of $$('[data-part]')) {
-    const next = fresh.getElementById(part.id);
-    if (!next) return location.reload();
-    part.replaceWith(next);
-  }
-  if (focus) document.getElementById(focus)?.focus({preventScroll: true});
+  if ($$('[data-part]', fresh).length !== $$('[data-part]').length) return location.reload(); // as after an empty page
+  const focus = document.activeElement.id, place = $$('.story').indexOf(document.activeElement.closest('.story'));
+  for (const part of $$('[data-part]')) part.replaceWith(fresh.getElementById(part.id));
+  (document.getElementById(focus) ?? $$('.story [data-stop]')[place])?.focus({preventScroll: true});
   $('#waiting').hidden = true;
   document.title = fresh.title;
   syncSlider(fresh);

@@ -1,0 +1,73 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestTicksFollowTheReadersCalendar(t *testing.T) {
+	zone, from := time.FixedZone("", 5*3600+1800), time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC)
+	ticks := Period{from, from.Add(48 * time.Hour)}.Ticks(zone)
+	if got, want := fmt.Sprint(ticks[1:3]), "[{26.04 18:00 false} {38.54 Wed 11 Mar true}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	for length := 10 * time.Minute; length < 5*365*24*time.Hour; length *= 2 {
+		if n := len(Period{from, from.Add(length)}.Ticks(zone)); n < 2 || n > 11 {
+			t.Errorf("%v has %d ticks", length, n)
+		}
+	}
+}
+
+func TestACaptionSitsWhereItsBandIsThick(t *testing.T) {
+	early, late, faint := make([]int, 100), make([]int, 100), make([]int, 100)
+	for i := range 20 {
+		early[10+i], late[70+i] = 30, 20
+	}
+	faint[50] = 1
+	bands := Stream([]Series{{"early, story, of some length", early}, {"late", late}, {"faint", faint}})
+	if c := bands[0].Desk; c.Text != "early, story, of some length" || math.Abs(c.X-20) > 3 || bands[0].Phone.Text != "early, story" {
+		t.Errorf("early: %+v and %+v", c, bands[0].Phone)
+	}
+	if math.Abs(bands[1].Desk.X-80) > 3 || bands[2].Desk.Text != "" {
+		t.Errorf("late: %+v, faint: %+v", bands[1].Desk, bands[2].Desk)
+	}
+}
+
+func TestFlagsDoNotTouch(t *testing.T) {
+	timeline := NewTimeline([]int{0, 0}, append(slices.Repeat([]Flag{{X: 50, Word: "surged"}}, 9), Flag{X: 99, Word: "faded"}))
+	var got []string
+	for _, f := range timeline.Flags {
+		got = append(got, fmt.Sprint(f.Y/laneHeight, f.Leftward))
+	}
+	if want := "1 false, 2 false, 3 false, 4 false, 1 true"; strings.Join(got, ", ") != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}
+
+func TestAGraphsWordsStayApartAndInside(t *testing.T) {
+	for name, other := range map[string]func(int) int{
+		"star": func(int) int { return -1 }, "chain": func(i int) int { return i - 1 }, "pairs": func(i int) int { return 100 + i }, "tree": func(i int) int { return i/2 - 1 },
+	} {
+		for _, size := range []int{1, 2, 7, 40} {
+			var links []Link
+			for i := range size {
+				links = append(links, Link{fmt.Sprint("word", i), fmt.Sprint("word", other(i)), 100 / float64(i+1)})
+			}
+			g := NewGraph(links)
+			for i, a := range g.Nodes {
+				if inside := a.X > 0 && a.X < graphWidth && a.Y > g.Top && a.Y < g.Top+g.Height; !inside {
+					t.Errorf("%s of %d: %+v is outside", name, size, a)
+				}
+				for _, b := range g.Nodes[:i] {
+					if math.Abs(a.X-b.X) < textWidth(a.Word, a.Size) && math.Abs(a.Y-b.Y) < a.Size {
+						t.Errorf("%s of %d: %+v touches %+v", name, size, a, b)
+					}
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package store_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/trackerd/trackerd/internal/storetest"
+	"github.com/trackerd/trackerd/store"
+)
+
+func wantEdit(t *testing.T, db *store.Store, id string, want store.Edit) {
+	t.Helper()
+	view(db, func(tx *store.Tx, _ *store.Desk) {
+		if got := tx.Edits()[id]; got != want {
+			t.Errorf("%s has %+v, want %+v", id, got, want)
+		}
+	})
+	if got := must(db.Muted(id)); got != want.Muted {
+		t.Errorf("%s: muted is %v", id, got)
+	}
+}
+
+func TestEditsSurviveARestartAndLeaveTheLogAlone(t *testing.T) {
+	path := storetest.Path(t)
+	db, done := storetest.Open(t, path)
+	script := storetest.NewScript(t, db, "news", start)
+	script.Story("quake", "quake").Report("Quake", 3)
+	script.Close(1)
+	log, want := storetest.Export(t, db, store.Events), store.Edit{Pinned: true, Muted: true, Name: "The quake"}
+	must(db.Edit("quake", func(e *store.Edit) { *e = want }))
+	if _, err := db.Edit("nothing", func(*store.Edit) {}); !errors.Is(err, store.ErrNoTopic) {
+		t.Errorf("editing an unknown topic: %v", err)
+	}
+	done()
+
+	db, _ = storetest.Open(t, path)
+	wantEdit(t, db, "quake", want)
+	wantEdit(t, db, "nothing", store.Edit{})
+	if storetest.Export(t, db, store.Events) != log {
+		t.Error("an edit altered the log")
+	}
+}
+
+func TestEditsFollowMerges(t *testing.T) {
+	db, _ := storetest.Open(t, storetest.Path(t))
+	script := storetest.NewScript(t, db, "news", start)
+	half, other := script.Story("half", "vote").Report("Vote", 4), script.Story("other", "poll").Report("Poll", 5)
+	sideline, war := script.Story("sideline", "march").Report("March", 3), script.Story("war", "war").Report("War", 30)
+	script.Close(1)
+	all := store.Edit{Pinned: true, Muted: true, Name: "Mine"}
+	for _, id := range []string{"half", "sideline"} {
+		must(db.Edit(id, func(e *store.Edit) { *e = all }))
+	}
+	half.Join(other)
+	sideline.Join(war)
+	script.Close(1)
+
+	wantEdit(t, db, "other", all)
+	wantEdit(t, db, "war", store.Edit{Pinned: true}) // a muted sideline must not silence it
+	wantEdit(t, db, "sideline", all)
+
+	// An old id edits its heir, and what was inherited can be undone.
+	must(db.Edit("half", func(e *store.Edit) { e.Muted = false }))
+	wantEdit(t, db, "other", store.Edit{Pinned: true, Name: "Mine"})
+	must(db.Edit("war", func(e *store.Edit) { e.Pinned = false }))
+	wantEdit(t, db, "war", store.Edit{})
+
+	// Should the sideline return, it is still muted.
+	sideline.Gone, sideline.Heir = false, ""
+	script.Close(1)
+	wantEdit(t, db, "sideline", store.Edit{Muted: true, Name: "Mine"})
+}
