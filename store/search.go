@@ -92,10 +92,14 @@ func (w *walk) holds(words *Words) bool {
 	if w.read = w.Number; k == nil || lastNumber(k) != w.Number {
 		panic(badRecord("an index names a missing article"))
 	}
+	// Each field is folded as it is met. To skip ahead to the next would wait on memory.
 	r := reader{data: data}
-	_, _ = r.bytes(), r.time()
-	title, body, _, source := r.bytes(), r.bytes(), r.bytes(), r.bytes()
-	return words.in(title, body, source)
+	_, _ = r.bytes(), r.time() // id, published
+	words.add(r.bytes())       // title
+	words.add(r.bytes())       // body
+	r.bytes()                  // link
+	words.add(r.bytes())       // source
+	return words.found()
 }
 
 // bytes is text without a copy, and so is valid only inside the transaction.
@@ -145,7 +149,12 @@ func (f EventFilter) takes(data []byte) bool {
 	r := reader{data: data}
 	head := reader{data: r.bytes()}
 	desk, kind, subject, end := head.bytes(), head.bytes(), head.bytes(), head.time()
-	return (f.Desk == "" || f.Desk == string(desk)) && (f.Subject == "" || f.Subject == string(subject)) &&
+	chosen := (f.Desk == "" || f.Desk == string(desk)) && (f.Subject == "" || f.Subject == string(subject)) &&
 		(len(f.Types) == 0 || slices.ContainsFunc(f.Types, func(t lineage.Type) bool { return string(t) == string(kind) })) &&
-		(f.Until.IsZero() || !end.After(f.Until)) && (f.Words == nil || f.Words.in(data[r.at:]))
+		(f.Until.IsZero() || !end.After(f.Until))
+	if !chosen || f.Words == nil || len(f.Words.phrases) == 0 {
+		return chosen
+	}
+	f.Words.add(data[r.at:])
+	return f.Words.found()
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -36,22 +37,20 @@ func NewWords(search string) *Words {
 }
 
 // In reports whether the texts hold all the words between them.
-func (w *Words) In(texts ...string) bool { return w.in([]byte(strings.Join(texts, "\n"))) }
-
-func (w *Words) in(texts ...[]byte) bool {
-	if len(w.phrases) == 0 {
-		return true
-	}
-	w.folded = w.folded[:0]
+func (w *Words) In(texts ...string) bool {
 	for _, text := range texts {
-		w.folded = append(fold(w.folded, text), '|')
+		w.add([]byte(text))
 	}
-	for _, phrase := range w.phrases {
-		if !beginsWord(w.folded, phrase) {
-			return false
-		}
-	}
-	return true
+	return w.found()
+}
+
+func (w *Words) add(text []byte) { w.folded = append(fold(w.folded, text), '|') }
+
+// found reports whether what was added since it was last called holds all the words.
+func (w *Words) found() bool {
+	text := w.folded
+	w.folded = text[:0]
+	return !slices.ContainsFunc(w.phrases, func(phrase []byte) bool { return !beginsWord(text, phrase) })
 }
 
 func beginsWord(text, phrase []byte) bool {
@@ -80,22 +79,26 @@ func spaced(r rune) bool {
 func fold(out, text []byte) []byte {
 	const high, lower = 0x8080808080808080, 0x2020202020202020
 	plain := plainLetters()
-	for len(text) > 0 {
-		for len(text) >= 8 && binary.LittleEndian.Uint64(text)&high == 0 {
-			out, text = binary.LittleEndian.AppendUint64(out, binary.LittleEndian.Uint64(text)|lower), text[8:]
-		}
-		for len(text) > 0 && text[0] < utf8.RuneSelf {
-			out, text = append(out, text[0]|0x20), text[1:]
-		}
-		for len(text) > 0 && text[0] >= utf8.RuneSelf {
-			r, size := utf8.DecodeRune(text)
+	n := len(out)
+	out = slices.Grow(out, 3*len(text)) // an invalid byte becomes three
+	out = out[:cap(out)]
+	for i := 0; i < len(text); {
+		switch {
+		case i+8 <= len(text) && binary.LittleEndian.Uint64(text[i:])&high == 0:
+			binary.LittleEndian.PutUint64(out[n:], binary.LittleEndian.Uint64(text[i:])|lower)
+			i, n = i+8, n+8
+		case text[i] < utf8.RuneSelf:
+			out[n] = text[i] | 0x20
+			i, n = i+1, n+1
+		default:
+			r, size := utf8.DecodeRune(text[i:])
 			if int(r) < len(plain) {
 				r = plain[r]
 			}
-			out, text = utf8.AppendRune(out, r), text[size:]
+			i, n = i+size, n+utf8.EncodeRune(out[n:], r)
 		}
 	}
-	return out
+	return out[:n]
 }
 
 // plainLetters maps each rune up to general punctuation to its folded form.

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
@@ -79,6 +80,12 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if err := CheckAccess(listener.Addr().(*net.TCPAddr), s.settings.Token); err != nil {
 		return err
 	}
+	ctx, stop := context.WithCancel(ctx)
+	var warming sync.WaitGroup
+	defer warming.Wait()
+	defer stop()
+	warming.Go(func() { s.rubrics.KeepWarm(ctx) })
+
 	server := &http.Server{
 		Handler:           s.handler,
 		BaseContext:       func(net.Listener) context.Context { return ctx }, // ends the event streams

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/trackerd/trackerd/store"
@@ -15,6 +16,9 @@ import (
 const (
 	mostSorted = 20_000 // articles in one tree
 	keptTrees  = 6
+
+	warmFor   = 12 * time.Hour // after someone last asked for a tree
+	warmPause = 20 * time.Second
 )
 
 // A Contents is the rubric tree of some articles.
@@ -47,8 +51,9 @@ type Pointer struct {
 // A Rubricator builds trees, and keeps the latest few. It builds one at a time
 // and outside any transaction, so that no number of readers can starve the tracker.
 type Rubricator struct {
-	db   *store.Store
-	turn chan struct{}
+	db    *store.Store
+	turn  chan struct{}
+	asked atomic.Int64 // when, in Unix seconds
 
 	mu    sync.Mutex
 	trees []tree // the latest last
@@ -73,6 +78,32 @@ func NewRubricator(db *store.Store) *Rubricator {
 // Read returns the tree of a time range or a search, or else of the window at
 // q.At, with about top rubrics at its top, or as many as suit it for 0.
 func (r *Rubricator) Read(ctx context.Context, q Query, top int) (Contents, error) {
+	r.asked.Store(time.Now().Unix())
+	return r.read(ctx, q, top)
+}
+
+// KeepWarm builds each new window's tree before it is asked for, for as long as
+// someone reads rubrics at all. It returns when ctx ends.
+func (r *Rubricator) KeepWarm(ctx context.Context) {
+	for changed := r.db.Changed(); ; {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
+		changed = r.db.Changed()
+		if time.Since(time.Unix(r.asked.Load(), 0)) > warmFor {
+			continue
+		}
+		_, _ = r.read(ctx, Query{Limit: 1}, 0) // a reader meets the same error, and reports it
+		select {
+		case <-time.After(warmPause):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (r *Rubricator) read(ctx context.Context, q Query, top int) (Contents, error) {
 	var editions []edition
 	err := r.db.View(func(tx *store.Tx) (err error) {
 		editions, err = q.editions(tx)
