@@ -40,7 +40,7 @@ func expect(m *machine, desk string, articles []stream.Article) []string {
 
 func awaitEvents(t *testing.T, b *kafkatest.Broker, events []string) {
 	t.Helper()
-	eventually(t, "Kafka has every event", func() bool { return len(missing(events, values(b, "events"))) == 0 })
+	eventually(t, "Kafka has every event", func() bool { return len(missing(events, sentTo(b))) == 0 })
 }
 
 func TestDaemonsShareAConfigAndACluster(t *testing.T) {
@@ -60,7 +60,7 @@ func TestDaemonsShareAConfigAndACluster(t *testing.T) {
 	for _, p := range daemons {
 		p.stop()
 	}
-	requireAll(t, "events that no replay gives", values(b, "events"), all)
+	requireAll(t, "events that no replay gives", sentTo(b), all)
 	for m, own := range machines {
 		if !slices.Equal(m.export("events"), own) {
 			t.Error("a machine's log is not that of its own desk")
@@ -96,7 +96,7 @@ func TestALostMachineIsReplacedFromItsBackup(t *testing.T) {
 	p.stop()
 
 	// What it repeats is the same, byte for byte, so every topic kept its id.
-	requireAll(t, "events that no replay gives", values(b, "events"), events)
+	requireAll(t, "events that no replay gives", sentTo(b), events)
 	if !slices.Equal(spare.export("events"), events) {
 		t.Error("the replacement's log is not that of a replay")
 	}

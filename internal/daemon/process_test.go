@@ -138,8 +138,9 @@ func startKafka(t *testing.T, topics map[string]int32) *kafkatest.Broker {
 	return kafkatest.Start(t, options)
 }
 
-func values(b *kafkatest.Broker, topic string) (lines []string) {
-	for _, partition := range b.Read(topic) {
+// sentTo returns the events that a cluster holds, repeats included.
+func sentTo(b *kafkatest.Broker) (lines []string) {
+	for _, partition := range b.Read("events") {
 		for _, record := range partition {
 			lines = append(lines, string(record.Value))
 		}

@@ -85,7 +85,7 @@ func (d *daemon) prepare(r Reload) (desks []*desk, err error) {
 
 // checkFixed refuses a change to what is set up only at the start.
 func checkFixed(old, next *config.Config) error {
-	key := ""
+	var key string
 	switch {
 	case old.DB != next.DB:
 		key = "db"

@@ -92,7 +92,7 @@ func TestSoakKills(t *testing.T) {
 	eventually(t, "the hook has every alert", func() bool { return len(missing(alerts, room.posts("flaky"))) == 0 })
 	p.stop()
 
-	articles, events, sent := m.export("articles"), m.export("events"), values(b, "events")
+	articles, events, sent := m.export("articles"), m.export("events"), sentTo(b)
 	if len(articles) != len(published) {
 		t.Errorf("%d articles were published, and %d stored", len(published), len(articles))
 	}
