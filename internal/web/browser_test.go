@@ -169,7 +169,7 @@ func sinceILastLooked(b tab) {
 func preferences(b tab) {
 	must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Kathmandu"}))
 	b.open("/")
-	b.await(`$('#moment').textContent`, "Tuesday 10 March 13:45")
+	b.await(`$('#moment span').textContent`, "13:45")
 	light := must(chromedp.Run(b.ctx, chromedp.Evaluate[string](`getComputedStyle(document.body).backgroundColor`)))
 	b.press("t")
 	b.open("/?at=2026-03-10T06:45")

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ type rubricsPage struct {
 func (s *Server) rubricsPage(w http.ResponseWriter, r *http.Request) error {
 	p := newParams(r, zone(r))
 	q, top, id := p.query(rubricArticles), p.number("top", rubric.MaxTop), p.text("rubric")
-	if p.err != nil {
+	if q.At = cmp.Or(p.time("window"), q.At); p.err != nil {
 		return p.err
 	}
 	var page rubricsPage

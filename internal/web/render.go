@@ -90,6 +90,11 @@ func zone(r *http.Request) *time.Location {
 // Format writes a time in the reader's zone.
 func (v view) Format(layout string, t time.Time) string { return t.In(v.zone).Format(layout) }
 
+// Day writes a date in full, without the year if it is this one.
+func (v view) Day(t time.Time) string {
+	return strings.TrimSuffix(v.Format("Monday 2 January 2006", t), v.Format(" 2006", time.Now()))
+}
+
 // When writes a time as briefly as it can be understood at another.
 func (v view) When(t, now time.Time) string {
 	switch {

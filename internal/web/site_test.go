@@ -92,7 +92,7 @@ func newSite(t *testing.T, settings Settings) *site {
 	flood := s.news.Story("flood", "river", "flood").Report("River floods the old town", 4).Raise(lineage.Emerged)
 	ferry := s.news.Story("ferry", "ferry", "halt").Report("Ferries halt in the harbour", 2)
 	s.news.Close(1)
-	s.strike.Say("dock", "strike", "talks").Report("Dock talks resume", 1, func(it *window.Item) { it.Body = "A mediator has arrived." })
+	s.strike.Say("dock", "Strikes", "talks").Report("Dock talks resume", 1, func(it *window.Item) { it.Body = "A mediator has arrived." })
 	s.strike.Report("Dock talks resume", 2, func(it *window.Item) { it.CopyOf = 13 })
 	s.news.Close(1)
 	ferry.Join(s.strike)

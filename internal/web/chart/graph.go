@@ -14,7 +14,9 @@ const (
 
 const (
 	mostNodes = 16
-	mostEdges = 30
+	mostEdges = 24
+	// A link between two terms that both have this many adds only clutter.
+	enoughEdges = 3
 )
 
 // A Graph is an island: terms, and the links between them.
@@ -48,7 +50,11 @@ func NewGraph(links []Link) Graph {
 	find := func(word string) int {
 		return slices.IndexFunc(g.Nodes, func(n Node) bool { return n.Word == word })
 	}
+	degree := map[string]int{}
 	for _, link := range links {
+		if min(degree[link.A], degree[link.B]) >= enoughEdges {
+			continue
+		}
 		known := len(g.Nodes)
 		for _, word := range []string{link.A, link.B} {
 			if find(word) < 0 {
@@ -59,6 +65,8 @@ func NewGraph(links []Link) Graph {
 			g.Nodes = g.Nodes[:known]
 			continue
 		}
+		degree[link.A]++
+		degree[link.B]++
 		share := link.Strength / links[0].Strength
 		edge := Edge{find(link.A), find(link.B), round(0.7 + 2.6*share)}
 		g.Edges = append(g.Edges, edge)
@@ -82,7 +90,7 @@ func NewGraph(links []Link) Graph {
 func (g Graph) hops() [][]float64 {
 	hops := make([][]float64, len(g.Nodes))
 	for i := range hops {
-		hops[i] = slices.Repeat([]float64{3.2}, len(g.Nodes))
+		hops[i] = slices.Repeat([]float64{2.6}, len(g.Nodes))
 	}
 	for _, e := range g.Edges {
 		hops[e.A][e.B], hops[e.B][e.A] = 1, 1

@@ -91,10 +91,10 @@ func outline(top, bottom []float64) string {
 func caption(label string, top, bottom []float64, width float64) Caption {
 	const size = 11.5
 	for {
-		span := int((textWidth(label, size)+8)/width*float64(len(top))) + 1
+		span := int(0.8*textWidth(label, size)/width*float64(len(top))) + 1 // its ends may graze an edge
 		var best Caption
-		room := size
-		for x := 0; x+span < len(top); x++ {
+		room := size + 2
+		for x := span/8 + 1; x+span+span/8+1 < len(top); x++ {
 			high, low := slices.Max(top[x:x+span+1]), slices.Min(bottom[x:x+span+1])
 			if low-high > room {
 				room = low - high

@@ -85,10 +85,12 @@ func (f Flow) streams(e edition, q Query, edits map[string]store.Edit) []Stream 
 					delete(times, number)
 				}
 			}
-			// Many publishers make a main topic, and the latest window's come first.
-			if s.score = max(s.score, s.Articles*max(1, v.Publishers)); at.Equal(e.End) {
-				s.score *= 2 * flowWindows
+			// Many publishers make a main topic, and those of the latest window count double.
+			weight := max(1, v.Publishers)
+			if at.Equal(e.End) {
+				weight *= 2
 			}
+			s.score = max(s.score, weight*s.Articles)
 		}
 	}
 	return slices.DeleteFunc(streams, func(s Stream) bool { return s.Articles == 0 })

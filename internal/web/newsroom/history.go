@@ -2,8 +2,6 @@ package newsroom
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -11,15 +9,13 @@ import (
 	"github.com/trackerd/trackerd/window"
 )
 
-// historyWindows is how many windows' lengths of a topic's past are read at once.
-const historyWindows = 45
-
 // A History is all that is known of one topic.
 type History struct {
 	Topic  Topic     `json:"topic"`           // as it stands, or at its height if it has left
 	End    time.Time `json:"end"`             // of the window that it is seen from
 	Left   time.Time `json:"left,omitzero"`   // the first window that lacked it, if this one does
 	Merged time.Time `json:"merged,omitzero"` // when the topic that was asked for joined another, on its way to this one
+	Heir   string    `json:"heir,omitempty"`  // the topic that its last few articles joined
 	Older  time.Time `json:"older,omitzero"`  // set if it reaches further back: ask at this time
 
 	Total      int        `json:"articles"` // over its life
@@ -78,6 +74,9 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	if h.Moments, err = moments(tx.TopicEvents(l.ID), l.now.End); err != nil {
 		return History{}, err
 	}
+	if l.absorbed() {
+		h.Heir = l.Heir
+	}
 	h.Shifts, h.Relatives, h.Links = shifts(l.versions), relatives(tx, l, edits), links(d.Graph(l.Number, shown.End))
 
 	from, to := h.Topic.Started, h.End
@@ -92,67 +91,10 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	return h, nil
 }
 
-// A life is a topic and the articles that it has held.
-type life struct {
-	store.Topic
-	now        edition
-	last, peak store.Version
-	versions   []store.Version // a sample, oldest first
-	items      []*window.Item  // in time order
-	older      time.Time
-}
-
-func readLife(tx *store.Tx, q Query) (l life, err error) {
-	topic, ok := tx.Topic(q.Topic)
-	for ok && topic.Heir != "" && !topic.Absorbed().After(q.at()) {
-		heir, found := tx.Topic(topic.Heir)
-		if !found || !heir.Absorbed().IsZero() && heir.Absorbed().Before(topic.Absorbed()) {
-			break
-		}
-		topic = heir
-	}
-	if !ok {
-		return l, fmt.Errorf("%q: %w", q.Topic, store.ErrNoTopic)
-	}
-	d := topic.Desk
-	w, _ := d.Window(q.at())
-	l = life{Topic: topic, now: edition{w, d, d.Settings.Window.Length}}
-	if l.last, ok = d.Version(topic.Number, w.End); !ok {
-		return l, fmt.Errorf("%q: %w at that time; it began at %s", q.Topic, store.ErrNoTopic, topic.Born.Format(time.RFC3339))
-	}
-	held := map[uint64]bool{}
-	horizon, step := l.last.Since.Add(-historyWindows*l.now.length), l.now.length/(2*samples)
-	earlier := func(v store.Version) (store.Version, bool) {
-		if at := v.Since.Add(-step); at.After(topic.Born) {
-			return d.Version(topic.Number, at)
-		}
-		first, ok := d.Version(topic.Number, topic.Born)
-		return first, ok && first.Since.Before(v.Since)
-	}
-	for v := l.last; ok; v, ok = earlier(v) {
-		if v.Since.Before(horizon) {
-			l.older = v.Since
-			break
-		}
-		l.versions = append(l.versions, v)
-		for _, number := range v.Articles {
-			held[number] = true
-		}
-		if cmp.Or(v.Publishers-l.peak.Publishers, len(v.Articles)-len(l.peak.Articles)) > 0 {
-			l.peak = v
-		}
-	}
-	slices.Reverse(l.versions)
-	l.items = d.Numbered(slices.Sorted(maps.Keys(held)))
-	slices.SortFunc(l.items, func(a, b *window.Item) int { return place(a).Compare(place(b)) })
-	return l, nil
-}
-
 // timeline counts items in bins of a round length, over at least half a window.
 func timeline(items []*window.Item, from, to time.Time, length time.Duration) Counts {
-	const mostBins = 130
 	span := max(to.Sub(from), length/2)
-	bin := span/mostBins + 1
+	bin := span/time.Duration(min(max(len(items), 50), 140)) + 1
 	for _, minutes := range []time.Duration{1, 5, 15, 30, 60, 3 * 60, 6 * 60, 12 * 60, 24 * 60} {
 		if bin <= minutes*time.Minute {
 			bin = minutes * time.Minute

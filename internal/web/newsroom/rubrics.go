@@ -37,7 +37,7 @@ type Rubric struct {
 	Name     string    `json:"name"`
 	Keywords []string  `json:"keywords"`
 	Size     int       `json:"size"`     // its children's articles included
-	Articles []Article `json:"articles"` // most typical first, up to the limit
+	Articles []Article `json:"articles"` // most typical first and repeated titles last, up to the limit
 	Children []Rubric  `json:"children"`
 	SeeAlso  []Pointer `json:"see_also"`
 }
@@ -179,9 +179,16 @@ func convert(rubrics []*rubric.Rubric, shown map[*stream.Article]Article) []Rubr
 	list := make([]Rubric, len(rubrics))
 	for i, r := range rubrics {
 		list[i] = Rubric{ID: r.ID, Lang: r.Lang, Name: r.Name, Keywords: r.Keywords, Size: len(r.Articles), Children: convert(r.Children, shown)}
+		var repeats []Article
+		titles := map[string]bool{}
 		for _, a := range r.Articles {
-			list[i].Articles = append(list[i].Articles, shown[a])
+			if a := shown[a]; titles[a.Title] {
+				repeats = append(repeats, a)
+			} else {
+				titles[a.Title], list[i].Articles = true, append(list[i].Articles, a)
+			}
 		}
+		list[i].Articles = append(list[i].Articles, repeats...)
 		for _, other := range r.SeeAlso {
 			list[i].SeeAlso = append(list[i].SeeAlso, Pointer{other.ID, other.Name})
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/window/terms/lang"
 )
 
 // leadingTerms is how high a term must rise to count as gained. It is lost only
@@ -24,8 +25,17 @@ type Shift struct {
 // shifts compares a topic's versions, given oldest first. A change counts only
 // if the next version bears it out.
 func shifts(versions []store.Version) (list []Shift) {
+	// The usual spelling of a term moves, as from "release" to "released".
+	stems, language := map[string]string{}, lang.For(versions[0].Lang)
+	for _, v := range versions {
+		for _, term := range v.Terms {
+			if _, ok := stems[term]; !ok {
+				stems[term] = language.Stem(strings.ToLower(term))
+			}
+		}
+	}
 	has := func(terms []string, term string) bool {
-		return slices.ContainsFunc(terms, func(t string) bool { return strings.EqualFold(t, term) })
+		return slices.ContainsFunc(terms, func(t string) bool { return stems[t] == stems[term] })
 	}
 	leading := slices.Clone(head(versions[0].Terms, leadingTerms))
 	for i := 1; i < len(versions); i++ {

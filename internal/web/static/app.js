@@ -47,7 +47,7 @@ function show(fresh) {
 function patch(fresh) {
   if (!fresh) return;
   const rows = $$('.story'), freshRows = $$('.story', fresh);
-  if (document.hidden || rows.length === 0) return show(fresh);
+  if (rows.length === 0 && (freshRows.length > 0 || !$('#found'))) return show(fresh);
   const ids = rows.map(row => row.id);
   const added = freshRows.filter(row => !ids.includes(row.id)).length;
   const moved = freshRows.length !== ids.length || freshRows.some((row, i) => row.id !== ids[i]);
@@ -111,13 +111,15 @@ function markUnseen() {
 // only when the reader has been gone for a minute.
 function arrive() {
   const left = JSON.parse(localStorage.getItem('left'));
-  if (left && Date.now() - left.when > 60_000) localStorage.setItem('looked', looked = left.end);
+  const away = left !== null && Date.now() - left.when > 60_000;
+  if (away) localStorage.setItem('looked', looked = left.end);
   markUnseen();
+  return away;
 }
 
 function leave() {
   const left = JSON.parse(localStorage.getItem('left'));
-  const end = $('#stories')?.dataset.live ? $('#moment').dateTime : left?.end;
+  const end = $('#stories')?.dataset.live ?? left?.end;
   if (end) localStorage.setItem('left', JSON.stringify({end, when: Date.now()}));
 }
 
@@ -187,6 +189,11 @@ addEventListener('change', ({target}) => {
   if (target.matches('select')) target.form.requestSubmit();
 });
 
+// A date is changed one field at a time, so it counts only once it is left.
+addEventListener('focusout', ({target}) => {
+  if (target.matches('#when [name=at]') && target.value !== target.defaultValue) target.form.requestSubmit();
+});
+
 addEventListener('input', ({target}) => {
   if (target.id !== 'slider') return;
   clearTimeout(target.timer);
@@ -211,9 +218,9 @@ function highlight({target}) {
 addEventListener('pointerover', highlight);
 addEventListener('focusin', highlight);
 
-document.addEventListener('visibilitychange', () => {
+document.addEventListener('visibilitychange', async () => {
   if (document.hidden) leave();
-  else arrive();
+  else if (arrive() && $('#stories') && scrollY === 0) show(await load()); // nothing is being read yet
   listen();
 });
 
