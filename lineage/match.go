@@ -8,11 +8,7 @@ import (
 	"github.com/trackerd/trackerd/window/terms"
 )
 
-// sharedLinks is the two-link rule: a cluster may continue a stream only if
-// they share so many links.
-const sharedLinks = 2
-
-// A claim is a stream that a topic may continue.
+// A claim is a stream that a topic may continue, since they share two links.
 type claim struct {
 	topic           *current
 	stream          *Stream
@@ -54,7 +50,7 @@ func (l *Lineage) appendClaims(claims []claim, t *current) []claim {
 			claims[first+at].links++
 		}
 	}
-	return claims[:first+len(slices.DeleteFunc(claims[first:], func(c claim) bool { return c.links < sharedLinks }))]
+	return claims[:first+len(slices.DeleteFunc(claims[first:], func(c claim) bool { return c.links < window.TopicLinks }))]
 }
 
 // common counts the numbers that two sorted lists share.

@@ -62,11 +62,9 @@ func (l *Lineage) track(slice window.Slice) *step {
 			delete(l.articles, number)
 		}
 	}
-	for i := range slice.Clusters {
-		c := &slice.Clusters[i]
-		if len(c.Links) < sharedLinks {
-			continue // it could never go on
-		}
+	clusters := slice.Clusters()
+	for i := range clusters {
+		c := &clusters[i]
 		t := &current{Topic: Topic{Cluster: c}, links: linkHashes(c), articles: make([]*article, len(c.Items))}
 		for j, it := range c.Items {
 			t.articles[j] = l.articles[it.Number]

@@ -13,9 +13,9 @@ import (
 // rankedItems is how many of an island's articles compete for its headline.
 const rankedItems = 200
 
-// islands clusters the picked items by the paper's method, depth levels deep.
-func (s Settings) islands(items []*Item, texts []*terms.Text, picked []int32, depth int) []Cluster {
-	corpus := terms.NewCorpus(texts, picked)
+// islands clusters the picked items by the paper's method.
+func (in input) islands(picked []int32, s Settings) []Cluster {
+	corpus := terms.NewCorpus(in.texts, picked)
 	counts, support := corpus.Counts, 1
 	if !s.Pretokenized {
 		// With a support of 1, a word that one article repeats would make a link.
@@ -26,7 +26,7 @@ func (s Settings) islands(items []*Item, texts []*terms.Text, picked []int32, de
 		ts = int(s.Ts * float64(len(picked)))
 	}
 	graph := island.NewGraph(counts, island.Options{Support: support, Key: corpus.Key})
-	found := graph.Islands(s.Variant, ts)
+	found := slices.DeleteFunc(graph.Islands(s.Variant, ts), func(isl island.Island) bool { return len(isl.Links) < in.links })
 
 	return describeEach(corpus, len(found), func(i int, w *terms.Wording) Cluster {
 		isl := found[i]
@@ -39,14 +39,14 @@ func (s Settings) islands(items []*Item, texts []*terms.Text, picked []int32, de
 		c := worded(corpus, w, ranked, isl.Links)
 		latest := isl.Documents[max(len(members)-rankedItems, 0):]
 		w.Rank(latest)
-		c.Items, c.Ranked = pick(items, members), pick(items, pick(picked, latest))
+		c.Items, c.Ranked = pick(in.items, members), pick(in.items, pick(picked, latest))
 		c.Headline = c.Ranked[0]
 		c.Query = query(c, s.Variant)
-		if depth > 1 && len(members) < len(picked) {
+		if s.Depth > 1 && len(members) < len(picked) {
 			// Ts keeps its share of the articles, or no child could fill it.
 			below := s
-			below.Ts = float64(ts) / float64(len(picked))
-			c.Children = below.islands(items, texts, members, depth-1)
+			below.Ts, below.Depth = min(float64(ts)/float64(len(picked)), 0.99), s.Depth-1
+			c.Children = in.islands(members, below)
 			sortClusters(c.Children)
 		}
 		return c

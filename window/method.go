@@ -21,19 +21,23 @@ func (s Settings) reading() terms.Options {
 	return terms.Options{Words: words, Pretokenized: s.Pretokenized}
 }
 
+// An input is what a method clusters. Methods name items by their places in it.
+type input struct {
+	items []*Item
+	texts []*terms.Text // beside items
+	links int           // the fewest that a cluster may have
+}
+
 // cluster clusters each language apart, since its terms would otherwise link
-// just by sharing it.
-func (s Settings) cluster(items []*Item) []Cluster {
-	texts := make([]*terms.Text, len(items))
-	for i, it := range items {
-		texts[i] = it.text
-	}
+// just by sharing it. It leaves out the clusters with fewer than so many links.
+func (s Settings) cluster(items []*Item, texts []*terms.Text, links int) []Cluster {
+	in := input{items, texts, links}
 	var clusters []Cluster
 	for _, language := range terms.Languages(texts) {
 		if s.Method == Islands {
-			clusters = append(clusters, s.islands(items, texts, language, s.Depth)...)
+			clusters = append(clusters, in.islands(language, s)...)
 		} else {
-			clusters = append(clusters, stories(items, texts, language)...)
+			clusters = append(clusters, in.stories(language)...)
 		}
 	}
 	sortClusters(clusters)
@@ -47,7 +51,7 @@ func sortClusters(clusters []Cluster) {
 // describeEach returns the n clusters that describe gives, less the empty ones.
 func describeEach(corpus *terms.Corpus, n int, describe func(i int, w *terms.Wording) Cluster) []Cluster {
 	clusters := make([]Cluster, n)
-	parallel.Over(n, 32, func(indexes iter.Seq[int]) {
+	parallel.Over(n, 128, func(indexes iter.Seq[int]) {
 		wording := corpus.NewWording()
 		for i := range indexes {
 			clusters[i] = describe(i, wording)

@@ -9,56 +9,64 @@ import (
 
 // stories clusters the picked items. Of a set of copies only the first is
 // evidence, and the rest go where it goes.
-func stories(items []*Item, texts []*terms.Text, picked []int32) []Cluster {
-	var firsts []int32
-	followers := map[int32][]int32{}
-	firstOf := map[uint64]int32{}
-	for _, p := range picked {
-		if it := items[p]; it.CopyOf != 0 {
-			firstOf[it.CopyOf] = -1
-		}
-	}
-	for _, p := range picked {
-		first, copied := firstOf[items[p].Original()]
-		if copied && first >= 0 {
-			followers[first] = append(followers[first], p)
-			continue
-		}
-		if copied {
-			firstOf[items[p].Original()] = p
-		}
-		firsts = append(firsts, p)
-	}
+func (in input) stories(picked []int32) []Cluster {
+	firsts, repeats := in.foldCopies(picked)
 	withCopies := func(articles []int32) []*Item {
 		places := pick(firsts, articles)
-		for _, p := range places {
-			places = append(places, followers[p]...)
+		for _, d := range articles {
+			places = append(places, repeats[d]...)
 		}
 		slices.Sort(places)
-		return pick(items, places)
+		return pick(in.items, places)
 	}
 
-	corpus := terms.NewCorpus(texts, firsts)
+	corpus := terms.NewCorpus(in.texts, firsts)
 	found := story.Find(corpus)
-	inStory := make([]bool, len(firsts))
+	unplaced := slices.Clone(repeats)
 	for _, st := range found {
 		for _, d := range st.Articles {
-			inStory[d] = true
+			unplaced[d] = nil
 		}
 	}
-	for d, p := range firsts {
-		if !inStory[d] && len(followers[p]) > 0 {
+	for d, copies := range unplaced {
+		if len(copies) > 0 {
 			found = append(found, story.Alone(corpus, int32(d)))
 		}
 	}
+	found = slices.DeleteFunc(found, func(st story.Story) bool { return len(st.Links) < in.links || len(st.Terms) == 0 })
+
 	return describeEach(corpus, len(found), func(i int, w *terms.Wording) Cluster {
 		st := found[i]
 		w.Study(st.Terms, st.Articles)
 		c := worded(corpus, w, st.Terms, st.Links)
 		c.Items, c.Also, c.Cohesion = withCopies(st.Articles), withCopies(st.Also), st.Cohesion
-		w.Rank(st.Articles[:(2*len(st.Articles)+2)/3])
-		c.Ranked = pick(items, pick(firsts, st.Articles))
+		w.Rank(st.Articles[:(2*len(st.Articles)+2)/3]) // a headline comes from the more typical
+		c.Ranked = pick(in.items, pick(firsts, st.Articles))
 		c.Headline = c.Ranked[0]
 		return c
 	})
+}
+
+// foldCopies returns the picked items that repeat no earlier one, and beside
+// each of them those that repeat it.
+func (in input) foldCopies(picked []int32) (firsts []int32, repeats [][]int32) {
+	const unseen = -1
+	first := map[uint64]int{} // by the Number that copies share: a place in firsts
+	for _, p := range picked {
+		if original := in.items[p].CopyOf; original != 0 {
+			first[original] = unseen
+		}
+	}
+	firsts, repeats = make([]int32, 0, len(picked)), make([][]int32, len(picked))
+	for _, p := range picked {
+		original := in.items[p].Original()
+		if at, copied := first[original]; copied && at != unseen {
+			repeats[at] = append(repeats[at], p)
+			continue
+		} else if copied {
+			first[original] = len(firsts)
+		}
+		firsts = append(firsts, p)
+	}
+	return firsts, repeats
 }

@@ -4,6 +4,7 @@ package window
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/trackerd/trackerd/stream"
@@ -19,14 +20,21 @@ type Window struct {
 	departed int // items that have left since the reader's vocabulary was new
 }
 
+// TopicLinks is how many links a cluster must share with a topic to continue it.
+const TopicLinks = 2
+
 // A Habit is what has been learned of one publisher's boilerplate.
 type Habit = terms.Habit
 
 // A Slice is a closed window.
 type Slice struct {
-	End      time.Time
-	Items    []*Item   // in (time, id) order
-	Clusters []Cluster // largest first
+	End   time.Time
+	Items []*Item // in (time, id) order
+
+	// Clusters returns those with two links or more, largest first; no other
+	// could go on as a topic. The first call does the work. Slices may do that
+	// side by side, but not during a Close.
+	Clusters func() []Cluster
 }
 
 // New returns a window that goes on from an earlier one, given the items that
@@ -50,7 +58,7 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 	}
 	slices.SortFunc(items, compareItems)
 	New(s, nil, nil).admit(items)
-	return s.cluster(items)
+	return s.cluster(items, textsOf(items), 0)
 }
 
 // Close moves the window's end forward, admits the items that have arrived
@@ -75,7 +83,8 @@ func (w *Window) Close(end time.Time, arrived []*Item) Slice {
 	}
 	w.admit(arrived)
 	items := merge(held, arrived)
-	w.last = Slice{end, items, w.settings.cluster(items)}
+	texts := textsOf(items)
+	w.last = Slice{end, items, sync.OnceValue(func() []Cluster { return w.settings.cluster(items, texts, TopicLinks) })}
 	return w.last
 }
 
@@ -112,6 +121,14 @@ func merge(many, few []*Item) []*Item {
 		all, many = append(append(all, many[:before]...), it), many[before:]
 	}
 	return append(all, many...)
+}
+
+func textsOf(items []*Item) []*terms.Text {
+	texts := make([]*terms.Text, len(items))
+	for i, it := range items {
+		texts[i] = it.text
+	}
+	return texts
 }
 
 func articlesOf(items []*Item) []*stream.Article {

@@ -101,7 +101,7 @@ func (d *desk) next(clock time.Time) (end time.Time, ok bool) {
 	if end.After(clock) {
 		return end, false
 	}
-	if d.newest.Before(end.Add(-d.Length)) && d.lineage.Idle() {
+	if d.emptyAt(end) && d.lineage.Idle() {
 		if len(queue) > 0 && !queue[0].FirstWindow.After(clock) {
 			clock = queue[0].FirstWindow.Add(-1)
 		}
@@ -110,29 +110,6 @@ func (d *desk) next(clock time.Time) (end time.Time, ok bool) {
 	return end, true
 }
 
-// close closes the window with the given end, which is after the last.
-func (d *desk) close(end time.Time, catchUp bool) (c store.Closed, err error) {
-	queue := d.queue()
-	for len(queue) > 0 && !queue[0].FirstWindow.After(end) {
-		c.Admitted = append(c.Admitted, queue[0])
-		d.newest = later(d.newest, queue[0].Published)
-		queue[0], queue = nil, queue[1:]
-	}
-	d.waiting, d.end = queue, end
-	slices.SortFunc(c.Admitted, func(a, b *window.Item) int { return stream.Compare(a.Article, b.Article) })
-
-	var events []lineage.Event
-	c.Slice = d.window.Close(end, slices.Clone(c.Admitted))
-	c.Topics, events = d.lineage.Step(c.Slice)
-	c.Events = make([]store.Entry, len(events))
-	for i := range events {
-		if c.Events[i], err = store.NewEntry(&events[i], catchUp); err != nil {
-			return c, err
-		}
-	}
-	if d.journal != nil {
-		c.Learned, c.Checkpoint = d.window.Learned(), d.lineage.Checkpoint()
-		d.journal.Close(c)
-	}
-	return c, nil
-}
+// emptyAt reports whether every admitted article is too old for a window. Only
+// then does next ask the lineage, which must by then have seen every cut.
+func (d *desk) emptyAt(end time.Time) bool { return d.newest.Before(end.Add(-d.Length)) }

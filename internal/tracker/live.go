@@ -170,10 +170,10 @@ func (d *liveDesk) advance(ctx context.Context) error {
 		if !ok {
 			return nil
 		}
-		return d.closeWindow(end, false)
+		return d.closeRound(end)
 	}
 	for end, ok := d.next(d.clock); ok; end, ok = d.next(d.clock) {
-		if err := cmp.Or(ctx.Err(), d.closeWindow(end, d.catchUp)); err != nil {
+		if err := cmp.Or(ctx.Err(), d.closeRound(end)); err != nil {
 			return err
 		}
 		if time.Since(d.lastCommit) > commitEvery {
@@ -185,20 +185,27 @@ func (d *liveDesk) advance(ctx context.Context) error {
 	return nil
 }
 
-func (d *liveDesk) closeWindow(end time.Time, catchUp bool) error {
+// closeRound closes a window and, on the articles' own time, some that follow it.
+func (d *liveDesk) closeRound(end time.Time) error {
 	began := time.Now()
-	closed, err := d.close(end, catchUp)
+	var r round
+	for more := true; more && !r.cut(d.desk, end) && d.wall == nil; {
+		end, more = d.next(d.clock)
+	}
+	closed, err := r.finish(d.wall == nil && d.catchUp)
 	d.dirty = true
 	s := &d.status
-	s.Closes++
 	s.CloseTime += time.Since(began)
-	s.LastClose, s.End, s.Articles, s.Topics = time.Now(), end, len(closed.Slice.Items), len(closed.Topics)
-	for _, it := range closed.Admitted {
-		if it.Published.Before(end.Add(-d.Length)) {
-			s.Late++
+	for _, c := range closed {
+		s.Closes++
+		s.LastClose, s.End, s.Articles, s.Topics = time.Now(), c.Slice.End, len(c.Slice.Items), len(c.Topics)
+		for _, it := range c.Admitted {
+			if it.Published.Before(s.End.Add(-d.Length)) {
+				s.Late++
+			}
 		}
+		d.log.Debug("window closed", zap.Time("end", s.End), zap.Int("articles", s.Articles), zap.Int("topics", s.Topics))
 	}
-	d.log.Debug("window closed", zap.Time("end", end), zap.Int("articles", s.Articles), zap.Int("topics", s.Topics))
 	return err
 }
 

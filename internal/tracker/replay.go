@@ -47,9 +47,14 @@ func Replay(ctx context.Context, articles []stream.Article, o ReplayOptions) (er
 		}
 	}
 	for d, end := r.next(); d != nil; d, end = r.next() {
-		if err := cmp.Or(ctx.Err(), r.close(d, end)); err != nil {
-			return err
+		if d.acceptUpTo(end); r.round.cut(d.desk, end) {
+			if err := cmp.Or(ctx.Err(), r.finish()); err != nil {
+				return err
+			}
 		}
+	}
+	if err := r.finish(); err != nil {
+		return err
 	}
 	for _, d := range r.desks {
 		d.acceptNext(len(d.input)) // they are stored, to wait for a later window
@@ -60,6 +65,7 @@ func Replay(ctx context.Context, articles []stream.Article, o ReplayOptions) (er
 type replay struct {
 	ReplayOptions
 	desks      []*plannedDesk
+	round      round
 	out        *bufio.Writer
 	snapshots  *snapshots
 	unsent     []store.Entry // not yet committed
@@ -77,15 +83,18 @@ func (r *replay) next() (first *plannedDesk, end time.Time) {
 	return first, end
 }
 
-func (r *replay) close(d *plannedDesk, end time.Time) error {
-	d.acceptUpTo(end)
-	closed, err := d.close(end, true) // a backfill pages nobody
+// finish finishes the round of windows, and commits if it is time to.
+func (r *replay) finish() error {
+	closed, err := r.round.finish(true) // a backfill pages nobody
 	if err != nil {
 		return err
 	}
-	if r.snapshots != nil {
-		if err := r.snapshots.write(d.name, closed); err != nil {
-			return err
+	for _, c := range closed {
+		r.unsent = append(r.unsent, c.Events...)
+		if r.snapshots != nil {
+			if err := r.snapshots.write(c.desk.name, c.Closed); err != nil {
+				return err
+			}
 		}
 	}
 	if r.Progress != nil {
@@ -96,7 +105,6 @@ func (r *replay) close(d *plannedDesk, end time.Time) error {
 		r.Progress(int64(accepted - r.reported))
 		r.reported = accepted
 	}
-	r.unsent = append(r.unsent, closed.Events...)
 	if time.Since(r.lastCommit) < commitEvery {
 		return nil
 	}

@@ -1,10 +1,7 @@
 // Package chance gives the binomial tail in logs, where it cannot underflow.
 package chance
 
-import (
-	"math"
-	"sync"
-)
+import "math"
 
 // Significance is the chance, over all that is tested, of one false finding.
 const Significance = 0.03
@@ -40,17 +37,16 @@ func (r Rate) LogAtLeast(k, n int) float64 {
 	return r.LogExactly(k, n) + math.Log(sum)
 }
 
-var smallLogFactorials = sync.OnceValue(func() *[4096]float64 {
-	var table [4096]float64
-	for n := range table {
-		table[n], _ = math.Lgamma(float64(n + 1))
+var smallLogFactorials = func() (logs [1024]float64) {
+	for n := 2; n < len(logs); n++ {
+		logs[n] = logs[n-1] + math.Log(float64(n))
 	}
-	return &table
-})
+	return logs
+}()
 
 func logFactorial(n int) float64 {
-	if table := smallLogFactorials(); n < len(table) {
-		return table[n]
+	if n < len(smallLogFactorials) {
+		return smallLogFactorials[n]
 	}
 	value, _ := math.Lgamma(float64(n + 1))
 	return value

@@ -96,7 +96,7 @@ type tested struct {
 	term     int32
 	uses     int         // N_j
 	rate     chance.Rate // n_i / n
-	needed   uint64      // fewer uses of another term beside it are never significant
+	needed uint64 // a tail is never below p^k, so fewer uses beside it are never significant
 	postings []posting
 }
 
@@ -135,9 +135,8 @@ func newTest(counts, postings *vector.Matrix, support int) *test {
 			uses += int(c.Value)
 			reach += lengths[c.Index]
 		}
-		// A tail is never below p^k. No document's share of the text is below 1/total.
-		if reach == total || -float64(uses)*math.Log(float64(total)) >= t.threshold {
-			continue
+		if reach == total {
+			continue // it is in every document
 		}
 		rate := chance.NewRate(float64(reach) / float64(total))
 		t.terms = append(t.terms, tested{term: term, uses: uses, rate: rate, needed: uint64(t.threshold/rate.Log) + 1})

@@ -13,8 +13,6 @@ import (
 const (
 	storyTerms = 10
 	storyLinks = 64
-	// A second member's mean cosine is at least this share of the story's cohesion.
-	alsoShare = 0.5
 )
 
 // stories describes the groups that chance does not explain.
@@ -29,11 +27,7 @@ func (p *partition) stories(graph *island.Graph) []Story {
 		}
 	}
 
-	second := make([]int32, len(p.home))
-	vector.NewIndex(p.means, searchDepth).Search(p.vectors, func(d int, cosines vector.Vector) {
-		second[d] = p.bestFit(cosines, alsoShare, p.home[d])
-	})
-	for d, g := range second {
+	for d, g := range p.second {
 		if g != none {
 			stories[g].Also = append(stories[g].Also, int32(d))
 		}
@@ -92,8 +86,9 @@ func (p *partition) owner(articles []int32) int32 {
 // chanceOverlap returns the chance that a term of one article is in another.
 func (s *space) chanceOverlap() float64 {
 	pairs := 0.0
-	for _, n := range s.vectors.Frequencies() {
-		pairs += float64(n) * float64(n-1)
+	for term := range s.postings.Len() {
+		n := float64(len(s.postings.Row(term)))
+		pairs += n * (n - 1)
 	}
 	return pairs / float64(len(s.counts.Cells)) / float64(s.counts.Len()-1)
 }

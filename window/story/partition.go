@@ -6,16 +6,13 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-const (
-	none = -1
-	// searchDepth is how many groups a search considers for each term.
-	searchDepth = 32
-)
+const none = -1
 
 // A partition puts each article in at most one group.
 type partition struct {
 	*space
 	home   []int32   // by article: its group, or none
+	second []int32   // by article: the group that it belongs to second, or none
 	groups [][]int32 // as of the last regroup
 
 	// These are as of the last measure.
@@ -26,13 +23,14 @@ type partition struct {
 }
 
 func newPartition(s *space) *partition {
-	return &partition{space: s, home: slices.Repeat([]int32{none}, s.vectors.Len())}
+	nowhere := slices.Repeat([]int32{none}, s.vectors.Len())
+	return &partition{space: s, home: nowhere, second: slices.Clone(nowhere)}
 }
 
 // regroup lists the groups that home describes, and numbers them afresh in
 // order of their first articles. An article alone is in no group.
 func (p *partition) regroup() {
-	sizes := make([]int32, slices.Max(p.home)+1)
+	sizes := make([]int32, max(slices.Max(p.home), slices.Max(p.second))+1)
 	for _, g := range p.home {
 		if g != none {
 			sizes[g]++
@@ -51,6 +49,11 @@ func (p *partition) regroup() {
 		}
 		g = numbers[g] - 1
 		p.home[d], p.groups[g] = g, append(p.groups[g], int32(d))
+	}
+	for d, g := range p.second {
+		if g != none {
+			p.second[d] = numbers[g] - 1
+		}
 	}
 }
 

@@ -2,8 +2,8 @@ package story
 
 import (
 	"math"
+	"slices"
 
-	"github.com/trackerd/trackerd/window/vector"
 )
 
 const (
@@ -11,96 +11,95 @@ const (
 	minCohesion = 0.08
 	// An article may join a group if its mean cosine with the members is this
 	// share of the group's cohesion.
-	joinShare = 0.32
+	joinShare = 0.28
+	// It is a second member of another group at this share.
+	secondShare = 0.5
 	// Two articles in no group start one at this cosine.
 	pairCosine = 0.33
 	// Two groups are one story if their affinity reaches this.
 	sameStory = 0.53
 )
 
-// affinity compares the mean cosine between two groups with those within them.
-func (s *space) affinity(between, cohesionA, cohesionB float32) float32 {
-	return between / sqrt(max(cohesionA, s.expected)*max(cohesionB, s.expected))
-}
+// scale returns what a group's mean cosine with another is measured against.
+// Their affinity is that cosine over both of their scales.
+func (s *space) scale(cohesion float32) float32 { return sqrt(max(cohesion, s.expected)) }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
-// move puts each article in the group that it fits best, and pairs up the
-// articles that fit none.
+// move puts each article in the group that it fits best, and notes the runner-up.
 func (p *partition) move() {
 	p.measure()
-	vector.NewIndex(p.means, searchDepth).Search(p.vectors, func(d int, cosines vector.Vector) {
-		if own := p.home[d]; own != none {
-			for i, c := range cosines {
-				if c.Index == own { // leave out its cosine with itself
-					n := float32(len(p.groups[own]))
-					cosines[i].Value = (c.Value*n - p.squares[d]) / (n - 1)
-				}
+	terms, _ := leading(p.means)
+	bar := func(g int) float32 { return max(p.cohesion[g], p.expected) }
+	cosines := search{p.means, terms, p.vectors, p.postings, func(g int) float32 { return joinShare * bar(g) }}.run()
+
+	type fit struct {
+		group  int32
+		value  float32
+		strong bool // enough to be a second member
+	}
+	nowhere := fit{group: none}
+	fits := slices.Repeat([][2]fit{{nowhere, nowhere}}, len(p.home))
+	offer := func(d int32, g int, cosine float32) {
+		if cosine < joinShare*bar(g) || p.cohesion[g] < minCohesion {
+			return
+		}
+		f, best := fit{int32(g), cosine / sqrt(p.cohesion[g]), cosine >= secondShare*bar(g)}, &fits[d]
+		if f.value > best[0].value {
+			f, best[0] = best[0], f
+		}
+		if f.strong && f.value > best[1].value {
+			best[1] = f
+		}
+	}
+	dense := make([]float32, p.means.Width)
+	for g, group := range p.groups {
+		for _, c := range cosines[g] {
+			if p.home[c.Index] != int32(g) {
+				offer(c.Index, g, c.Value)
 			}
 		}
-		p.home[d] = p.bestFit(cosines, joinShare, none)
-	})
+		// A member is measured against the others, however little it is like them.
+		n := float32(len(group))
+		p.means.Row(g).Scatter(dense)
+		for _, d := range group {
+			offer(d, g, (n*p.vectors.Row(int(d)).Dot(dense)-p.squares[d])/(n-1))
+		}
+		p.means.Row(g).Erase(dense)
+	}
+	for d, best := range fits {
+		p.home[d], p.second[d] = best[0].group, best[1].group
+	}
+	p.regroup()
+}
 
+// pair starts groups among the articles that are in none.
+func (p *partition) pair() {
 	var alone []int32
 	for d, g := range p.home {
 		if g == none {
 			alone = append(alone, int32(d))
 		}
 	}
-	for i, knot := range knots(p.vectors.Pick(alone), pairCosine, func(_, _ int32, cosine float32) float32 { return cosine }) {
+	for i, knot := range knots(p.vectors.Pick(alone), func(int) float32 { return 1 }, 1, pairCosine) {
 		p.home[alone[i]] = int32(len(p.groups)) + knot
 	}
 	p.regroup()
 }
 
-// bestFit returns the group, other than except, that suits an article with the
-// given mean cosines, or none.
-func (p *partition) bestFit(cosines vector.Vector, share float32, except int32) int32 {
-	best := vector.Cell{Index: none}
-	for _, c := range cosines {
-		if cohesion := p.cohesion[c.Index]; c.Value >= share*max(cohesion, p.expected) && cohesion >= minCohesion && c.Index != except {
-			if fit := c.Value / sqrt(cohesion); fit > best.Value {
-				best = vector.Cell{Index: c.Index, Value: fit}
-			}
-		}
-	}
-	return best.Index
-}
-
 // merge joins the groups that are one story.
 func (p *partition) merge() {
 	p.measure()
-	into := knots(p.means, sameStory, func(a, b int32, between float32) float32 {
-		return p.affinity(between, p.cohesion[a], p.cohesion[b])
-	})
+	into := knots(p.means, func(g int) float32 { return p.scale(p.cohesion[g]) }, p.scale(0), sameStory)
 	for d, g := range p.home {
 		if g != none {
 			p.home[d] = into[g]
 		}
-	}
-	p.regroup()
-}
-
-// knots ties together two rows that are each other's closest, and the rows
-// whose closest is one of those two. Longer chains would join unrelated ends.
-// It returns, for each row, one row of its knot. Closeness is worked out from
-// the dot product, and must exceed least.
-func knots(m *vector.Matrix, least float32, closeness func(a, b int32, dot float32) float32) []int32 {
-	closest := make([]int32, m.Len())
-	vector.NewIndex(m, searchDepth).Search(m, func(row int, dots vector.Vector) {
-		best := vector.Cell{Index: int32(row), Value: least}
-		for _, c := range dots {
-			if value := closeness(int32(row), c.Index, c.Value); value > best.Value && c.Index != int32(row) {
-				best = vector.Cell{Index: c.Index, Value: value}
+		if second := p.second[d]; second != none {
+			if p.second[d] = into[second]; p.second[d] == p.home[d] {
+				p.second[d] = none
 			}
 		}
-		closest[row] = best.Index
-	})
-	knot := make([]int32, len(closest))
-	for row, a := range closest {
-		if knot[row] = int32(row); closest[closest[a]] == a {
-			knot[row] = min(a, closest[a])
-		}
 	}
-	return knot
+	p.regroup()
 }

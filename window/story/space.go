@@ -19,10 +19,11 @@ type space struct {
 
 	// vectors had length 1 before they lost the terms that no other vector has,
 	// and that add nothing to a cosine. Their columns are renumbered.
-	vectors *vector.Matrix
-	terms   []int32   // the corpus's term for each column
-	squares []float32 // each vector's dot product with itself
-	titles  []int32   // how many of each vector's first cells are in its title
+	vectors  *vector.Matrix
+	postings *vector.Matrix // vectors, transposed
+	terms    []int32        // the corpus's term for each column
+	squares  []float32      // each vector's dot product with itself
+	titles   []int32        // how many of each vector's first cells are in its title
 
 	// A group that coheres less than expected is judged as if it did not, so
 	// that being loose never makes it easier to join.
@@ -54,6 +55,7 @@ func weigh(c *terms.Corpus) *space {
 		s.counts.EndRow()
 	}
 	s.keepShared(weights)
+	s.postings = s.vectors.Transpose()
 	return s
 }
 

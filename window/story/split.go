@@ -90,5 +90,5 @@ func (c *cutter) seam(a, b []int32) float32 {
 	}
 	cohesionA := c.meanCosine(a, c.sum.Take().Square())
 	c.addAll(c.sum, b)
-	return c.affinity(between/float32(len(a)*len(b)), cohesionA, c.meanCosine(b, c.sum.Take().Square()))
+	return between / float32(len(a)*len(b)) / (c.scale(cohesionA) * c.scale(c.meanCosine(b, c.sum.Take().Square())))
 }

@@ -37,9 +37,12 @@ func Find(c *terms.Corpus) []Story {
 	s := weigh(c)
 	graph := island.NewGraph(s.counts, island.Options{Support: 2, Key: c.Key})
 	p := seed(s, graph)
-	for range rounds {
+	for round := range rounds {
 		p.split()
 		p.move()
+		if round == rounds-2 { // late, so that few are alone, but in time to grow
+			p.pair()
+		}
 		p.merge()
 	}
 	p.trim()

@@ -8,8 +8,8 @@ const (
 	inTitle       = 0.06 // what its title must give
 )
 
-// trim removes the members that only share a word with their story, and the
-// round-ups whose title is about something else.
+// trim removes the members that only share a word with their story, and makes
+// second members of the round-ups whose title is about something else.
 func (p *partition) trim() {
 	sum := vector.NewSum(p.vectors.Width)
 	p.likeness = make([]float32, len(p.home))
@@ -28,8 +28,10 @@ func (p *partition) trim() {
 					title += part
 				}
 			}
-			if p.likeness[d]-best < beyondOneTerm*average || title < inTitle*average {
+			if p.likeness[d]-best < beyondOneTerm*average {
 				p.home[d] = none
+			} else if title < inTitle*average {
+				p.home[d], p.second[d] = none, p.home[d]
 			}
 		}
 		sum.Take()

@@ -53,7 +53,7 @@ func (v *vocabulary) scanWith(s *scanner) func(string) {
 func (v *vocabulary) define() {
 	spellings := v.spellings.strings[len(v.words):]
 	words, stems := make([]word, len(spellings)), make([]string, len(spellings))
-	parallel.Each(len(spellings), 256, func(i int) { words[i], stems[i] = v.analyze(spellings[i]) })
+	parallel.Each(len(spellings), 64, func(i int) { words[i], stems[i] = v.analyze(spellings[i]) })
 	for i, stem := range stems {
 		words[i].term = noTerm
 		if stem != "" {

@@ -119,40 +119,41 @@ func (w *Wording) spell(p phrase) string {
 	spellings := w.corpus.vocabulary.spellings.strings
 	var best spot
 	bestVotes := 0
-	for _, s := range p.spots {
-		votes := -len(spellings[s.token(0).word()])
-		for _, other := range p.spots {
-			if other.token(0).word() == s.token(0).word() {
-				votes += maxWordBytes
-				if other.text.midSentence(other.at) {
-					votes += 3 * maxWordBytes
-				}
-			}
+	var written [sampleSize]int32
+	var weights [sampleSize]int
+	for i, s := range p.spots {
+		written[i] = s.token(0).word()
+		first := slices.Index(written[:], written[i])
+		if weights[first]++; s.text.midSentence(s.at) {
+			weights[first] += 3
 		}
-		if votes *= 2; s.text.midSentence(s.at + p.first) {
+	}
+	for i, s := range p.spots {
+		votes := 2 * (weights[slices.Index(written[:], written[i])]*maxWordBytes - len(spellings[written[i]]))
+		if s.text.midSentence(s.at + p.first) {
 			votes++
 		}
 		if best.text == nil || votes > bestVotes {
 			best, bestVotes = s, votes
 		}
 	}
-	written := spellings[best.token(p.first).word()]
+	text := spellings[best.token(p.first).word()]
 	for offset := p.first + 1; offset <= p.last; offset++ {
 		t := best.token(offset)
 		spelling := spellings[t.word()]
 		switch first, size := utf8.DecodeRuneInString(spelling); {
 		case unspaced(first):
-			written += spelling[size:] // character pairs overlap
+			text += spelling[size:] // character pairs overlap
 		case t&afterHyphen != 0:
-			written += "-" + spelling
+			text += "-" + spelling
 		default:
-			written += " " + spelling
+			text += " " + spelling
 		}
 	}
 	if w.corpus.vocabulary.verbatim {
-		return written
+		return text
 	}
-	return trimPossessive(written)
+	return trimPossessive(text)
 }
 
 // Rank reorders texts by how well their titles tell the cluster: a good one has

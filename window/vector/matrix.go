@@ -39,17 +39,42 @@ func (m *Matrix) Append(v Vector) {
 // EndRow makes a row of the cells appended to Cells since the last row.
 func (m *Matrix) EndRow() { m.starts = append(m.starts, int32(len(m.Cells))) }
 
-// Pick returns a matrix of the given rows.
-func (m *Matrix) Pick(rows []int32) *Matrix {
+func (m *Matrix) cellsIn(rows []int32) int {
 	cells := 0
 	for _, i := range rows {
 		cells += len(m.Row(int(i)))
 	}
-	picked := NewMatrix(m.Width, cells)
+	return cells
+}
+
+// Pick returns a matrix of the given rows.
+func (m *Matrix) Pick(rows []int32) *Matrix {
+	picked := NewMatrix(m.Width, m.cellsIn(rows))
 	for _, i := range rows {
 		picked.Append(m.Row(int(i)))
 	}
 	return picked
+}
+
+// Heaviest returns a matrix of the k heaviest cells of each row, which is m
+// itself if no row has more.
+func (m *Matrix) Heaviest(k int) *Matrix {
+	cells, longest := 0, 0
+	for i := range m.Len() {
+		cells, longest = cells+min(len(m.Row(i)), k), max(len(m.Row(i)), longest)
+	}
+	if longest <= k {
+		return m
+	}
+	heaviest := NewMatrix(m.Width, cells+longest)
+	heaviest.starts = slices.Grow(heaviest.starts, m.Len())
+	for i := range m.Len() {
+		start := len(heaviest.Cells)
+		heaviest.Cells = append(heaviest.Cells, m.Row(i)...)
+		heaviest.Cells = heaviest.Cells[:start+len(Vector(heaviest.Cells[start:]).Heaviest(k))]
+		heaviest.EndRow()
+	}
+	return heaviest
 }
 
 // Transpose returns the columns as rows, each in order of index. For articles
@@ -75,7 +100,11 @@ func (m *Matrix) Transpose() *Matrix {
 // Sums returns a row for each group of rows: their sum. For unit vectors, the
 // dot product of two sums is the sum of the cosines between the two groups.
 func (m *Matrix) Sums(groups [][]int32) *Matrix {
-	sums, sum := NewMatrix(m.Width, len(m.Cells)/2), NewSum(m.Width)
+	cells := 0
+	for _, group := range groups {
+		cells += min(m.cellsIn(group), m.Width)
+	}
+	sums, sum := NewMatrix(m.Width, cells), NewSum(m.Width)
 	for _, group := range groups {
 		for _, i := range group {
 			sum.Add(m.Row(int(i)), 1)

@@ -14,19 +14,31 @@ func (m *Matrix) Frequencies() []int32 {
 // IDF returns each term's inverse document frequency, which is always positive.
 func IDF(frequencies []int32, documents int) []float32 {
 	idf := make([]float32, len(frequencies))
+	all := log(documents + 1)
 	for t, df := range frequencies {
-		idf[t] = float32(math.Log(float64(documents+1) / (float64(df) + 0.5)))
+		idf[t] = all + math.Ln2 - log(2*int(df)+1) // of df + ½
 	}
 	return idf
 }
 
 // Damp returns 1 + ln(count), the weight of a term that is used count times.
-func Damp(count float32) float32 {
-	if count == 1 {
-		return 1
+func Damp(count float32) float32 { return 1 + log(int(count)) }
+
+var smallLogs = func() (logs [64]float32) {
+	for n := range logs {
+		logs[n] = largeLog(n)
 	}
-	return 1 + float32(math.Log(float64(count)))
+	return logs
+}()
+
+func log(n int) float32 {
+	if n < len(smallLogs) {
+		return smallLogs[n]
+	}
+	return largeLog(n)
 }
+
+func largeLog(n int) float32 { return float32(math.Log(float64(n))) }
 
 // Weigh returns the unit TF-IDF vectors of rows of term counts.
 func (m *Matrix) Weigh(idf []float32) *Matrix {

@@ -3,6 +3,7 @@ package vector
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -36,25 +37,21 @@ func (v Vector) Heaviest(k int) Vector {
 	if len(v) <= k {
 		return v
 	}
-	for lo, hi := 0, len(v)-1; lo < hi; {
-		pivot, i, j := v[(lo+hi)/2].rank(), lo, hi
-		for i <= j {
-			for v[i].rank() > pivot {
-				i++
-			}
-			for v[j].rank() < pivot {
-				j--
-			}
-			if i <= j {
-				v[i], v[j] = v[j], v[i]
-				i, j = i+1, j-1
-			}
+	for rest, wanted := v, k; wanted > 0 && wanted < len(rest); {
+		last := len(rest) - 1
+		rest[last/2], rest[last] = rest[last], rest[last/2]
+		pivot, heavier := rest[last].rank(), 0
+		for i, c := range rest[:last] {
+			// Swapping every cell costs less than a branch that is a coin toss.
+			rest[i], rest[heavier] = rest[heavier], c
+			_, borrow := bits.Sub64(pivot, c.rank(), 0)
+			heavier += int(borrow)
 		}
-		if j < k {
-			lo = i
-		}
-		if k < i {
-			hi = j
+		rest[heavier], rest[last] = rest[last], rest[heavier]
+		if heavier >= wanted {
+			rest = rest[:heavier]
+		} else {
+			rest, wanted = rest[heavier+1:], wanted-heavier-1
 		}
 	}
 	return v[:k]
@@ -70,56 +67,13 @@ func (v Vector) AppendHeaviest(dst Vector, k int) Vector {
 	for _, c := range dst[start:].Heaviest(k) {
 		least = min(least, c.rank())
 	}
-	dst = dst[:start]
 	for _, c := range v {
-		if c.rank() >= least {
-			dst = append(dst, c)
+		if dst[start] = c; c.rank() >= least {
+			start++
 		}
 	}
-	return dst
+	return dst[:start]
 }
 
 // rank orders cells in one comparison: positive floats sort as their bits do.
 func (c Cell) rank() uint64 { return uint64(math.Float32bits(c.Value))<<32 | uint64(^uint32(c.Index)) }
-
-// A Sum adds up vectors of positive values, in time linear in their cells.
-type Sum struct {
-	values  []float32
-	touched []Cell
-	n       int
-}
-
-// NewSum returns an empty sum for indexes below width.
-func NewSum(width int) *Sum {
-	return &Sum{values: make([]float32, width), touched: make([]Cell, width+1)}
-}
-
-// Add adds v, so many times.
-func (s *Sum) Add(v Vector, times float32) {
-	values, touched, n := s.values, s.touched, s.n
-	for _, c := range v {
-		// Written so that the compiler needs no branch, which would be a coin toss.
-		touched[n].Index = c.Index
-		if math.Float32bits(values[c.Index]) == 0 {
-			n++
-		}
-		values[c.Index] += c.Value * times
-	}
-	s.n = n
-}
-
-// At returns the sum so far at one index.
-func (s *Sum) At(index int32) float32 { return s.values[index] }
-
-// Dot returns the dot product of v and the sum so far.
-func (s *Sum) Dot(v Vector) float32 { return v.Dot(s.values) }
-
-// Take returns the sum, which is valid until the next Add, and starts afresh.
-func (s *Sum) Take() Vector {
-	sum := s.touched[:s.n]
-	for i, c := range sum {
-		sum[i].Value, s.values[c.Index] = s.values[c.Index], 0
-	}
-	s.n = 0
-	return sum
-}

@@ -1,0 +1,51 @@
+package vector
+
+import "math"
+
+// A Sum adds up vectors of positive values, in time linear in their cells.
+type Sum struct {
+	values  []float32
+	touched []Cell
+	n       int
+}
+
+// NewSum returns an empty sum for indexes below width.
+func NewSum(width int) *Sum {
+	return &Sum{values: make([]float32, width), touched: make([]Cell, width+1)}
+}
+
+// Add adds v, so many times.
+func (s *Sum) Add(v Vector, times float32) {
+	values, touched, n := s.values, s.touched, s.n
+	for _, c := range v {
+		// Written so that the compiler needs no branch, which would be a coin toss.
+		touched[n].Index = c.Index
+		if math.Float32bits(values[c.Index]) == 0 {
+			n++
+		}
+		values[c.Index] += c.Value * times
+	}
+	s.n = n
+}
+
+// At returns the sum so far at one index.
+func (s *Sum) At(index int32) float32 { return s.values[index] }
+
+// Dot returns the dot product of v and the sum so far.
+func (s *Sum) Dot(v Vector) float32 { return v.Dot(s.values) }
+
+// Take returns the sum, which is valid until the next Add, and starts afresh.
+func (s *Sum) Take() Vector { return s.TakeAbove(0) }
+
+// TakeAbove is Take for the cells that exceed least.
+func (s *Sum) TakeAbove(least float32) Vector {
+	sum, n := s.touched[:s.n], 0
+	for _, c := range sum {
+		c.Value, s.values[c.Index] = s.values[c.Index], 0
+		if sum[n] = c; math.Float32bits(c.Value) > math.Float32bits(least) {
+			n++
+		}
+	}
+	s.n = 0
+	return sum[:n]
+}
