@@ -130,6 +130,10 @@ func TestEditing(t *testing.T) {
 	equal(t, "hooks are silent", must(s.db.Muted("launch")), true)
 	equal(t, "so is the feed", strings.Contains(s.text(atomPath), "Rocket"), false)
 
+	s.want(http.StatusOK, "PATCH /api/v1/topics/flood", `{"pinned":true}`)
+	equal(t, "a pin outlasts its story", list(get[newsroom.Front](s, "/api/v1/topics").Quiet, func(q newsroom.Quiet) string { return q.Label }), "river, flood")
+	contains(t, s.text("/"), "Pinned, and quiet", "Desk world: commits are failing")
+
 	s.want(http.StatusNotFound, "PATCH /api/v1/topics/nothing", `{}`)
 	for _, body := range []string{"", `{"pined":true}`, `{"muted":"yes"}`, `{"name":"` + strings.Repeat("x", 121) + `"}`, strings.Repeat(" ", largestBody) + "{}"} {
 		s.want(http.StatusBadRequest, "PATCH /api/v1/topics/vote", body)
@@ -220,7 +224,7 @@ func TestRubrics(t *testing.T) {
 func TestHealthOfFeedsAndHooks(t *testing.T) {
 	s := newSite(t, Settings{})
 	feeds := get[sources](s, "/api/v1/feeds").Desks[0].Feeds
-	equal(t, "feeds", list(feeds, func(f feedHealth) string { return f.State }), "failing ok waiting")
+	equal(t, "feeds", list(feeds, func(f feedHealth) string { return f.State }), "failing ok stale waiting")
 	contains(t, s.text("/feeds"), "Good Gazette", "no broker answers", "commits are failing", "Send again")
 
 	s.want(http.StatusBadRequest, "POST /api/v1/hooks/dismiss", "")

@@ -21,12 +21,13 @@ const (
 
 type frontPage struct {
 	newsroom.Front
-	Query  newsroom.Query
-	Rows   []row
-	Bands  []band
-	Ticks  []chart.Tick
-	Alerts []newsroom.Alert
-	Found  newsroom.Articles
+	Query   newsroom.Query
+	Rows    []row
+	Bands   []band
+	Ticks   []chart.Tick
+	Alerts  []newsroom.Alert
+	Found   newsroom.Articles
+	Running []Running
 }
 
 type row struct {
@@ -52,6 +53,7 @@ func (s *Server) frontPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	page.Running = s.settings.Desks()
 	return s.render(w, r, http.StatusOK, "front", cmp.Or(q.Search, "Stories"), page)
 }
 

@@ -102,8 +102,10 @@ func (v view) When(t, now time.Time) string {
 		return v.Format("15:04", t)
 	case now.Sub(t).Abs() < 6*24*time.Hour:
 		return v.Format("Mon 15:04", t)
+	case now.Sub(t).Abs() < 300*24*time.Hour:
+		return v.Format("2 Jan 15:04", t)
 	}
-	return v.Format("2 Jan 15:04", t)
+	return v.Format("2 Jan 2006", t)
 }
 
 // Offset returns the zone's distance from UTC, for the script to check.

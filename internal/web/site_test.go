@@ -52,7 +52,7 @@ func serve(t testing.TB, db *store.Store, settings Settings) *site {
 	ok := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok") })
 	settings.Metrics, settings.Health, settings.Log = ok, ok, zaptest.NewLogger(t)
 	settings.Desks = func() []Running {
-		return []Running{{Name: "news", Feeds: []stream.FeedState{{Key: "good"}, {Key: "bad"}, {Key: "new", URL: "https://new.example/rss"}}}, {
+		return []Running{{Name: "news", Feeds: []stream.FeedState{{Key: "good"}, {Key: "bad"}, {Key: "old"}, {Key: "new", URL: "https://new.example/rss"}}}, {
 			Name: "world", Trouble: "commits are failing", Kafka: &Kafka{Lag: 7, Error: "no broker answers"},
 		}}
 	}
@@ -110,6 +110,7 @@ func newSite(t *testing.T, settings Settings) *site {
 	s.news.Journal.Note(stream.Batch{Feeds: []stream.FeedState{
 		{Key: "good", URL: "https://good.example/rss", Title: "Good Gazette", LastSuccess: start, LastNewItem: start},
 		{Key: "bad", URL: "https://bad.example/rss", Title: hostile, Failures: 3, LastError: hostile},
+		{Key: "old", URL: "https://old.example/rss", LastSuccess: start, LastNewItem: start.AddDate(0, -1, 0)},
 		{Key: "removed", URL: "https://removed.example/rss"},
 	}})
 	s.news.Close(1)

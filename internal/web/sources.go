@@ -10,6 +10,10 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
+// staleAfter is how long a feed that answers may bring nothing new before it
+// looks abandoned.
+const staleAfter = 14 * 24 * time.Hour
+
 // A Running desk is what the daemon knows of one and the database does not.
 type Running struct {
 	Name    string
@@ -39,7 +43,7 @@ type deskHealth struct {
 type feedHealth struct {
 	URL         string    `json:"url"` // without its credentials
 	Title       string    `json:"title,omitempty"`
-	State       string    `json:"state"` // ok, failing, or waiting for its first poll
+	State       string    `json:"state"` // ok, failing, stale, or waiting for its first poll
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	LastNewItem time.Time `json:"last_new_item,omitzero"`
 	Failures    int       `json:"failures"` // in a row
@@ -66,13 +70,9 @@ func readSources(tx *store.Tx, running []Running) (s sources) {
 			states[state.Key] = state
 		}
 		for _, configured := range r.Feeds {
-			state := cmp.Or(states[configured.Key], configured)
-			f := feedHealth{state.URL, state.Title, "ok", state.LastSuccess, state.LastNewItem, state.Failures, ""}
-			if state.Failures > 0 {
-				f.State, f.Error = "failing", state.LastError
+			f := newFeedHealth(cmp.Or(states[configured.Key], configured))
+			if f.Failures > 0 {
 				d.Failing++
-			} else if state.LastSuccess.IsZero() {
-				f.State = "waiting"
 			}
 			d.Feeds = append(d.Feeds, f)
 		}
@@ -82,4 +82,17 @@ func readSources(tx *store.Tx, running []Running) (s sources) {
 		s.Desks = append(s.Desks, d)
 	}
 	return s
+}
+
+func newFeedHealth(s stream.FeedState) feedHealth {
+	f := feedHealth{s.URL, s.Title, "ok", s.LastSuccess, s.LastNewItem, s.Failures, ""}
+	switch {
+	case s.Failures > 0:
+		f.State, f.Error = "failing", s.LastError
+	case s.LastSuccess.IsZero():
+		f.State = "waiting"
+	case !s.LastNewItem.IsZero() && s.LastSuccess.Sub(s.LastNewItem) > staleAfter:
+		f.State = "stale"
+	}
+	return f
 }

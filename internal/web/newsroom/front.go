@@ -26,6 +26,7 @@ type Front struct {
 	Total    int       `json:"total"`        // the topics asked for, before any limit
 	Muted    int       `json:"muted"`        // the muted topics that the other filters take
 	Topics   []Topic   `json:"topics"`
+	Quiet    []Quiet   `json:"quiet"` // the latest first
 
 	// What else could be asked for.
 	First time.Time `json:"first,omitzero"` // the earliest window's end
@@ -34,6 +35,13 @@ type Front struct {
 	Desks []string  `json:"desks"`
 	Langs []string  `json:"langs"`
 	Tags  []string  `json:"tags"`
+}
+
+// A Quiet topic is pinned, but not in the window.
+type Quiet struct {
+	ID    string    `json:"id"`
+	Label string    `json:"label"` // or the editors' name
+	Left  time.Time `json:"left"`
 }
 
 // ReadFront returns the front page as it stood at q.At.
@@ -45,7 +53,7 @@ func ReadFront(tx *store.Tx, q Query) (Front, error) {
 	f := bounds(tx, q)
 	edits, words := tx.Edits(), store.NewWords(q.Search)
 	for _, e := range editions {
-		f.Articles += e.Articles
+		f.Articles, f.Quiet = f.Articles+e.Articles, append(f.Quiet, quiet(tx, e, edits)...)
 		pace := newPace(e)
 		found := pace.times
 		if q.Search != "" {
@@ -80,12 +88,29 @@ func ReadFront(tx *store.Tx, q Query) (Front, error) {
 	if len(editions) > 0 {
 		f.Start, f.End = editions[0].start(), editions[0].End
 	}
+	slices.SortFunc(f.Quiet, func(a, b Quiet) int { return cmp.Or(b.Left.Compare(a.Left), cmp.Compare(a.ID, b.ID)) })
 	slices.SortStableFunc(f.Topics, q.Sort.compare)
 	f.Total, f.Topics = len(f.Topics), head(f.Topics, q.Limit)
 	for i := range f.Topics {
 		f.Topics[i].finish(tx)
 	}
 	return f, nil
+}
+
+func quiet(tx *store.Tx, e edition, edits map[string]store.Edit) (list []Quiet) {
+	for id, edit := range edits {
+		if !edit.Pinned {
+			continue
+		}
+		// An absorbed topic's pin shows on its heir.
+		if t, ok := tx.Topic(id); ok && t.Desk.Name == e.desk.Name && t.Heir == "" {
+			if left := e.desk.Left(t.Number, e.End); !left.IsZero() {
+				v, _ := e.desk.Version(t.Number, left)
+				list = append(list, Quiet{id, cmp.Or(edit.Name, v.Label), left})
+			}
+		}
+	}
+	return list
 }
 
 // bounds returns a front page that knows only the desks and their times.

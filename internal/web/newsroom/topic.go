@@ -67,8 +67,10 @@ func Span(d time.Duration) string {
 		return strconv.Itoa(int(d.Minutes())) + "\u00a0min"
 	case d < 48*time.Hour:
 		return strconv.Itoa(int(d.Hours())) + "\u00a0h"
+	case d < 2*365*24*time.Hour:
+		return strconv.Itoa(int(d.Hours()/24)) + "\u00a0d"
 	}
-	return strconv.Itoa(int(d.Hours()/24)) + "\u00a0d"
+	return strconv.Itoa(int(d.Hours()/24/365)) + "\u00a0y"
 }
 
 // A pace weighs a window's articles by how recent they are.

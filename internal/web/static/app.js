@@ -229,7 +229,11 @@ if (!document.cookie.split('; ').includes(`trackerd_zone=${zone}`)) {
   remember('zone', zone);
   if (root.dataset.offset !== String(-60 * new Date().getTimezoneOffset())) load().then(show);
 }
-// Health goes stale by itself, with no event to say so.
-if ($('.health')) setInterval(async () => document.hidden || !getSelection().isCollapsed || show(await load()), 15_000);
+// No event tells of a source that fails, or of a desk that has stopped.
+setInterval(async () => {
+  if (document.hidden || !getSelection().isCollapsed) return;
+  if ($('.health')) show(await load());
+  else if ($('#stories')?.dataset.live) patch(await load());
+}, 30_000);
 arrive();
 listen();
