@@ -41,13 +41,14 @@ func (tx *Tx) Edits() map[string]Edit {
 // always does. A mute and a name pass only if the topic made up a third of the
 // heir, so that a muted sideline never silences the big story that absorbs it.
 func (tx *Tx) bequest(own storedEdit) (heirID string, passed Edit) {
-	topic, ok := tx.Topic(own.Topic)
-	if !ok || topic.Heir == "" {
+	topic, _ := tx.Topic(own.Topic)
+	when, merged := topic.Merged()
+	if !merged {
 		return own.Topic, Edit{}
 	}
 	heir, _ := tx.Resolve(own.Topic)
-	part, _ := topic.Desk.Version(topic.Number, topic.Absorbed())
-	if whole, ok := heir.Desk.Version(heir.Number, topic.Absorbed()); ok && 3*len(part.Articles) >= len(whole.Articles) {
+	part, _ := topic.Desk.Version(topic.Number, when)
+	if whole, ok := heir.Desk.Version(heir.Number, when); ok && 3*len(part.Articles) >= len(whole.Articles) {
 		return heir.ID, own.Edit
 	}
 	return heir.ID, Edit{Pinned: own.Pinned}

@@ -19,12 +19,40 @@ func (d *Desk) Left(number uint64, at time.Time) time.Time {
 	return time.Time{}
 }
 
-// Absorbed returns when the topic's heir took it in, or the zero time if it has none.
-func (t Topic) Absorbed() time.Time {
+// Merged reports whether the topic has merged into its heir, and when. A story
+// that had dwindled to a third by then has merged with nothing: it ended, and
+// its last articles drifted into whatever was nearest.
+func (t Topic) Merged() (when time.Time, merged bool) {
 	if t.Heir == "" {
-		return time.Time{}
+		return when, false
 	}
-	return t.Desk.Left(t.Number, t.Desk.State.End)
+	d := t.Desk
+	last, ok := d.Version(t.Number, d.State.End)
+	// An article stays for a window's length, so these steps miss no peak.
+	for v := last; ok; v, ok = d.Version(t.Number, v.Since.Add(-d.Settings.Window.Length/8)) {
+		if len(v.Articles) > 3*len(last.Articles) {
+			return when, false
+		}
+	}
+	return d.Left(t.Number, d.State.End), true
+}
+
+// Resolve returns the topic with the given id, or the last that it has merged into.
+func (tx *Tx) Resolve(id string) (Topic, bool) { return tx.ResolveAt(id, time.Time{}) }
+
+// ResolveAt is Resolve for the merges up to a time. The zero time takes them all.
+func (tx *Tx) ResolveAt(id string, at time.Time) (Topic, bool) {
+	topic, ok := tx.Topic(id)
+	for passed := map[string]bool{}; !passed[topic.Heir]; {
+		passed[topic.ID] = true
+		when, merged := topic.Merged()
+		heir, kept := tx.Topic(topic.Heir)
+		if !merged || !kept || !at.IsZero() && when.After(at) {
+			break
+		}
+		topic = heir
+	}
+	return topic, ok
 }
 
 // Kin returns the topics that name this one as their parent or their heir.

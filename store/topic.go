@@ -32,20 +32,6 @@ func (tx *Tx) Topic(id string) (Topic, bool) {
 	return Topic{identity, desk}, true
 }
 
-// Resolve returns the topic with the given id, or else the last of its heirs.
-func (tx *Tx) Resolve(id string) (Topic, bool) {
-	topic, ok := tx.Topic(id)
-	for passed := map[string]bool{}; topic.Heir != "" && !passed[topic.Heir]; {
-		passed[topic.ID] = true
-		heir, ok := tx.Topic(topic.Heir)
-		if !ok {
-			break
-		}
-		topic = heir
-	}
-	return topic, ok
-}
-
 // Topics returns the topics, largest first, of the last window that ended at
 // or before the given time.
 func (d *Desk) Topics(at time.Time) []Version {

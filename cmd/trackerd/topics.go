@@ -40,7 +40,7 @@ only the topics that mention them. It works while a daemon runs on the database.
 		Example: `  trackerd topics
   trackerd topics --sort rising --limit 10
   trackerd topics --at "2026-03-10 09:30" oil
-  trackerd topics show 3f9a1c07b2e4`,
+  trackerd topics show bvp4rvp372ma`,
 		Args: cobra.ArbitraryArgs,
 	}
 	q := newsroom.Query{Sort: newsroom.BySize}

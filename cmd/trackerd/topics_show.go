@@ -22,8 +22,8 @@ func newTopicsShowCommand() *cobra.Command {
 		Long: `Show prints a topic's life: its articles over time, the terms it gained and lost,
 why each alert fired, its splits and merges, and its articles with wire copies
 folded. The id of an absorbed topic leads to its heir.`,
-		Example: `  trackerd topics show 3f9a1c07b2e4
-  trackerd topics show 3f9a1c07b2e4 --at 2026-03-10T09:30:00Z --json`,
+		Example: `  trackerd topics show bvp4rvp372ma
+  trackerd topics show bvp4rvp372ma --at 2026-03-10T09:30:00Z --json`,
 	}
 	var q newsroom.Query
 	cmd.Flags().IntVar(&q.Limit, "limit", 20, "list at most `n` articles; 0 lists all")
@@ -42,7 +42,7 @@ func printHistory(w io.Writer, h newsroom.History, asked string) error {
 	t := h.Topic
 	fmt.Fprintf(w, "%s\n\n", terminal.Line(notes(t)+t.Headline))
 	fact := func(name, format string, args ...any) {
-		fmt.Fprintln(w, terminal.Truncate(terminal.Line(fmt.Sprintf("%-10s"+format, append([]any{name}, args...)...)), terminal.Width(w)))
+		fmt.Fprintln(w, terminal.Truncate(terminal.Line(fmt.Sprintf("%-12s"+format, append([]any{name}, args...)...)), terminal.Width(w)))
 	}
 	fact("Topic", "%s, on the desk %s", t.ID, t.Desk)
 	if asked != t.ID {
@@ -54,7 +54,7 @@ func printHistory(w io.Writer, h newsroom.History, asked string) error {
 		fact("Tags", "%s", strings.Join(t.Tags, ", "))
 	}
 	fact("Articles", "%d", h.Total)
-	fact("Sources", "%d", len(h.Publishers))
+	fact("Publishers", "%d", len(h.Publishers))
 	if h.Left.IsZero() {
 		fact("Window", "%d of them are in the window to %s", t.Articles, moment(h.End))
 	} else {

@@ -110,8 +110,9 @@ func TestAStoryThatDwindledKeepsItsOwnPage(t *testing.T) {
 	s.strike.Join(s.launch)
 	s.news.Close(1)
 	h := get[newsroom.History](s, "/api/v1/topics/ferry")
-	equal(t, "history", fmt.Sprintln(h.Topic.ID, h.Topic.Articles, h.Heir), "strike 12 launch\n")
-	contains(t, s.text("/topics/strike"), "Dockers strike", `joined <a href="/topics/launch">`)
+	equal(t, "history", fmt.Sprintln(h.Topic.ID, h.Topic.Articles), "strike 12\n")
+	s.want(http.StatusOK, "PATCH /api/v1/topics/strike", `{"muted":true}`)
+	equal(t, "where its last articles went is muted", must(s.db.Muted("launch")), false)
 }
 
 func TestTheFlowCountsEachArticleOnce(t *testing.T) {

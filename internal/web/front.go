@@ -111,8 +111,8 @@ func (p frontPage) Filtered() bool {
 }
 
 // Step returns the at parameter for some steps later, which is blank for now.
-func (p frontPage) Step(steps time.Duration) string {
-	at := p.End.Add(steps * max(time.Hour, time.Duration(p.Hop)*time.Second))
+func (p frontPage) Step(steps int) string {
+	at := p.End.Add(time.Duration(steps) * max(time.Hour, time.Duration(p.Hop)*time.Second))
 	switch {
 	case at.Before(p.First):
 		return stamp(p.First)

@@ -146,7 +146,10 @@ func (s *site) do(request, body string, headers ...string) reply {
 			r.Host = headers[i+1]
 		}
 	}
-	response := must(http.DefaultTransport.RoundTrip(r))
+	response, err := http.DefaultTransport.RoundTrip(r)
+	if err != nil {
+		s.t.Fatal(err)
+	}
 	defer response.Body.Close()
 	return reply{response.StatusCode, response.Header, string(must(io.ReadAll(response.Body)))}
 }

@@ -68,9 +68,6 @@ func flags(h newsroom.History, period chart.Period) (flags []chart.Flag) {
 	}
 	shifts := slices.SortedStableFunc(slices.Values(h.Shifts), func(a, b newsroom.Shift) int { return b.Articles - a.Articles })
 	for _, s := range shifts {
-		if 4*s.Articles < shifts[0].Articles {
-			break // a few articles move a small topic's terms at random
-		}
 		flags = append(flags, chart.Flag{X: period.X(s.Time), Gained: s.Gained[:min(len(s.Gained), 2)], Lost: s.Lost[:min(len(s.Lost), 1)]})
 	}
 	return slices.DeleteFunc(flags, func(f chart.Flag) bool { return f.X < 0 || f.X > 100 })

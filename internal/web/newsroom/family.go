@@ -40,15 +40,15 @@ func relatives(tx *store.Tx, l life, edits map[string]store.Edit) (list []Relati
 		}
 	}
 	for _, other := range l.Kin() {
-		absorbed := store.Topic{Identity: other, Desk: l.Desk}.Absorbed()
-		if other.Heir == l.ID && absorbed.Sub(other.Born) < l.now.length/24 {
+		when, merged := store.Topic{Identity: other, Desk: l.Desk}.Merged()
+		if merged = merged && other.Heir == l.ID; merged && when.Sub(other.Born) < l.now.length/24 {
 			continue // a flicker of the clustering
 		}
 		if other.Parent == l.ID {
 			add(other, Child, other.Born)
 		}
-		if other.Heir == l.ID {
-			add(other, Absorbed, absorbed)
+		if merged {
+			add(other, Absorbed, when)
 		}
 	}
 	slices.SortStableFunc(list, func(a, b Relative) int { return b.Articles - a.Articles })

@@ -103,7 +103,7 @@ func quiet(tx *store.Tx, e edition, edits map[string]store.Edit) (list []Quiet) 
 			continue
 		}
 		// An absorbed topic's pin shows on its heir.
-		if t, ok := tx.Topic(id); ok && t.Desk.Name == e.desk.Name && t.Heir == "" {
+		if t, ok := tx.ResolveAt(id, e.End); ok && t.ID == id && t.Desk.Name == e.desk.Name {
 			if left := e.desk.Left(t.Number, e.End); !left.IsZero() {
 				v, _ := e.desk.Version(t.Number, left)
 				list = append(list, Quiet{id, cmp.Or(edit.Name, v.Label), left})

@@ -15,7 +15,6 @@ type History struct {
 	End    time.Time `json:"end"`             // of the window that it is seen from
 	Left   time.Time `json:"left,omitzero"`   // the first window that lacked it, if this one does
 	Merged time.Time `json:"merged,omitzero"` // when the topic that was asked for joined another, on its way to this one
-	Heir   string    `json:"heir,omitempty"`  // the topic that its last few articles joined
 	Older  time.Time `json:"older,omitzero"`  // set if it reaches further back: ask at this time
 
 	Total      int        `json:"articles"` // over its life
@@ -59,7 +58,7 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	d, edits := l.Desk, tx.Edits()
 	h := History{End: l.now.End, Left: d.Left(l.Number, l.now.End), Older: l.older, Total: len(l.items), Publishers: shares(l.items)}
 	if asked, _ := tx.Topic(q.Topic); asked.ID != l.ID {
-		h.Merged = asked.Absorbed()
+		h.Merged, _ = asked.Merged()
 	}
 	shown, v := l.now, l.last
 	if !h.Left.IsZero() {
@@ -74,10 +73,7 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	if h.Moments, err = moments(tx.TopicEvents(l.ID), l.now.End); err != nil {
 		return History{}, err
 	}
-	if l.absorbed() {
-		h.Heir = l.Heir
-	}
-	h.Shifts, h.Relatives, h.Links = shifts(l.versions), relatives(tx, l, edits), links(d.Graph(l.Number, shown.End))
+	h.Shifts, h.Relatives, h.Links = shifts(l), relatives(tx, l, edits), links(d.Graph(l.Number, shown.End))
 
 	from, to := h.Topic.Started, h.End
 	if len(l.items) > 0 {
@@ -95,9 +91,9 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 func timeline(items []*window.Item, from, to time.Time, length time.Duration) Counts {
 	span := max(to.Sub(from), length/2)
 	bin := span/time.Duration(min(max(len(items), 50), 140)) + 1
-	for _, minutes := range []time.Duration{1, 5, 15, 30, 60, 3 * 60, 6 * 60, 12 * 60, 24 * 60} {
-		if bin <= minutes*time.Minute {
-			bin = minutes * time.Minute
+	for _, minutes := range []int{1, 5, 15, 30, 60, 3 * 60, 6 * 60, 12 * 60, 24 * 60} {
+		if round := time.Duration(minutes) * time.Minute; bin <= round {
+			bin = round
 			break
 		}
 	}

@@ -25,68 +25,49 @@ type life struct {
 }
 
 // readLife returns the life of q.Topic, or of the topic that it has merged into.
-// A story that had dwindled to a third before it was absorbed has merged with
-// nothing: it ended, and an old link must still open it.
 func readLife(tx *store.Tx, q Query) (life, error) {
-	topic, ok := tx.Topic(q.Topic)
+	topic, ok := tx.ResolveAt(q.Topic, q.At)
 	if !ok {
 		return life{}, fmt.Errorf("%q: %w", q.Topic, store.ErrNoTopic)
 	}
-	l, ok := sampleLife(topic, q.at())
-	if !ok {
+	d := topic.Desk
+	w, _ := d.Window(q.at())
+	l := life{Topic: topic, now: edition{w, d, d.Settings.Window.Length}}
+	if l.last, ok = d.Version(topic.Number, w.End); !ok {
 		return life{}, fmt.Errorf("%q: %w at that time; it began at %s", q.Topic, store.ErrNoTopic, topic.Born.Format(time.RFC3339))
 	}
-	for passed := map[string]bool{}; l.absorbed() && !passed[l.Heir] && 3*len(l.last.Articles) > len(l.peak.Articles); {
-		passed[l.ID] = true
-		heir, ok := tx.Topic(l.Heir)
-		if !ok {
-			break // retention has deleted it
-		}
-		next, ok := sampleLife(heir, q.at())
-		if !ok {
-			break
-		}
-		l = next
-	}
+	l.versions, l.older = l.sample()
+	l.peak = slices.MaxFunc(l.versions, func(a, b store.Version) int {
+		return cmp.Or(a.Publishers-b.Publishers, len(a.Articles)-len(b.Articles))
+	})
 	held := map[uint64]bool{}
 	for _, v := range l.versions {
 		for _, number := range v.Articles {
 			held[number] = true
 		}
 	}
-	l.items = l.Desk.Numbered(slices.Sorted(maps.Keys(held)))
+	l.items = d.Numbered(slices.Sorted(maps.Keys(held)))
 	slices.SortFunc(l.items, func(a, b *window.Item) int { return place(a).Compare(place(b)) })
 	return l, nil
 }
 
-func (l life) absorbed() bool { return l.Heir != "" && !l.Absorbed().After(l.now.End) }
-
-// sampleLife returns a life without its items.
-func sampleLife(topic store.Topic, at time.Time) (l life, ok bool) {
-	d := topic.Desk
-	w, _ := d.Window(at)
-	l = life{Topic: topic, now: edition{w, d, d.Settings.Window.Length}}
-	if l.last, ok = d.Version(topic.Number, w.End); !ok {
-		return l, false
-	}
+// sample returns the last version, the first, and some in between.
+func (l life) sample() (versions []store.Version, older time.Time) {
 	horizon, step := l.last.Since.Add(-historyWindows*l.now.length), l.now.length/(2*samples)
 	earlier := func(v store.Version) (store.Version, bool) {
-		if at := v.Since.Add(-step); at.After(topic.Born) {
-			return d.Version(topic.Number, at)
+		if at := v.Since.Add(-step); at.After(l.Born) {
+			return l.Desk.Version(l.Number, at)
 		}
-		first, ok := d.Version(topic.Number, topic.Born)
+		first, ok := l.Desk.Version(l.Number, l.Born)
 		return first, ok && first.Since.Before(v.Since)
 	}
-	for v := l.last; ok; v, ok = earlier(v) {
+	for v, ok := l.last, true; ok; v, ok = earlier(v) {
 		if v.Since.Before(horizon) {
-			l.older = v.Since
+			older = v.Since
 			break
 		}
-		l.versions = append(l.versions, v)
+		versions = append(versions, v)
 	}
-	slices.Reverse(l.versions)
-	l.peak = slices.MaxFunc(l.versions, func(a, b store.Version) int {
-		return cmp.Or(a.Publishers-b.Publishers, len(a.Articles)-len(b.Articles))
-	})
-	return l, true
+	slices.Reverse(versions)
+	return versions, older
 }

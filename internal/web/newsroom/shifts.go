@@ -22,9 +22,12 @@ type Shift struct {
 	Lost     []string  `json:"lost"`
 }
 
-// shifts compares a topic's versions, given oldest first. A change counts only
-// if the next version bears it out.
-func shifts(versions []store.Version) (list []Shift) {
+// shifts compares a topic's versions. A change counts only if the next version
+// bears it out, and not at a low ebb, when a few articles move the terms at random.
+func shifts(l life) (list []Shift) {
+	versions := slices.DeleteFunc(slices.Clone(l.versions), func(v store.Version) bool {
+		return v.Since.After(l.versions[0].Since) && 4*len(v.Articles) < len(l.peak.Articles)
+	})
 	// The usual spelling of a term moves, as from "release" to "released".
 	stems, language := map[string]string{}, lang.For(versions[0].Lang)
 	for _, v := range versions {
