@@ -41,7 +41,7 @@ func (d *daemon) newDesk(settings config.Desk, retention time.Duration) (k *desk
 		state := rss.NewState(address)
 		k.feeds[state.Key] = state
 	}
-	k.tracker, err = tracker.New(d.db, d.Log, []tracker.Desk{{Settings: k.Lineage(), Feeds: len(k.feeds), Retention: retention}})
+	k.tracker, err = tracker.New(d.db, d.Log, tracker.Desk{Settings: k.Lineage(), Feeds: len(k.feeds), Retention: retention})
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (k *desk) start(ctx context.Context, daemon *errgroup.Group) {
 	for _, read := range k.sources {
 		parts.Go(func() error {
 			// A source is cancelled when its tracker fails, and must not hide why.
-			if err := read(ctx, k.tracker.Deliver(k.Name)); !errors.Is(err, context.Canceled) {
+			if err := read(ctx, k.tracker.Deliver); !errors.Is(err, context.Canceled) {
 				return err
 			}
 			return nil
@@ -93,5 +93,3 @@ func (k *desk) start(ctx context.Context, daemon *errgroup.Group) {
 		return nil
 	})
 }
-
-func (k *desk) status() tracker.Status { return k.tracker.Status()[0] }

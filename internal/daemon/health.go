@@ -14,7 +14,7 @@ const grace = 2 * time.Minute
 // trouble says what is wrong with the desk, or "" if nothing is. It is shown
 // without a token, so it leaves paths and addresses to the log.
 func (k *desk) trouble() string {
-	s := k.status()
+	s := k.tracker.Status()
 	idle := time.Since(k.created)
 	if !s.LastClose.IsZero() {
 		idle = time.Since(s.LastClose)

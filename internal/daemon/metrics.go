@@ -49,7 +49,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 }
 
 func collectTracker(m series, k *desk) {
-	s := k.status()
+	s := k.tracker.Status()
 	m.gauge("desk_healthy", "1 unless commits fail, the clock has jumped or windows have stopped closing.", oneIf(k.trouble() == ""))
 	m.counter("articles_total", "New articles stored.", s.Accepted)
 	m.counter("articles_repeated_total", "Articles that were already stored.", s.Duplicates)

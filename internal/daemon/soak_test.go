@@ -125,7 +125,7 @@ func TestSoakMemory(t *testing.T) {
 	t.Cleanup(func() { must(t, db.Close()) })
 	settings := lineage.Settings{Desk: "wire", Window: window.Defaults()}
 	settings.Window.Hop = 3 * time.Hour
-	tr, err := tracker.New(db, zap.NewNop(), []tracker.Desk{{Settings: settings}})
+	tr, err := tracker.New(db, zap.NewNop(), tracker.Desk{Settings: settings})
 	must(t, err)
 	stopped := make(chan error)
 	go func() { stopped <- tr.Run(t.Context()) }()
@@ -134,7 +134,7 @@ func TestSoakMemory(t *testing.T) {
 	author, peaks := newAuthor(*seed), make([]uint64, 4)
 	for day := range *days {
 		from := epoch.AddDate(0, 0, day)
-		must(t, tr.Deliver("wire")(t.Context(), stream.Batch{Articles: author.wire(from, 24), Clock: from.AddDate(0, 0, 1)}))
+		must(t, tr.Deliver(t.Context(), stream.Batch{Articles: author.wire(from, 24), Clock: from.AddDate(0, 0, 1)}))
 		var heap runtime.MemStats
 		runtime.GC()
 		runtime.GC() // pools keep their contents through one
@@ -142,7 +142,7 @@ func TestSoakMemory(t *testing.T) {
 		quarter := 4 * day / *days
 		peaks[quarter] = max(peaks[quarter], heap.HeapAlloc>>10)
 	}
-	t.Logf("%d articles; the live heap's peak in each quarter, in KiB: %v", tr.Status()[0].Accepted, peaks)
+	t.Logf("%d articles; the live heap's peak in each quarter, in KiB: %v", tr.Status().Accepted, peaks)
 	// bbolt remembers each page that it has written, in under 1% of its size.
 	file, err := os.Stat(path)
 	must(t, err)

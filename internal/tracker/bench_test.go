@@ -50,7 +50,7 @@ func BenchmarkRestart(b *testing.B) {
 			done()
 			for b.Loop() {
 				db := must(store.Open(path, store.Write))
-				must(New(db, zap.NewNop(), []Desk{{Settings: hourly("news")}}))
+				must(New(db, zap.NewNop(), Desk{Settings: hourly("news")}))
 				must(0, db.Close())
 			}
 		})

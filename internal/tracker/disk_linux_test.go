@@ -27,17 +27,17 @@ func TestFullDiskHoldsTheDeskAndLosesNothing(t *testing.T) {
 		articles := storetest.News(5, start, 8)
 		acknowledged := make(chan error, 1)
 		go func() {
-			acknowledged <- r.send(t.Context(), stream.Batch{
+			acknowledged <- r.Deliver(t.Context(), stream.Batch{
 				Articles: articles, Clock: at(8 * time.Hour), Rejects: []stream.Reject{{Record: make([]byte, 400<<10)}},
 			})
 		}()
 		sleep(5 * retryEvery)
-		if s := r.status(); !strings.Contains(fmt.Sprint(s.Problem), "the disk is full") || s.Accepted > 0 || len(acknowledged) > 0 {
+		if s := r.Status(); !strings.Contains(fmt.Sprint(s.Problem), "the disk is full") || s.Accepted > 0 || len(acknowledged) > 0 {
 			t.Errorf("on a full disk the status is %+v, with %d batches acknowledged", s, len(acknowledged))
 		}
 		free()
-		if err := <-acknowledged; err != nil || r.status().Problem != nil {
-			t.Errorf("afterwards the batch got %v, and the problem is %v", err, r.status().Problem)
+		if err := <-acknowledged; err != nil || r.Status().Problem != nil {
+			t.Errorf("afterwards the batch got %v, and the problem is %v", err, r.Status().Problem)
 		}
 		wantSame(t, storetest.Export(t, db, store.Events), replayed(t, articles, ReplayOptions{}))
 	})

@@ -101,17 +101,16 @@ func wantSame(t *testing.T, got, want string) {
 	}
 }
 
-// A running tracker has one desk.
 type running struct {
-	t       *testing.T
-	tracker *Tracker
-	stop    func()
+	*Tracker
+	t    *testing.T
+	stop func()
 }
 
 func run(t *testing.T, db *store.Store, d Desk, adjust ...func(*wallClock)) running {
-	tracker := must(New(db, zap.NewNop(), []Desk{d}))
+	tracker := must(New(db, zap.NewNop(), d))
 	for _, f := range adjust {
-		f(tracker.desks[0].wall)
+		f(tracker.wall)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	result := make(chan error)
@@ -123,16 +122,12 @@ func run(t *testing.T, db *store.Store, d Desk, adjust ...func(*wallClock)) runn
 		}
 	})
 	t.Cleanup(stop)
-	return running{t, tracker, stop}
-}
-
-func (r running) send(ctx context.Context, b stream.Batch) error {
-	return r.tracker.Deliver(r.status().Desk)(ctx, b)
+	return running{tracker, t, stop}
 }
 
 func (r running) deliver(b stream.Batch) {
 	r.t.Helper()
-	if err := r.send(r.t.Context(), b); err != nil {
+	if err := r.Deliver(r.t.Context(), b); err != nil {
 		r.t.Error(err)
 	}
 }
@@ -142,5 +137,3 @@ func (r running) poll(feed string, articles ...stream.Article) {
 	r.t.Helper()
 	r.deliver(stream.Batch{Articles: articles, Feeds: []stream.FeedState{{Key: feed}}})
 }
-
-func (r running) status() Status { return r.tracker.Status()[0] }

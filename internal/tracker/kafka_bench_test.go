@@ -63,7 +63,7 @@ func intake(b *testing.B, cluster kafka.Cluster, articles uint64) (err error) {
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 	settings := lineage.Settings{Desk: "news", Window: window.Defaults()}
-	t, err := tracker.New(db, zap.NewNop(), []tracker.Desk{{Settings: settings}})
+	t, err := tracker.New(db, zap.NewNop(), tracker.Desk{Settings: settings})
 	if err != nil {
 		return err
 	}
@@ -77,8 +77,8 @@ func intake(b *testing.B, cluster kafka.Cluster, articles uint64) (err error) {
 	parts.Go(func() error { defer stop(); return t.Run(ctx) })
 	parts.Go(func() error {
 		return source.Run(ctx, nil, time.Time{}, func(ctx context.Context, batch stream.Batch) error {
-			err := t.Deliver("news")(ctx, batch)
-			if t.Status()[0].Accepted == articles {
+			err := t.Deliver(ctx, batch)
+			if t.Status().Accepted == articles {
 				stop()
 			}
 			return err

@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
@@ -27,92 +26,112 @@ type Desk struct {
 	Retention time.Duration
 }
 
-// Status is a desk's progress. Its counts begin at New.
-type Status struct {
-	Desk      string
-	WallClock bool
-
-	Accepted   uint64 // new articles
-	Duplicates uint64 // articles whose id was already stored
-	Late       uint64 // accepted, but too old for the first window that they could join
-	Rejected   uint64 // records that were not articles
-	Commits    uint64
-
-	Closes    uint64
-	CloseTime time.Duration // spent on all of them
-	LastClose time.Time     // when the last one happened; zero before the first
-	End       time.Time     // of the last closed window, even from before New
-	Articles  int           // in that window, once there has been a close
-	Topics    int           // likewise
-
-	// Problem is why the desk is held up, in words for an operator: commits
-	// fail, or the clock has jumped. It is nil when all is well.
-	Problem error
-}
-
-// A Tracker runs desks side by side over one store.
+// A Tracker drives one desk from its sources' batches. Several may share a store.
 type Tracker struct {
-	desks   []*liveDesk
+	*desk
+	db      *store.Store
+	log     *zap.Logger
+	inbox   chan delivery
 	stopped chan struct{}
+
+	wall    *wallClock // nil on the articles' own time
+	clock   time.Time  // the furthest Batch.Clock
+	catchUp bool       // whether the last batch was a catch-up
+
+	dirty      bool            // whether the journal holds anything
+	ids        map[string]bool // of the articles in the journal
+	lastCommit time.Time
+
+	retention time.Duration
+	pruneAt   time.Time // on the desk's clock
+
+	status    Status
+	published atomic.Pointer[Status]
 }
 
-// New returns a tracker that goes on from the desks' last commits.
-func New(db *store.Store, log *zap.Logger, desks []Desk) (*Tracker, error) {
-	t := &Tracker{stopped: make(chan struct{})}
-	for _, settings := range desks {
-		d, err := newLiveDesk(db, log.With(zap.String("desk", settings.Desk)), settings)
-		if err != nil {
-			return nil, err
-		}
-		t.desks = append(t.desks, d)
+type delivery struct {
+	stream.Batch
+	committed chan struct{}
+}
+
+// New returns a tracker that goes on from the desk's last commit.
+func New(db *store.Store, log *zap.Logger, d Desk) (*Tracker, error) {
+	memory, journal, err := db.Resume(d.Settings)
+	if err != nil {
+		return nil, err
 	}
+	t := &Tracker{
+		desk: newDesk(d.Settings, memory, journal), db: db, log: log.With(zap.String("desk", d.Desk)),
+		inbox: make(chan delivery), stopped: make(chan struct{}),
+		clock: memory.Clock, catchUp: memory.CatchUp, ids: map[string]bool{}, lastCommit: time.Now(), retention: d.Retention,
+		dirty:  true, // so that the desk and its settings are stored from the start
+		status: Status{WallClock: d.Feeds > 0, End: memory.State.End},
+	}
+	if d.Feeds > 0 {
+		t.wall = newWallClock(d.Window, d.Feeds)
+	}
+	t.publish()
 	return t, nil
+}
+
+var errStopped = fmt.Errorf("the tracker has stopped: %w", context.Canceled)
+
+// Deliver is the desk's stream.Deliver. A batch for which it returns an error
+// may still be committed, and is safe to deliver again.
+func (t *Tracker) Deliver(ctx context.Context, b stream.Batch) error {
+	for inbox, committed := t.inbox, make(chan struct{}); ; {
+		select {
+		case inbox <- delivery{b, committed}:
+			inbox = nil
+		case <-committed:
+			return nil
+		case <-t.stopped:
+			return errStopped
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 // Run tracks until ctx is done, and then returns nil. A commit that fails is
 // tried again, so it fails only on a damaged database. It may be called once.
 func (t *Tracker) Run(ctx context.Context) error {
 	defer close(t.stopped)
-	group, groupCtx := errgroup.WithContext(ctx)
-	for _, d := range t.desks {
-		group.Go(func() error { return d.run(groupCtx) })
-	}
-	if err := group.Wait(); !errors.Is(err, ctx.Err()) {
+	if err := t.loop(ctx); !errors.Is(err, ctx.Err()) {
 		return err
 	}
 	return nil
 }
 
-// ErrStopped is what Deliver returns once Run has ended.
-var ErrStopped = fmt.Errorf("the tracker has stopped: %w", context.Canceled)
-
-// Deliver returns the way in for the sources of a desk that was given to New.
-// A batch for which it returns an error may still be committed, and is safe to
-// deliver again.
-func (t *Tracker) Deliver(desk string) stream.Deliver {
-	inbox := t.desks[slices.IndexFunc(t.desks, func(d *liveDesk) bool { return d.name == desk })].inbox
-	return func(ctx context.Context, b stream.Batch) error {
-		committed := make(chan struct{})
-		for inbox := inbox; ; {
-			select {
-			case inbox <- delivery{b, committed}:
-				inbox = nil
-			case <-committed:
-				return nil
-			case <-t.stopped:
-				return ErrStopped
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+func (t *Tracker) loop(ctx context.Context) error {
+	for group := []delivery(nil); ; {
+		if err := t.step(ctx, group); err != nil {
+			return err
+		}
+		var alarm <-chan time.Time
+		if t.wall != nil {
+			alarm = time.After(t.wall.sleep())
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-alarm:
+			group = nil
+		case first := <-t.inbox:
+			group = t.gather(first)
 		}
 	}
 }
 
-// Status returns each desk's status, in the order given to New.
-func (t *Tracker) Status() []Status {
-	all := make([]Status, len(t.desks))
-	for i, d := range t.desks {
-		all[i] = *d.published.Load()
+// gather joins the deliveries that are already waiting to the first, so that
+// they share a commit. Each sender waits for it, so the group is bounded.
+func (t *Tracker) gather(first delivery) []delivery {
+	for group := []delivery{first}; ; {
+		select {
+		case next := <-t.inbox:
+			group = append(group, next)
+		default:
+			return group
+		}
 	}
-	return all
 }

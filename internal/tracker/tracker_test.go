@@ -56,7 +56,7 @@ func TestLateRepeatedAndUndatedArticles(t *testing.T) {
 	})
 	events := storetest.Export(t, db, store.Events)
 	wantOutline(t, events, "0.5h:1 1h:1 1.5h:2")
-	if s := r.status(); s.Accepted != 4 || s.Duplicates != 1 || s.Late != 1 || s.Rejected != 2 || s.Closes != 3 || !s.End.Equal(at(3*hop)) {
+	if s := r.Status(); s.Accepted != 4 || s.Duplicates != 1 || s.Late != 1 || s.Rejected != 2 || s.Closes != 3 || !s.End.Equal(at(3*hop)) {
 		t.Errorf("the status is %+v", s)
 	}
 	if got := replayed(t, decode[stream.Article](storetest.Export(t, db, store.Articles)), ReplayOptions{}); got != events {
@@ -99,11 +99,11 @@ func TestWaitingDeliveriesShareACommit(t *testing.T) {
 		synctest.Wait()
 		close(busy)
 		sources.Wait()
-		if s := r.status(); s.Accepted != 40 || s.Duplicates != 10 || s.Commits != 2 {
+		if s := r.Status(); s.Accepted != 40 || s.Duplicates != 10 || s.Commits != 2 {
 			t.Errorf("the status is %+v, want one commit at the start and one for all", s)
 		}
 		r.stop()
-		if err := r.send(t.Context(), stream.Batch{}); !errors.Is(err, context.Canceled) {
+		if err := r.Deliver(t.Context(), stream.Batch{}); !errors.Is(err, context.Canceled) {
 			t.Errorf("a stopped tracker answered %v", err)
 		}
 	})

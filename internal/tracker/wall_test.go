@@ -79,7 +79,7 @@ func TestClockJumps(t *testing.T) {
 				if got := replayed(t, decode[stream.Article](storetest.Export(t, db, store.Articles)), ReplayOptions{}); got != events {
 					t.Errorf("the export replays as %s", outline(got))
 				}
-				if problem := r.status().Problem; problem != nil {
+				if problem := r.Status().Problem; problem != nil {
 					t.Errorf("the desk is still held up: %v", problem)
 				}
 			})
@@ -87,7 +87,7 @@ func TestClockJumps(t *testing.T) {
 	}
 	wantProblem := func(t *testing.T, r running, want string) {
 		t.Helper()
-		if problem := r.status().Problem; problem == nil || !strings.Contains(problem.Error(), want) {
+		if problem := r.Status().Problem; problem == nil || !strings.Contains(problem.Error(), want) {
 			t.Errorf("the problem is %v, want %q", problem, want)
 		}
 	}
