@@ -28,12 +28,12 @@ func TestACaptionSitsWhereItsBandIsThick(t *testing.T) {
 		early[10+i], late[70+i] = 30, 20
 	}
 	faint[50] = 1
-	bands := Stream([]Series{{"early, story, of some length", early}, {"late", late}, {"faint", faint}})
+	bands := Stream([]Series{{"early, story, of some length", early}, {"late and with a very long first term", late}, {"faint", faint}})
 	if c := bands[0].Desk; c.Text != "early, story, of some length" || math.Abs(c.X-20) > 3 || bands[0].Phone.Text != "early, story" {
 		t.Errorf("early: %+v and %+v", c, bands[0].Phone)
 	}
-	if math.Abs(bands[1].Desk.X-80) > 3 || bands[2].Desk.Text != "" {
-		t.Errorf("late: %+v, faint: %+v", bands[1].Desk, bands[2].Desk)
+	if math.Abs(bands[1].Desk.X-80) > 3 || !strings.HasSuffix(bands[1].Phone.Text, "…") || bands[2].Desk.Text != "" {
+		t.Errorf("late: %+v and %+v, faint: %+v", bands[1].Desk, bands[1].Phone, bands[2].Desk)
 	}
 }
 

@@ -87,7 +87,7 @@ func outline(top, bottom []float64) string {
 }
 
 // caption finds the roomiest level stretch of a band, and drops the label's
-// last terms until it fits there.
+// last terms, and then words, until it fits there.
 func caption(label string, top, bottom []float64, width float64) Caption {
 	const size = 11.5
 	for {
@@ -101,10 +101,13 @@ func caption(label string, top, bottom []float64, width float64) Caption {
 				best = Caption{label, round(spread(2*x+span, len(top)) / 2), round((high + low) / 2)}
 			}
 		}
-		cut := strings.LastIndex(label, ", ")
-		if best.Text != "" || cut < 0 {
+		switch term, word := strings.LastIndex(label, ", "), strings.LastIndex(label, " "); {
+		case best.Text != "", word < 0:
 			return best
+		case term >= 0:
+			label = label[:term]
+		default:
+			label = label[:word] + "…"
 		}
-		label = label[:cut]
 	}
 }

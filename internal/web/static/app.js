@@ -169,11 +169,13 @@ const keys = {
 };
 
 addEventListener('keydown', event => {
+  // On a layout without Latin letters, a key goes by its place.
+  const key = event.key > '~' ? event.code.replace('Key', '').toLowerCase() : event.key;
   if (event.target.matches('input:not([type=range]), select')) {
-    if (event.key === 'Escape') event.target.blur();
-  } else if (!event.ctrlKey && !event.metaKey && !event.altKey && Object.hasOwn(keys, event.key)) {
+    if (key === 'Escape') event.target.blur();
+  } else if (!event.ctrlKey && !event.metaKey && !event.altKey && Object.hasOwn(keys, key)) {
     event.preventDefault();
-    keys[event.key]();
+    keys[key]();
   }
 });
 
