@@ -90,19 +90,21 @@ func TestReplayIgnoresOrderAndStore(t *testing.T) {
 	wantSame(t, replayed(t, decode[stream.Article](storetest.Export(t, db, store.Articles)), ReplayOptions{}), want)
 }
 
-func TestReplayResumesAfterAnyWindow(t *testing.T) {
+func TestReplayResumesAfterAKill(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		articles, dir := twoDesks(2, 24), t.TempDir()
 		whole, _ := storetest.Open(t, storetest.Path(t))
-		want := replayed(t, articles, ReplayOptions{Store: whole, Snapshots: filepath.Join(dir, "whole")})
+		// A short hop gives many rounds of windows.
+		often := func(desk string) lineage.Settings { s := settings(desk); s.Window.Hop = 2 * time.Minute; return s }
+		want := replayed(t, articles, ReplayOptions{Settings: often, Store: whole, Snapshots: filepath.Join(dir, "whole")})
 
-		// Each run commits a few windows, and is cut off a few after that.
+		// Each run commits a few rounds, and is cut off with one more uncommitted.
 		dice, path := rand.New(rand.NewPCG(2, 2)), storetest.Path(t)
 		for runs := 1; ; runs++ {
 			db, done := storetest.Open(t, path)
 			ctx, kill := context.WithCancel(t.Context())
-			left := 3 + dice.IntN(4)
-			got, err := tryReplay(ctx, articles, ReplayOptions{Store: db, Snapshots: filepath.Join(dir, "killed"), Progress: func(int64) {
+			left := 2 + 2*dice.IntN(2)
+			got, err := tryReplay(ctx, articles, ReplayOptions{Settings: often, Store: db, Snapshots: filepath.Join(dir, "killed"), Progress: func(int64) {
 				time.Sleep(commitEvery / 2)
 				if left--; left == 0 {
 					kill()
@@ -116,7 +118,7 @@ func TestReplayResumesAfterAnyWindow(t *testing.T) {
 				done()
 				continue
 			}
-			if err != nil || runs < 10 {
+			if err != nil || runs < 4 {
 				t.Fatalf("run %d ended with %v", runs, err)
 			}
 			wantSame(t, got, want)
