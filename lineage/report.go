@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/trackerd/trackerd/window"
 )
 
-// These limits keep an event under 64 KiB, even if JSON escapes every byte.
+// These limits keep an event under 64 KiB, even if JSON doubles every byte.
 const (
 	sampleSize   = 5
 	maxTextBytes = 400
@@ -31,7 +32,7 @@ func describe(t *current, since time.Time) *Report {
 	for _, choosy := range [...]bool{true, false} {
 		for _, it := range t.Ranked {
 			repeats := func(other *window.Item) bool { return other == it || choosy && other.Source == it.Source }
-			if len(sample) < sampleSize && !slices.ContainsFunc(sample, repeats) && !(choosy && it.Published.Before(since)) {
+			if len(sample) < sampleSize && !slices.ContainsFunc(sample, repeats) && (!choosy || !it.Published.Before(since)) {
 				sample, r.Sample = append(sample, it), append(r.Sample, cite(it))
 			}
 		}
@@ -42,13 +43,15 @@ func describe(t *current, since time.Time) *Report {
 
 func cite(it *window.Item) Citation {
 	c := Citation{ID: clip(it.ID), Published: it.Published, Title: clip(it.Headline()), Source: clip(it.Source)}
-	if len(it.URL) <= maxURLBytes {
+	if len(it.URL) <= maxURLBytes && !strings.ContainsFunc(it.URL, unicode.IsControl) {
 		c.URL = it.URL
 	}
 	return c
 }
 
+// clip bounds a text, and blanks the control characters that JSON would swell.
 func clip(text string) string {
+	text = strings.Map(func(r rune) rune { return max(r, ' ') }, text)
 	if len(text) <= maxTextBytes {
 		return text
 	}

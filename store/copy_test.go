@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/store"
@@ -14,7 +15,7 @@ import (
 
 func TestARestoredBackupCatchesUpToTheSameEvents(t *testing.T) {
 	db, _ := storetest.Open(t, storetest.Path(t))
-	replay(t, db, storetest.News(3, start, 24), tracker.ReplayOptions{Until: hour(10)})
+	replay(t, db, newstest.News(3, start, 24), tracker.ReplayOptions{Until: hour(10)})
 
 	// The rest is committed while the backup is half written.
 	backup := storetest.Path(t)
@@ -22,7 +23,7 @@ func TestARestoredBackupCatchesUpToTheSameEvents(t *testing.T) {
 		r, w := io.Pipe()
 		go func() { w.CloseWithError(db.Backup(w)) }()
 		must(io.CopyN(file, r, 20_000))
-		replay(t, db, storetest.News(3, start, 24), tracker.ReplayOptions{})
+		replay(t, db, newstest.News(3, start, 24), tracker.ReplayOptions{})
 		_, err := io.Copy(file, r)
 		return err
 	}))
@@ -32,7 +33,7 @@ func TestARestoredBackupCatchesUpToTheSameEvents(t *testing.T) {
 	if tallies := must(restored.Check()); tallies[0].Windows != 10 {
 		t.Errorf("the backup holds %+v", tallies)
 	}
-	replay(t, restored, storetest.News(3, start, 24), tracker.ReplayOptions{})
+	replay(t, restored, newstest.News(3, start, 24), tracker.ReplayOptions{})
 	if storetest.Export(t, restored, store.Events) != storetest.Export(t, db, store.Events) {
 		t.Error("the restored database gave other events")
 	}
@@ -55,7 +56,7 @@ func TestSaveLeavesNoBadCopy(t *testing.T) {
 func TestCompactFreesWhatWasPruned(t *testing.T) {
 	path := storetest.Path(t)
 	db, done := storetest.Open(t, path)
-	articles := storetest.News(1, start, 20)
+	articles := newstest.News(1, start, 20)
 	articles[0].Labels = []string{string(make([]byte, 4<<20))}
 	replay(t, db, articles, tracker.ReplayOptions{})
 	prune(db, hour(14))

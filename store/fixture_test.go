@@ -9,6 +9,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/lineage"
@@ -62,7 +63,7 @@ func filled(t *testing.T) (path string) {
 	path = storetest.Path(t)
 	db, done := storetest.Open(t, path)
 	defer done()
-	replay(t, db, storetest.News(1, start, 12), tracker.ReplayOptions{Until: hour(11)})
+	replay(t, db, newstest.News(1, start, 12), tracker.ReplayOptions{Until: hour(11)})
 	note(db, stream.Batch{
 		Feeds:   []stream.FeedState{{Key: "feed", URL: "https://outlet1.example/rss", ETag: `"7"`, LastSuccess: hour(11)}},
 		Offsets: []stream.Offset{{Topic: "news", Partition: 2, Next: 1042}},

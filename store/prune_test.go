@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/store"
@@ -25,7 +26,7 @@ func TestPruneKeepsRecentHistoryWhole(t *testing.T) {
 	late := stream.Article{ID: "late", Title: "Late", Published: start, Seen: hour(310)}
 	other := stream.Article{ID: "other", Title: "Other", Published: start, Desk: "markets"}
 	// The gap outlasts the lineage's memory.
-	replay(t, db, slices.Concat(storetest.News(1, start, 30), storetest.News(2, hour(300), 20), []stream.Article{late, other}), tracker.ReplayOptions{})
+	replay(t, db, slices.Concat(newstest.News(1, start, 30), newstest.News(2, hour(300), 20), []stream.Article{late, other}), tracker.ReplayOptions{})
 	note(db, stream.Batch{Rejects: []stream.Reject{{Origin: "new"}}})
 
 	recent := func(d *store.Desk) (topics [][]store.Version) {

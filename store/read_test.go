@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/lineage"
@@ -49,7 +50,7 @@ func TestAnArticleKeepsEveryField(t *testing.T) {
 func TestEveryPastWindowIsAsItsSnapshot(t *testing.T) {
 	db, _ := storetest.Open(t, storetest.Path(t))
 	snapshots := filepath.Join(t.TempDir(), "snapshots")
-	replay(t, db, storetest.News(2, start, 30), tracker.ReplayOptions{Snapshots: snapshots})
+	replay(t, db, newstest.News(2, start, 30), tracker.ReplayOptions{Snapshots: snapshots})
 	type topic struct {
 		ID       string   `json:"id"`
 		Label    string   `json:"label"`

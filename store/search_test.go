@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/store"
@@ -42,7 +43,7 @@ func TestWords(t *testing.T) {
 // Search must agree with a plain reading of every article, from any place.
 func TestSearchAgreesWithAPlainScan(t *testing.T) {
 	db, _ := storetest.Open(t, storetest.Path(t))
-	articles := slices.Concat(storetest.News(1, start, 4), storetest.News(1, start, 4))
+	articles := slices.Concat(newstest.News(1, start, 4), newstest.News(1, start, 4))
 	for i := range articles[:len(articles)/2] {
 		articles[i].Desk = "twin" // the same times and numbers, so that only the desk breaks a tie
 	}

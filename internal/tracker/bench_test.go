@@ -9,6 +9,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
@@ -23,7 +24,7 @@ func hourly(desk string) lineage.Settings {
 
 // BenchmarkReplay shows what the store adds to a week of windows.
 func BenchmarkReplay(b *testing.B) {
-	articles := storetest.News(1, start, 7*24)
+	articles := newstest.News(1, start, 7*24)
 	for _, stored := range []bool{false, true} {
 		b.Run(fmt.Sprint("stored=", stored), func(b *testing.B) {
 			for b.Loop() {
@@ -46,7 +47,7 @@ func BenchmarkRestart(b *testing.B) {
 		b.Run(fmt.Sprint("days=", days), func(b *testing.B) {
 			path := storetest.Path(b)
 			db, done := storetest.Open(b, path)
-			must(0, Replay(b.Context(), storetest.News(1, start, days*24), ReplayOptions{Settings: hourly, Events: io.Discard, Store: db}))
+			must(0, Replay(b.Context(), newstest.News(1, start, days*24), ReplayOptions{Settings: hourly, Events: io.Discard, Store: db}))
 			done()
 			for b.Loop() {
 				db := must(store.Open(path, store.Write))

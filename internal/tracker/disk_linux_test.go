@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
@@ -24,7 +25,7 @@ func TestFullDiskHoldsTheDeskAndLosesNothing(t *testing.T) {
 		r := run(t, db, Desk{Settings: settings("news")})
 		// The file has grown by a megabyte, whose second half cannot now be written.
 		must(0, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 512 << 10, Max: unlimited.Max}))
-		articles := storetest.News(5, start, 8)
+		articles := newstest.News(5, start, 8)
 		acknowledged := make(chan error, 1)
 		go func() {
 			acknowledged <- r.Deliver(t.Context(), stream.Batch{

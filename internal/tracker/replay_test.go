@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
@@ -68,8 +69,8 @@ func TestReplayNeedsDates(t *testing.T) {
 
 // twoDesks returns news for two desks, with some articles in two versions.
 func twoDesks(seed uint64, hours int) []stream.Article {
-	articles := storetest.News(seed, start, hours)
-	for i, a := range storetest.News(seed+100, at(2*time.Hour), hours/2) {
+	articles := newstest.News(seed, start, hours)
+	for i, a := range newstest.News(seed+100, at(2*time.Hour), hours/2) {
 		if a.Desk = "markets"; i%10 == 0 {
 			edited := a
 			edited.Title += " updated"
@@ -132,7 +133,7 @@ func TestReplayResumesAfterAKill(t *testing.T) {
 }
 
 func TestReplayGoesOnWithLaterArticles(t *testing.T) {
-	articles := storetest.News(3, start, 16)
+	articles := newstest.News(3, start, 16)
 	half := slices.IndexFunc(articles, func(a stream.Article) bool { return !a.Published.Before(at(8 * time.Hour)) })
 	db, _ := storetest.Open(t, storetest.Path(t))
 	replayed(t, articles[:half], ReplayOptions{Store: db})

@@ -27,7 +27,7 @@ type closing struct {
 // reports whether the round must finish before another.
 func (r *round) cut(d *desk, end time.Time) (full bool) {
 	// These keep a round's memory, and what a kill undoes, small.
-	const maxWindows, maxArticles = 48, 100_000
+	const maxWindows, maxArticles = 24, 100_000
 
 	c, queue := closing{desk: d}, d.queue()
 	for len(queue) > 0 && !queue[0].FirstWindow.After(end) {

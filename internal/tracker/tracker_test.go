@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
@@ -20,7 +21,7 @@ import (
 func TestBatchesAndRestartsChangeNoEvent(t *testing.T) {
 	for seed := range uint64(3) {
 		// The gap outlasts the lineage's memory.
-		articles := slices.Concat(storetest.News(seed, start, 16), storetest.News(seed+100, at(300*time.Hour), 6))
+		articles := slices.Concat(newstest.News(seed, start, 16), newstest.News(seed+100, at(300*time.Hour), 6))
 		until := at(320 * time.Hour)
 		dice, path := rand.New(rand.NewPCG(seed, 1)), storetest.Path(t)
 		for rest := articles; len(rest) > 0; {
@@ -110,7 +111,7 @@ func TestWaitingDeliveriesShareACommit(t *testing.T) {
 }
 
 func TestRetentionChangesNoEvent(t *testing.T) {
-	articles, path := storetest.News(4, start, 40), storetest.Path(t)
+	articles, path := newstest.News(4, start, 40), storetest.Path(t)
 	var stored string
 	for batch := range slices.Chunk(articles, 100) {
 		db, done := storetest.Open(t, path)

@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
@@ -121,7 +122,7 @@ func TestReplayOfAnExportGivesTheLiveEvents(t *testing.T) {
 		var desks sync.WaitGroup
 		for seed, name := range []string{"world", "markets"} {
 			desks.Go(func() {
-				news, dice := storetest.News(uint64(seed), at(-3*time.Hour), 36), rand.New(rand.NewPCG(uint64(seed), 3))
+				news, dice := newstest.News(uint64(seed), at(-3*time.Hour), 36), rand.New(rand.NewPCG(uint64(seed), 3))
 				for i := range 3 * 20 {
 					news[i].Backlog = true
 				}

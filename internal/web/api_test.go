@@ -11,6 +11,7 @@ import (
 
 	"github.com/mmcdole/gofeed"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/web/newsroom"
 	"github.com/trackerd/trackerd/store"
@@ -208,7 +209,7 @@ func TestAtomIsReadByAFeedReader(t *testing.T) {
 
 func TestRubrics(t *testing.T) {
 	s := emptySite(t, Settings{})
-	fill(t, s.db, storetest.News(1, start, 12))
+	fill(t, s.db, newstest.News(1, start, 12))
 	for _, query := range []string{"", "at=" + hour(6), "from=" + hour(2) + "&to=" + hour(9), "q=outlet1"} {
 		c := get[newsroom.Contents](s, "/api/v1/rubrics?limit=2&"+query)
 		articles := get[newsroom.Articles](s, "/api/v1/articles?limit=1000&"+query).Articles

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/internal/web/newsroom"
@@ -37,7 +38,7 @@ func BenchmarkLatency(b *testing.B) {
 	var db *store.Store
 	if *database == "" {
 		db, _ = storetest.Open(b, storetest.Path(b))
-		fill(b, db, storetest.News(1, start, 30*24))
+		fill(b, db, newstest.News(1, start, 30*24))
 	} else {
 		db = must(store.Open(*database, store.Read))
 		b.Cleanup(func() { db.Close() })

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/trackerd/trackerd/internal/storetest"
+	"github.com/trackerd/trackerd/internal/newstest"
 )
 
 type description struct {
@@ -24,7 +24,7 @@ type description struct {
 
 func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 	scripted, clustered, empty := newSite(t, Settings{}), emptySite(t, Settings{}), emptySite(t, Settings{})
-	fill(t, clustered.db, storetest.News(1, start, 12))
+	fill(t, clustered.db, newstest.News(1, start, 12))
 	scripted.want(http.StatusOK, "PATCH /api/v1/topics/strike", `{"name":"Docks"}`)
 
 	// Here a field that is not described is a fault, though clients must allow for new ones.

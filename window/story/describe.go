@@ -2,10 +2,8 @@ package story
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"github.com/trackerd/trackerd/window/chance"
 	"github.com/trackerd/trackerd/window/island"
 	"github.com/trackerd/trackerd/window/vector"
 )
@@ -33,12 +31,14 @@ func (p *partition) stories(graph *island.Graph) []Story {
 		}
 	}
 
-	holders, overlap := make([]int32, p.vectors.Width), p.chanceOverlap()
+	holders, all := make([]int32, p.vectors.Width), p.overlap()
 	for g, group := range p.groups {
-		repeats := 0
+		own := overlap{articles: len(group)}
 		for _, d := range group {
+			own.cells += len(p.counts.Row(int(d)))
 			for _, c := range p.vectors.Row(int(d)) {
-				repeats += int(min(holders[c.Index], 1))
+				own.repeats += int(min(holders[c.Index], 1))
+				own.pairs += int(holders[c.Index])
 				holders[c.Index]++
 			}
 		}
@@ -47,7 +47,7 @@ func (p *partition) stories(graph *island.Graph) []Story {
 			holders[c.Index] = 0
 			return n < 2
 		})
-		if s := &stories[g]; len(s.Links) > 0 && len(shared) > 0 || p.unlikely(group, repeats, overlap) {
+		if s := &stories[g]; len(s.Links) > 0 || own.unlikely(all) {
 			slices.SortStableFunc(group, func(a, b int32) int { return cmp.Compare(p.likeness[b], p.likeness[a]) })
 			s.Articles, s.Cohesion = group, float64(p.cohesion[g])
 			shared = shared.Heaviest(storyTerms)
@@ -83,25 +83,3 @@ func (p *partition) owner(articles []int32) int32 {
 	return none
 }
 
-// chanceOverlap returns the chance that a term of one article is in another.
-func (s *space) chanceOverlap() float64 {
-	pairs := 0.0
-	for term := range s.postings.Len() {
-		n := float64(len(s.postings.Row(term)))
-		pairs += n * (n - 1)
-	}
-	return pairs / float64(len(s.counts.Cells)) / float64(s.counts.Len()-1)
-}
-
-// unlikely reports whether articles repeat so many of each other's terms that
-// no set of their size would by chance. It finds the stories that are too
-// small, or are in too small a batch, for any one pair of terms to be a link.
-func (s *space) unlikely(articles []int32, repeats int, overlap float64) bool {
-	cells, logSets := 0, 0.0
-	for i, d := range articles {
-		cells += len(s.counts.Row(int(d)))
-		logSets += math.Log(float64(s.counts.Len()-i) / float64(i+1))
-	}
-	rate := chance.NewRate(min(overlap*float64(len(articles)-1)/2, 1))
-	return rate.LogAtLeast(repeats, cells)+logSets < math.Log(chance.Significance)
-}

@@ -11,6 +11,9 @@ const (
 	halfWeightAt = 64
 	// Past this, a rarer term tells no more, and one odd word would decide a match.
 	maxIDF = 4.5
+	// In a small batch even the terms of one story would look common, so
+	// frequencies are taken as if among this many more articles.
+	unseenArticles = 100
 )
 
 // A space is a corpus's articles as vectors of their heaviest terms.
@@ -32,7 +35,7 @@ type space struct {
 
 func weigh(c *terms.Corpus) *space {
 	n := len(c.Texts)
-	idf := vector.IDF(c.Counts.Frequencies(), n)
+	idf := vector.IDF(c.Counts.Frequencies(), n+unseenArticles)
 	cells := min(len(c.Counts.Cells), n*vectorTerms)
 	s := &space{counts: vector.NewMatrix(len(idf), cells), squares: make([]float32, n), titles: make([]int32, n)}
 	weights := make([]float32, 0, cells) // beside counts.Cells

@@ -72,10 +72,9 @@ func (c *Corpus) Title(text int32) vector.Vector {
 // Key returns a term's stem, which is the same in every corpus.
 func (c *Corpus) Key(term int32) string { return c.vocabulary.stems.strings[c.terms[term]] }
 
-// Marked returns Counts without the cells in which a text uses a term less than
-// twice as often as the whole corpus does. That is the paper's term filter.
+// Marked returns Counts without the cells in which a text uses a term no more
+// often than the whole corpus does. That is the paper's term filter.
 func (c *Corpus) Marked() *vector.Matrix {
-	const margin = 2
 	marked := vector.NewMatrix(c.Counts.Width, len(c.Counts.Cells))
 	for d := range c.Texts {
 		var length float32
@@ -83,7 +82,7 @@ func (c *Corpus) Marked() *vector.Matrix {
 			length += use.Value
 		}
 		for _, use := range c.Counts.Row(d) {
-			if use.Value*float32(c.total) > margin*length*float32(c.uses[use.Index]) {
+			if use.Value*float32(c.total) > length*float32(c.uses[use.Index]) {
 				marked.Cells = append(marked.Cells, use)
 			}
 		}

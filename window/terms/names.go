@@ -19,9 +19,11 @@ type name struct {
 }
 
 type nameWord struct {
-	key     uint64
-	capital bool
-	exact   string
+	// A stemmer may cut the base form of a name, as in Газпр|ом, and leave it
+	// whole as the stem of the others. So either may match.
+	stem, whole uint64
+	capital     bool
+	exact       string
 }
 
 // NewNames returns a finder for the groups. It is for one goroutine.
@@ -55,9 +57,9 @@ func (n *Names) compile(v *vocabulary) map[uint64][]name {
 			for _, tok := range s.tokens {
 				written := s.words.strings[tok.word()]
 				traits, stem := v.analyze(written)
-				w := nameWord{key: traits.hash, capital: traits.capital && stem != ""}
+				w := nameWord{stem: traits.hash, whole: traits.hash, capital: traits.capital && stem != ""}
 				if stem != "" && !traits.acronym {
-					w.key = Hash(stem)
+					w.stem = Hash(stem)
 				}
 				if w.capital && written == strings.ToUpper(written) {
 					w.exact = strings.Map(fold, written)
@@ -65,7 +67,9 @@ func (n *Names) compile(v *vocabulary) map[uint64][]name {
 				words = append(words, w)
 			}
 			if len(words) > 0 {
-				names[words[0].key] = append(names[words[0].key], name{group, words})
+				for _, key := range slices.Compact([]uint64{words[0].stem, words[0].whole}) {
+					names[key] = append(names[key], name{group, words})
+				}
 			}
 		}
 	}
@@ -83,7 +87,8 @@ func (v *vocabulary) key(t token) uint64 {
 func (t *Text) says(at int, words []nameWord) bool {
 	v := t.vocabulary
 	return slices.EqualFunc(t.tokens[at:min(at+len(words), len(t.tokens))], words, func(tok token, w nameWord) bool {
-		return tok&omitted == 0 && v.key(tok) == w.key && (!w.capital || v.words[tok.word()].capital) &&
+		key := v.key(tok)
+		return tok&omitted == 0 && (key == w.stem || key == w.whole) && (!w.capital || v.words[tok.word()].capital) &&
 			(w.exact == "" || w.exact == strings.Map(fold, trimPossessive(v.spellings.strings[tok.word()])))
 	})
 }
