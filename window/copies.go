@@ -14,7 +14,7 @@ type copies map[uint64][]*Item
 
 // original returns the Number of the item that it repeats, or 0.
 func (c copies) original(it *Item) uint64 {
-	for _, print := range it.text.Fingerprints() {
+	for _, print := range it.text.Fingerprints {
 		if alike := c[print]; len(alike) > 0 && alike[0].text.Lang == it.text.Lang {
 			return alike[0].Original()
 		}
@@ -23,7 +23,7 @@ func (c copies) original(it *Item) uint64 {
 }
 
 func (c copies) add(it *Item) {
-	for _, print := range it.text.Fingerprints() {
+	for _, print := range it.text.Fingerprints {
 		if print != 0 {
 			at, _ := slices.BinarySearchFunc(c[print], it, compareItems)
 			c[print] = slices.Insert(c[print], at, it)
@@ -33,7 +33,7 @@ func (c copies) add(it *Item) {
 
 // remove takes out the window's oldest item.
 func (c copies) remove(it *Item) {
-	for _, print := range it.text.Fingerprints() {
+	for _, print := range it.text.Fingerprints {
 		if len(c[print]) > 1 {
 			c[print] = c[print][1:]
 		} else {

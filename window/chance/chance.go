@@ -37,7 +37,7 @@ func (r Rate) LogAtLeast(k, n int) float64 {
 	return r.LogExactly(k, n) + math.Log(sum)
 }
 
-var smallLogFactorials = func() (logs [1024]float64) {
+var smallLogFactorials = func() (logs [4096]float64) {
 	for n := 2; n < len(logs); n++ {
 		logs[n] = logs[n-1] + math.Log(float64(n))
 	}

@@ -1,106 +1,33 @@
 package island
 
 import (
-	"cmp"
-	"iter"
 	"math"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/window/chance"
 	"github.com/trackerd/trackerd/window/vector"
 )
-
-// A Link joins two terms that occur together too often for chance.
-// A's key sorts before B's.
-type Link struct {
-	A, B int32
-	LogP float64
-}
-
-// A Graph is the links among the terms of some documents.
-type Graph struct {
-	Links    []Link         // strongest first
-	postings *vector.Matrix // each term's documents, in order
-}
-
-// Options narrow the search for links.
-type Options struct {
-	Support int                     // how many documents must hold both terms; at least 1
-	Key     func(term int32) string // breaks ties, so that term numbers decide nothing
-}
-
-// NewGraph finds the links in a matrix of term counts, a row for each document.
-func NewGraph(counts *vector.Matrix, o Options) *Graph {
-	g := &Graph{postings: counts.Transpose()}
-	t := newTest(counts, g.postings, o.Support)
-	var found sync.Mutex
-	parallel.Over(len(t.terms), 128, func(indexes iter.Seq[int]) {
-		pairs := newPairs(len(t.terms))
-		var links []Link
-		for a := range indexes {
-			links = t.appendLinks(links, a, pairs)
-		}
-		found.Lock()
-		g.Links = append(g.Links, links...)
-		found.Unlock()
-	})
-	for i, l := range g.Links {
-		if o.Key(l.A) > o.Key(l.B) {
-			g.Links[i].A, g.Links[i].B = l.B, l.A
-		}
-	}
-	slices.SortFunc(g.Links, func(x, y Link) int {
-		if x.LogP != y.LogP {
-			return cmp.Compare(x.LogP, y.LogP)
-		}
-		return cmp.Or(strings.Compare(o.Key(x.A), o.Key(y.A)), strings.Compare(o.Key(x.B), o.Key(y.B)))
-	})
-	return g
-}
-
-// Support appends the documents that hold both terms of a link, in order.
-func (g *Graph) Support(documents []int32, l Link) []int32 {
-	few, many := g.postings.Row(int(l.A)), g.postings.Row(int(l.B))
-	if len(few) > len(many) {
-		few, many = many, few
-	}
-	for _, c := range few {
-		// Gallop, so that a rare term costs little beside a common one.
-		for len(many) > 0 && many[0].Index < c.Index {
-			step := 1
-			for 2*step < len(many) && many[2*step].Index < c.Index {
-				step *= 2
-			}
-			many = many[step:]
-		}
-		if len(many) > 0 && many[0].Index == c.Index {
-			documents = append(documents, c.Index)
-		}
-	}
-	return documents
-}
 
 // A test is the paper's binomial test, laid out for one pass over all pairs.
 type test struct {
 	threshold float64
 	support   int
-	terms     []tested // those that could have a link, rarest first
-	postings  []posting
-	rows      []use // each document's tested terms, in order
+	terms     []tested // rarest first
+	rows      []use    // each document's terms, in that order
+
+	// A tail is never below p^k, so fewer uses than these beside a term are
+	// never significant. That rules out nearly every pair.
+	needed []int32 // beside terms, and so rising
 }
 
 type tested struct {
 	term     int32
-	uses     int         // N_j
+	uses     int32       // N_j
 	rate     chance.Rate // n_i / n
-	needed uint64 // a tail is never below p^k, so fewer uses beside it are never significant
 	postings []posting
 }
 
-// A use is a term in a document; count is ready to be added to pairs.counts.
+// A use is one of test.terms in a document.
 type use struct {
 	term  int32
 	count uint32
@@ -110,56 +37,68 @@ type use struct {
 type posting struct{ at, end int32 }
 
 func newTest(counts, postings *vector.Matrix, support int) *test {
-	lengths, total := make([]int, counts.Len()), 0
+	lengths, total := make([]uint64, counts.Len()), uint64(0)
 	for d := range lengths {
 		for _, c := range counts.Row(d) {
-			lengths[d] += int(c.Value)
+			lengths[d] += uint64(c.Value)
 		}
 		total += lengths[d]
 	}
-	t := &test{support: support}
-	var order []uint64
+	var order []uint64 // n_i, above the term
 	for term := range postings.Len() {
-		if n := len(postings.Row(term)); n >= support {
-			order = append(order, uint64(n)<<32|uint64(term))
+		if documents := postings.Row(term); len(documents) >= support {
+			var reach uint64
+			for _, c := range documents {
+				reach += lengths[c.Index]
+			}
+			order = append(order, reach<<32|uint64(term))
 		}
 	}
-	t.threshold = math.Log(chance.Significance / float64(max(len(order)*len(order), counts.Len())))
-
 	slices.Sort(order)
-	t.terms = make([]tested, 0, len(order))
-	ends := make([]int32, counts.Len()+1)
-	for _, key := range order {
-		term, uses, reach := int32(key), 0, 0
-		for _, c := range postings.Row(int(term)) {
-			uses += int(c.Value)
-			reach += lengths[c.Index]
-		}
-		if reach == total {
-			continue // it is in every document
-		}
-		rate := chance.NewRate(float64(reach) / float64(total))
-		t.terms = append(t.terms, tested{term: term, uses: uses, rate: rate, needed: uint64(t.threshold/rate.Log) + 1})
-		for _, c := range postings.Row(int(term)) {
-			ends[c.Index+1]++
-		}
-	}
 
-	for d := range counts.Len() {
-		ends[d+1] += ends[d]
+	t := &test{
+		threshold: math.Log(chance.Significance / float64(max(len(order)*len(order), counts.Len()))), support: support,
+		terms: make([]tested, 0, len(order)), needed: make([]int32, 0, len(order)),
 	}
-	next, size := slices.Clone(ends), ends[counts.Len()]
-	t.rows, t.postings = make([]use, size), make([]posting, 0, size)
+	var rate chance.Rate
+	for _, key := range order {
+		if key>>32 == total {
+			break // a term in every document tells nothing
+		}
+		if p := float64(key>>32) / float64(total); p != rate.P {
+			rate = chance.NewRate(p)
+		}
+		t.terms = append(t.terms, tested{term: int32(key), rate: rate})
+		t.needed = append(t.needed, int32(min(t.threshold/rate.Log+1, math.MaxInt32)))
+	}
+	t.layOut(postings)
+	return t
+}
+
+// layOut fills in the rows, and the terms' uses and postings.
+func (t *test) layOut(postings *vector.Matrix) {
+	starts := make([]int32, postings.Width+1)
 	for i := range t.terms {
-		first := len(t.postings)
 		for _, c := range postings.Row(int(t.terms[i].term)) {
-			t.rows[next[c.Index]] = use{int32(i), uint32(c.Value)}
-			t.postings = append(t.postings, posting{next[c.Index], ends[c.Index+1]})
+			starts[c.Index+1]++
+		}
+	}
+	for d := range postings.Width {
+		starts[d+1] += starts[d]
+	}
+	next, size := slices.Clone(starts), starts[postings.Width]
+	t.rows = make([]use, size)
+	free := make([]posting, size)
+	for i := range t.terms {
+		term := &t.terms[i]
+		documents := postings.Row(int(term.term))
+		term.postings, free = free[:len(documents)], free[len(documents):]
+		for n, c := range documents {
+			t.rows[next[c.Index]], term.postings[n] = use{int32(i), uint32(c.Value)}, posting{next[c.Index], starts[c.Index+1]}
+			term.uses += int32(c.Value)
 			next[c.Index]++
 		}
-		t.terms[i].postings = t.postings[first:]
 	}
-	return t
 }
 
 // pairs counts what one term a shares with each commoner term b.
@@ -168,21 +107,20 @@ type pairs struct {
 	touched []int32
 }
 
-func newPairs(terms int) *pairs {
-	return &pairs{make([]uint64, terms), make([]int32, terms+1)}
-}
+func newPairs(terms int) *pairs { return &pairs{make([]uint64, terms), make([]int32, terms+1)} }
 
-// count fills in counts for one term, and returns the terms that it met.
-func (p *pairs) count(rows []use, postings []posting) []int32 {
+// count fills in counts for one term, and returns the terms below limit that it met.
+func (p *pairs) count(rows []use, postings []posting, limit int32) []int32 {
 	counts, touched, n := p.counts, p.touched, 0
 	for _, at := range postings {
 		own := uint64(rows[at.at].count) << 32
 		for _, b := range rows[at.at+1 : at.end] {
-			touched[n] = b.term
-			if counts[b.term] == 0 {
-				n++
+			if b.term >= limit {
+				break
 			}
-			counts[b.term] += own | uint64(b.count)
+			count := counts[b.term]
+			touched[n], counts[b.term] = b.term, count+own+uint64(b.count)
+			n += int((count - 1) >> 63) // 1 if it was 0, with no branch to guess
 		}
 	}
 	return touched[:n]
@@ -191,17 +129,20 @@ func (p *pairs) count(rows []use, postings []posting) []int32 {
 // appendLinks appends the links between term i and all commoner terms.
 func (t *test) appendLinks(links []Link, i int, p *pairs) []Link {
 	a := &t.terms[i]
-	for _, j := range p.count(t.rows, a.postings) {
-		aNearB, bNearA := p.counts[j]>>32, p.counts[j]&math.MaxUint32
-		p.counts[j] = 0
+	tooCommon, _ := slices.BinarySearch(t.needed, a.uses+1)
+	if tooCommon <= i {
+		return links
+	}
+	for _, j := range p.count(t.rows, a.postings, int32(tooCommon)) {
+		aNearB, bNearA := int32(p.counts[j]>>32), int32(p.counts[j])
+		if p.counts[j] = 0; min(bNearA-t.needed[i], aNearB-t.needed[j]) < 0 {
+			continue
+		}
 		b := &t.terms[j]
-		if bNearA < a.needed || aNearB < b.needed {
+		if a.rate.LogExactly(int(bNearA), int(b.uses)) >= t.threshold || b.rate.LogExactly(int(aNearB), int(a.uses)) >= t.threshold {
 			continue
 		}
-		if b.rate.LogExactly(int(aNearB), a.uses) >= t.threshold || a.rate.LogExactly(int(bNearA), b.uses) >= t.threshold {
-			continue
-		}
-		logP := max(b.rate.LogAtLeast(int(aNearB), a.uses), a.rate.LogAtLeast(int(bNearA), b.uses))
+		logP := max(a.rate.LogAtLeast(int(bNearA), int(b.uses)), b.rate.LogAtLeast(int(aNearB), int(a.uses)))
 		if logP < t.threshold && t.supported(a, j) {
 			links = append(links, Link{a.term, b.term, logP})
 		}

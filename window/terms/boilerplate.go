@@ -26,7 +26,7 @@ const (
 	// cannot pass for the habit of an old one.
 	youngScore, matureScore, maxScore = 3, 16, 32
 	// Boilerplate stands at an article's edges.
-	headWords, tailWords = 64, 24
+	headWords, tailWords = 48, 16
 	// An article whose first so many triples are mostly known is a re-post.
 	repostWords = 16
 )

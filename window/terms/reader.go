@@ -112,12 +112,16 @@ func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
 			mine = append(mine, t)
 		}
 
-		numbers := make([]token, len(s.words.strings))
 		shared.Lock()
+		defer shared.Unlock()
+		if len(v.spellings.strings) == 0 {
+			v.spellings = s.words
+			return
+		}
+		numbers := make([]token, len(s.words.strings))
 		for i, spelling := range s.words.strings {
 			numbers[i] = token(v.spellings.number(spelling)) << flagBits
 		}
-		shared.Unlock()
 		for _, t := range mine {
 			for i, tok := range t.tokens {
 				t.tokens[i] = numbers[tok.word()] | tok&(1<<flagBits-1)

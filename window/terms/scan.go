@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,15 +30,16 @@ type scanner struct {
 	limit  int // scanning stops at this many tokens
 }
 
-func (s *scanner) emit(word string, flags token) {
-	s.tokens = append(s.tokens, token(s.words.number(word))<<flagBits|flags)
+// emit takes the first n bytes of text as a word.
+func (s *scanner) emit(text string, n int, flags token) {
+	s.tokens = append(s.tokens, token(s.words.numberPrefix(text, n))<<flagBits|flags)
 }
 
 // fields takes the whitespace-separated words of text as they are.
 func (s *scanner) fields(text string) {
 	for word := range strings.FieldsSeq(text) {
 		if len(s.tokens) < s.limit {
-			s.emit(word, afterPause)
+			s.emit(word, len(word), afterPause)
 		}
 	}
 }
@@ -50,13 +52,12 @@ func (s *scanner) prose(text string) {
 	}
 	gap := afterPause
 	for i := 0; i < len(text) && len(s.tokens) < s.limit; {
-		if text[i] == ' ' {
-			if i++; gap == afterHyphen {
-				gap = afterPause
-			}
+		rest := text[i:]
+		if n := asciiLetters(rest); n > 0 && n < len(rest) && rest[n] == ' ' { // most words
+			s.emit(rest, n, gap|voice)
+			i, gap = i+n+1, 0
 			continue
 		}
-		rest := text[i:]
 		if n := wordLength(rest); n > 0 {
 			if isURL(rest, n) {
 				n, gap = len(rest), afterPause
@@ -64,10 +65,12 @@ func (s *scanner) prose(text string) {
 					n = space
 				}
 			} else if n <= maxWordBytes {
-				s.emit(rest[:n], gap|voice)
+				s.emit(rest, n, gap|voice)
 				gap = 0
 			}
-			i += n
+			if i += n; i < len(text) && text[i] == ' ' {
+				i++
+			}
 			continue
 		}
 		r, n := utf8.DecodeRuneInString(rest)
@@ -76,7 +79,7 @@ func (s *scanner) prose(text string) {
 			n, gap = s.pairs(rest), afterPause
 		case r == '-' && gap == 0 && text[i-1] != ' ':
 			gap = afterHyphen
-		case !unicode.IsSpace(r):
+		case !unicode.IsSpace(r) || gap == afterHyphen:
 			gap = afterPause
 		}
 		i += n
@@ -92,7 +95,7 @@ func (s *scanner) pairs(text string) int {
 			return i
 		}
 		if i > 0 {
-			s.emit(text[previous:i+utf8.RuneLen(r)], gap)
+			s.emit(text[previous:], i+utf8.RuneLen(r)-previous, gap)
 			gap = 0
 		}
 		previous = i
@@ -141,6 +144,22 @@ func runLength(text string) int {
 		}
 	}
 	return len(text)
+}
+
+// asciiLetters counts the ASCII letters that start text, up to sixteen. It looks
+// at eight bytes at once, since a loop's guess at where a word ends is mostly wrong.
+func asciiLetters(text string) int {
+	const each = 0x0101010101010101
+	count := func(bytes uint64) int {
+		lower := bytes&(0x7f*each) | 0x20*each
+		letters := (lower + (0x80-'a')*each) &^ (lower + (0x7f-'z')*each) &^ bytes
+		return bits.TrailingZeros64(^letters&(0x80*each)) / 8
+	}
+	n := count(firstBytes(text))
+	if n == 8 {
+		n += count(firstBytes(text[8:]))
+	}
+	return n
 }
 
 func isDigit(b byte) bool { return b-'0' < 10 }

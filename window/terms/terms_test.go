@@ -43,8 +43,8 @@ func TestTerms(t *testing.T) {
 
 func TestPretokenizedWordsAreTheTerms(t *testing.T) {
 	text := NewReader(Options{Words: 10, Pretokenized: true}, nil).Read([]*stream.Article{{Title: "The U.S.", Body: "runs 7 runs"}})[0]
-	if got := keys(text); got != "The U.S. runs 7" || text.Fingerprints() != [2]uint64{} {
-		t.Errorf("got %q, with fingerprints %v", got, text.Fingerprints())
+	if got := keys(text); got != "The U.S. runs 7" || text.Fingerprints != [2]uint64{} {
+		t.Errorf("got %q, with fingerprints %v", got, text.Fingerprints)
 	}
 }
 

@@ -1,7 +1,6 @@
 package terms
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -15,6 +14,11 @@ type Text struct {
 	Article     *stream.Article
 	Lang        string
 	Boilerplate []byte // a bit for each word that is left out
+
+	// Fingerprints are hashes of the title and of the body's opening, without
+	// their boilerplate. Two texts that share one are copies. Words that are too
+	// few to tell give 0.
+	Fingerprints [2]uint64
 
 	vocabulary *vocabulary
 	tokens     []token
@@ -35,6 +39,9 @@ func count(texts []*Text) {
 			}
 			uses = t.count(uses[:0], places)
 			t.uses = slices.Clone(uses)
+			if !t.vocabulary.verbatim {
+				t.Fingerprints[0], t.Fingerprints[1] = t.fingerprints()
+			}
 		}
 	})
 }
@@ -70,19 +77,13 @@ func (t *Text) midSentence(i int) bool {
 	return i >= t.titleWords && t.tokens[i]&(afterPause|shouted) == 0
 }
 
-// Fingerprints returns hashes of the title and of the body's opening, without
-// their boilerplate. Two texts that share one are copies. Words that are too
-// few to tell give 0.
-func (t *Text) Fingerprints() [2]uint64 {
+func (t *Text) fingerprints() (title, opening uint64) {
 	const titleWords, openingWords = 7, 24
-	if t.vocabulary.verbatim {
-		return [2]uint64{}
-	}
 	hash := func(tokens []token, least int) (h uint64) {
 		words := 0
-		for _, tok := range tokens {
-			if tok&omitted == 0 && words < openingWords {
-				h, words = Mix(h, t.vocabulary.words[tok.word()].hash), words+1
+		for i := 0; i < len(tokens) && words < openingWords; i++ {
+			if tokens[i]&omitted == 0 {
+				h, words = Mix(h, t.vocabulary.words[tokens[i].word()].hash), words+1
 			}
 		}
 		if words < least {
@@ -90,5 +91,8 @@ func (t *Text) Fingerprints() [2]uint64 {
 		}
 		return h
 	}
-	return [2]uint64{cmp.Or(hash(t.tokens[:t.titleWords], titleWords), hash(t.tokens, 1)), hash(t.tokens[t.titleWords:], openingWords)}
+	if title = hash(t.tokens[:t.titleWords], titleWords); title == 0 {
+		title = hash(t.tokens, 1) // a short title needs its body too
+	}
+	return title, hash(t.tokens[t.titleWords:], openingWords)
 }

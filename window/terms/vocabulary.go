@@ -52,7 +52,8 @@ func (v *vocabulary) scanWith(s *scanner) func(string) {
 // define makes words of the spellings that have been added since its last call.
 func (v *vocabulary) define() {
 	spellings := v.spellings.strings[len(v.words):]
-	words, stems := make([]word, len(spellings)), make([]string, len(spellings))
+	v.words = append(v.words, make([]word, len(spellings))...)
+	words, stems := v.words[len(v.words)-len(spellings):], make([]string, len(spellings))
 	parallel.Each(len(spellings), 64, func(i int) { words[i], stems[i] = v.analyze(spellings[i]) })
 	for i, stem := range stems {
 		words[i].term = noTerm
@@ -60,7 +61,6 @@ func (v *vocabulary) define() {
 			words[i].term = v.stems.number(stem)
 		}
 	}
-	v.words = append(v.words, words...)
 }
 
 // analyze returns a spelling's traits, and its stem if it is a term.

@@ -51,16 +51,21 @@ func (w *Wording) Study(terms, texts []int32) {
 	}
 	wanted := len(terms) * sampleSize
 	for i := 0; i < len(texts) && wanted > 0; i++ {
+		if !slices.ContainsFunc(w.corpus.Counts.Row(int(texts[i])), func(use vector.Cell) bool { return w.wants(use.Index) }) {
+			continue
+		}
 		t := w.corpus.Texts[texts[i]]
 		for at, tok := range t.tokens {
-			if term := w.corpus.term(tok); term != noTerm && w.places[term] > 0 {
-				if sample := &w.samples[w.places[term]-1]; len(*sample) < sampleSize {
-					*sample = append(*sample, spot{t, at})
-					wanted--
-				}
+			if term := w.corpus.term(tok); term != noTerm && w.wants(term) {
+				w.samples[w.places[term]-1] = append(w.samples[w.places[term]-1], spot{t, at})
+				wanted--
 			}
 		}
 	}
+}
+
+func (w *Wording) wants(term int32) bool {
+	return w.places[term] > 0 && len(w.samples[w.places[term]-1]) < sampleSize
 }
 
 // Word returns one of the terms as the cluster most often writes it.
