@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/trackerd/trackerd/lineage"
 )
 
 // A Sink follows the event log: a hook, or the Kafka output. It holds no secret.
@@ -24,9 +26,18 @@ type Sink struct {
 	Error     string    `json:"error,omitempty"`     // the last one, while it matters
 	Retired   bool      `json:"retired,omitzero"`    // it is no longer configured
 
+	Followed []Followed `json:"-"` // as of the cursor; only Unsent returns them
+
 	// These are counted when it is read.
 	Behind  uint64 `json:"behind"`  // log entries after the cursor, whether or not it wants them
 	Refused int    `json:"refused"` // deliveries that are kept for it
+}
+
+// A Followed story is one that a hook has been shown, and that has not ended.
+type Followed struct {
+	Topic    string         `json:"topic"`
+	Held     *lineage.Event `json:"held,omitzero"`     // its announcement, until it passes the hook's filter
+	Position uint64         `json:"position,omitzero"` // of that event
 }
 
 type sinkRecord struct {
@@ -34,6 +45,8 @@ type sinkRecord struct {
 	Digest string `json:"digest"`
 	Left   uint64 `json:"left"` // the log's last position when it retired
 	Gaps   []gap  `json:"gaps"` // ahead of the cursor
+
+	Followed []Followed `json:"followed,omitempty"`
 }
 
 // A gap is the part of the log that was written while a sink was retired.
@@ -92,6 +105,7 @@ func (s *Store) Unsent(name string, limit int) (sink Sink, entries []Entry, err 
 			return errors.New("no sink has joined as " + name)
 		}
 		sink = r.Sink
+		sink.Followed = r.Followed
 		for e := range tx.Events(sink.Cursor) {
 			if slices.ContainsFunc(r.Gaps, func(g gap) bool { return g.After < e.Position && e.Position <= g.Until }) {
 				continue
@@ -109,6 +123,7 @@ func (s *Store) Unsent(name string, limit int) (sink Sink, entries []Entry, err 
 type Attempt struct {
 	At        time.Time
 	Cursor    uint64 // the last position that it is done with, if it has moved
+	Followed  []Followed
 	Delivered int
 	Error     string    // why it has to try again
 	NotBefore time.Time // and when
@@ -120,6 +135,7 @@ func (s *Store) Advance(name string, a Attempt) error {
 		return tx.editSink(name, func(r *sinkRecord) {
 			sink := &r.Sink
 			sink.Cursor, sink.NotBefore = max(sink.Cursor, a.Cursor), a.NotBefore.UTC()
+			r.Followed = a.Followed
 			r.Gaps = slices.DeleteFunc(r.Gaps, func(g gap) bool { return g.Until <= sink.Cursor })
 			if a.Delivered > 0 {
 				sink.Delivered += uint64(a.Delivered)

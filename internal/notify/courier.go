@@ -37,42 +37,36 @@ type courier struct {
 
 // deliver is a deliverFunc. It makes one request: of new alerts if there are
 // any, and otherwise of refused ones that are queued to go again.
-func (c *courier) deliver(ctx context.Context, entries []store.Entry) (done, sent int, err error) {
-	alerts, err := c.pick(entries)
-	if err != nil {
-		return 0, 0, err
-	}
-	if len(alerts) == 0 {
-		sent, err = c.resend(ctx)
-		return len(entries), sent, err
-	}
-	settled, sent, err := c.send(ctx, alerts, true)
-	for settled > 0 && done < len(entries) && entries[done].Position <= alerts[settled-1].position {
-		done++
-	}
-	return done, sent, err
-}
-
-// pick returns the first entries that the hook wants, enough for one request.
-func (c *courier) pick(entries []store.Entry) (alerts []alert, err error) {
-	for _, entry := range entries {
-		e, passes, err := c.hook.Filter.match(entry)
-		if err != nil {
-			return nil, err
-		}
-		if !passes || entry.CatchUp {
+func (c *courier) deliver(ctx context.Context, entries []store.Entry, followed []store.Followed) (p progress, err error) {
+	var (
+		s      = sieve{c.hook.Filter, c.db, followed}
+		alerts []alert
+		stops  = []progress{{followed: followed}} // once so many of the alerts are settled
+	)
+	for p.done < len(entries) && len(alerts) < c.hook.Preset.service().burst {
+		if entries[p.done].CatchUp {
+			p.done++
 			continue
 		}
-		if muted, err := c.db.Muted(entry.Subject); err != nil {
-			return nil, err
-		} else if !muted {
-			alerts = append(alerts, alert{entry.Position, e, entry.JSON})
+		a, spent, err := s.next(entries[p.done])
+		if err != nil {
+			return stops[0], err
 		}
-		if len(alerts) == c.hook.Preset.service().burst {
-			break
+		if spent {
+			p.done++
+		}
+		if a != nil {
+			alerts, stops = append(alerts, *a), append(stops, progress{done: p.done, followed: s.followed})
 		}
 	}
-	return alerts, nil
+	if len(alerts) == 0 {
+		p.followed = s.followed
+		p.sent, err = c.resend(ctx)
+		return p, err
+	}
+	settled, sent, err := c.send(ctx, alerts, true)
+	stops[settled].sent = sent
+	return stops[settled], err
 }
 
 func (c *courier) resend(ctx context.Context) (sent int, err error) {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/trackerd/trackerd/lineage"
-	"github.com/trackerd/trackerd/store"
 )
 
 // A Filter picks the events that a hook sends. An event must pass every field,
@@ -18,22 +17,22 @@ type Filter struct {
 	Publishers int // the fewest that the topic may have
 }
 
-// match reports whether an entry passes the filter, and if so returns its
-// event. A heartbeat has no topic, so only its type and desk count.
-func (f Filter) match(entry store.Entry) (e lineage.Event, passes bool, err error) {
+// covers reports whether the filter takes a desk's events of a type.
+func (f Filter) covers(t lineage.Type, desk string) bool {
 	types := f.Types
 	if len(types) == 0 {
 		types = []lineage.Type{lineage.Emerged, lineage.Surged, lineage.Revived}
 	}
-	if !slices.Contains(types, entry.Type) || !admits(f.Desks, entry.Desk) {
-		return e, false, nil
-	}
-	if e, err = entry.Event(); err != nil {
-		return e, false, err
-	}
-	topic := e.Data.Report
-	return e, topic == nil || topic.Publishers >= f.Publishers && admits(f.Tags, topic.Tags...), nil
+	return slices.Contains(types, t) && admits(f.Desks, desk)
 }
+
+// fits reports whether a topic passes the rest of the filter.
+func (f Filter) fits(publishers int, tags []string) bool {
+	return publishers >= f.Publishers && admits(f.Tags, tags...)
+}
+
+// selective reports whether some topics do not fit.
+func (f Filter) selective() bool { return !f.fits(0, nil) }
 
 // admits reports whether wanted is empty or holds one of names, in any case.
 func admits(wanted []string, names ...string) bool {

@@ -34,10 +34,10 @@ func (k *Kafka) Run(ctx context.Context) {
 	pump(ctx, k.db, kafkaKind, k.log, k.deliver)
 }
 
-func (k *Kafka) deliver(ctx context.Context, entries []store.Entry) (done, sent int, err error) {
+func (k *Kafka) deliver(ctx context.Context, entries []store.Entry, _ []store.Followed) (progress, error) {
 	if err := k.publish(ctx, entries); err != nil {
 		k.client.Disconnect()
-		return 0, 0, kafka.Explain(err)
+		return progress{}, kafka.Explain(err)
 	}
-	return len(entries), len(entries), nil
+	return progress{done: len(entries), sent: len(entries)}, nil
 }

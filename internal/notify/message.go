@@ -22,7 +22,10 @@ const (
 	longestLink     = 1000 // a cut link leads nowhere, so a longer one is left out
 )
 
-const titleTerms = 6 // in a burst's title, shared among its stories
+const (
+	titleTerms = 6 // in a burst's title, shared among its stories
+	timeLayout = "2 Jan 15:04 UTC"
+)
 
 // A markup is one service's way to write text. Its bold and link take text
 // that is already escaped.
@@ -130,7 +133,7 @@ func footer(e lineage.Event) string {
 		parts = append(parts, "watching "+strings.Join(e.Data.Tags, ", "))
 	}
 	parts = append(parts, e.Data.Label)
-	return clip(strings.Join(parts, " · "), longestContext) + e.Time.UTC().Format(" · 2 Jan 15:04 UTC")
+	return clip(strings.Join(parts, " · "), longestContext) + " · " + e.Time.UTC().Format(timeLayout)
 }
 
 // A citation is an article as a message shows it.

@@ -21,39 +21,64 @@ type History struct {
 // zero keeps to that much time before the last event. Events of a catch-up or
 // a replay count too, since they show what the filter would do to such news.
 func (f Filter) History(db *store.Store, span time.Duration) (h History, err error) {
-	var passed []lineage.Event
+	var since time.Time
 	err = db.View(func(tx *store.Tx) error {
-		for entry := range tx.EventsBefore(math.MaxUint64) {
-			if h.To.IsZero() {
-				h.From, h.To = entry.Time, entry.Time
+		for last := range tx.EventsBefore(math.MaxUint64) {
+			if h.From, h.To = last.Time, last.Time; span > 0 {
+				since = last.Time.Add(-span)
 			}
-			if span > 0 && h.To.Sub(entry.Time) > span {
-				continue // rather than stop, since one desk's time may lag another's
+			break
+		}
+		return nil
+	})
+	s := sieve{Filter: f, db: db}
+	for after := uint64(0); err == nil; {
+		var entries []store.Entry
+		if entries, err = readLog(db, after); len(entries) == 0 {
+			break
+		}
+		after = entries[len(entries)-1].Position
+		// A story that was announced before the span may be released within it.
+		for len(entries) > 0 {
+			at := entries[0].Time
+			a, spent, err := s.next(entries[0])
+			if err != nil {
+				return h, err
 			}
-			if entry.Time.Before(h.From) {
-				h.From = entry.Time
-			} else if entry.Time.After(h.To) {
-				h.To = entry.Time
+			if spent {
+				entries = entries[1:]
 			}
-			if e, passes, err := f.match(entry); err != nil {
-				return err
-			} else if passes {
-				passed = append(passed, e)
+			if !at.Before(since) {
+				h.add(at, a)
+			}
+		}
+	}
+	return h, err
+}
+
+// add widens the history to a time, since one desk's may lag another's.
+func (h *History) add(at time.Time, a *alert) {
+	if at.Before(h.From) {
+		h.From = at
+	} else if at.After(h.To) {
+		h.To = at
+	}
+	if a != nil {
+		h.Events = append(h.Events, a.event)
+	}
+}
+
+// readLog returns a page of the entries after a position.
+func readLog(db *store.Store, after uint64) (entries []store.Entry, err error) {
+	err = db.View(func(tx *store.Tx) error {
+		for e := range tx.Events(after) {
+			if entries = append(entries, e); len(entries) == pageSize {
+				break
 			}
 		}
 		return nil
 	})
-	if err != nil {
-		return h, err
-	}
-	for _, e := range slices.Backward(passed) {
-		if muted, err := db.Muted(e.Subject); err != nil {
-			return h, err
-		} else if !muted {
-			h.Events = append(h.Events, e)
-		}
-	}
-	return h, nil
+	return entries, err
 }
 
 // A Message is one request that a hook would make.

@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -14,8 +15,14 @@ import (
 const pageSize = 500 // log entries read at a time
 
 // A deliverFunc takes the entries after a sink's cursor, of which there may be
-// none. It is done with the first few of them, and has sent so many events.
-type deliverFunc func(ctx context.Context, entries []store.Entry) (done, sent int, err error)
+// none, and the stories that it followed there. Its progress counts even with an error.
+type deliverFunc func(ctx context.Context, entries []store.Entry, followed []store.Followed) (progress, error)
+
+type progress struct {
+	done     int // entries, from the first
+	sent     int // events
+	followed []store.Followed
+}
 
 // pump keeps a sink that has joined the log up to date, until ctx ends. It
 // never gives up: a failure only makes it wait longer, up to about a minute.
@@ -74,12 +81,12 @@ func (f *follower) turn(ctx context.Context) (moved bool, err error) {
 		sleep(ctx, wait)
 		return true, nil
 	}
-	done, sent, err := f.deliver(ctx, entries)
-	attempt := store.Attempt{At: time.Now(), Delivered: sent}
-	if done > 0 {
-		attempt.Cursor = entries[done-1].Position
+	p, err := f.deliver(ctx, entries, sink.Followed)
+	attempt := store.Attempt{At: time.Now(), Delivered: p.sent, Followed: p.followed}
+	if p.done > 0 {
+		attempt.Cursor = entries[p.done-1].Position
 	}
-	moved = done > 0 || sent > 0
+	moved = p.done > 0 || p.sent > 0 || !slices.Equal(p.followed, sink.Followed)
 	switch {
 	case err != nil && ctx.Err() == nil:
 		attempt.Error = err.Error()

@@ -99,9 +99,13 @@ func (s *Story) Raise(kind lineage.Type) *Story {
 		s.Surged = s.script.next()
 	}
 	h := s.Headline
+	var into []lineage.Relative
+	if kind == lineage.Merged {
+		into = []lineage.Relative{{ID: s.Heir}}
+	}
 	s.script.log(kind, s.ID, lineage.Data{Report: &lineage.Report{
 		Label: s.Label, Headline: h.Title, Terms: s.Words(), Lang: s.Lang, Tags: s.Tags, Articles: len(s.Items), Publishers: s.Publishers,
-		Why: "the script says so", Sample: []lineage.Citation{{ID: h.ID, Published: h.Published, Title: h.Title, URL: h.URL, Source: h.Source}},
+		Why: "the script says so", Into: into, Sample: []lineage.Citation{{ID: h.ID, Published: h.Published, Title: h.Title, URL: h.URL, Source: h.Source}},
 	}})
 	return s
 }
