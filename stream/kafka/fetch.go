@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol/fetch"
 	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/trackerd/trackerd/stream"
 )
@@ -19,18 +19,11 @@ const maxReplyBytes = 32 << 20
 
 // fetch asks each leader for its hungry partitions, all at once.
 func (s *Source) fetch(ctx context.Context, leaders map[int][]*partition) error {
-	var (
-		wg   sync.WaitGroup
-		errs = make([]error, len(leaders))
-		next = 0
-	)
+	var fetches errgroup.Group
 	for _, partitions := range leaders {
-		err := &errs[next]
-		next++
-		wg.Go(func() { *err = s.fetchFrom(ctx, partitions) })
+		fetches.Go(func() error { return s.fetchFrom(ctx, partitions) })
 	}
-	wg.Wait()
-	return errors.Join(errs...)
+	return fetches.Wait()
 }
 
 // fetchFrom uses the protocol itself, since the library's readers deliver
@@ -45,7 +38,7 @@ func (s *Source) fetchFrom(ctx context.Context, partitions []*partition) error {
 		}
 		topic := &request.Topics[len(request.Topics)-1]
 		topic.Partitions = append(topic.Partitions, fetch.RequestPartition{
-			Partition: int32(p.Partition), FetchOffset: p.fetched, PartitionMaxBytes: fetchBytes,
+			Partition: int32(p.Partition), FetchOffset: p.wanted(), PartitionMaxBytes: fetchBytes,
 			CurrentLeaderEpoch: -1, LogStartOffset: -1,
 		})
 	}
@@ -67,15 +60,7 @@ func (s *Source) fetchFrom(ctx context.Context, partitions []*partition) error {
 				continue
 			}
 			p := s.merger.partitions[i]
-			switch code := kafkago.Error(part.ErrorCode); code {
-			case 0:
-				err = p.read(&part, at)
-			case kafkago.OffsetOutOfRange:
-				err = s.reposition(ctx, p)
-			default:
-				err = code
-			}
-			if err != nil {
+			if err := s.receive(ctx, p, &part, at); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", p, err))
 			}
 		}
@@ -83,21 +68,39 @@ func (s *Source) fetchFrom(ctx context.Context, partitions []*partition) error {
 	return errors.Join(errs...)
 }
 
-// reposition moves a partition whose next record no longer exists to its first,
-// and keeps a note of the gap among the rejects.
-func (s *Source) reposition(ctx context.Context, p *partition) error {
+// receive takes a broker's reply for one partition.
+func (s *Source) receive(ctx context.Context, p *partition, reply *fetch.ResponsePartition, at arrival) error {
+	switch code := kafkago.Error(reply.ErrorCode); {
+	case code != 0 && code != kafkago.OffsetOutOfRange:
+		return code
+	case p.doubted:
+		remade, err := replaced(p.last, reply)
+		if remade && err == nil {
+			err = s.reposition(ctx, p, true)
+		}
+		p.doubted = err != nil
+		return err
+	case code != 0:
+		return s.reposition(ctx, p, false)
+	}
+	return p.read(reply, at)
+}
+
+// reposition moves a partition that was made again, or whose next record no
+// longer exists, to its first record, and keeps a note among the rejects.
+func (s *Source) reposition(ctx context.Context, p *partition, remade bool) error {
 	first, end, err := s.bounds(ctx, p.Topic, p.Partition)
 	if err != nil {
 		return err
 	}
 	var reason string
 	switch {
+	case remade || p.fetched > end:
+		p.Live = min(p.Live, first)
+		reason = fmt.Sprintf("the partition no longer has the records that were read, so it was recreated or truncated: reading it again from offset %d", first)
 	case p.fetched < first:
 		s.lost.Add(first - p.fetched)
 		reason = fmt.Sprintf("Kafka deleted offsets %d to %d before they were read: raise the topic's retention", p.fetched, first-1)
-	case p.fetched > end:
-		p.Live = min(p.Live, first)
-		reason = fmt.Sprintf("the partition now ends at offset %d, so it was recreated or truncated: reading it again from %d", end, first)
 	default:
 		return kafkago.OffsetOutOfRange
 	}

@@ -35,24 +35,41 @@ type record struct {
 	time    time.Time // the article's; zero if it has none, or lies in the future
 	article stream.Article
 	reject  *stream.Reject
+	mark    stream.Mark // zero for a note of lost records
+	clues   stream.DateClues
 }
 
 // A partition is a queue of the records that are fetched and not yet merged.
 type partition struct {
 	stream.Offset
 	stored  stream.Offset // as last delivered
-	decoder *stream.Decoder
+	decoder *decoder
 
 	queue   []record
 	bytes   int   // in the queue
 	fetched int64 // the next offset to fetch
 	end     int64 // of the committed records, when last seen
 	atEnd   bool  // whether this round's fetch succeeded, and reached the end
+
+	last    stream.Mark // of the last record fetched
+	doubted bool        // it was out of sight, so last is to be checked before more is read
 }
 
 func newPartition(o stream.Offset, fields stream.Fields) (*partition, error) {
-	decoder, err := stream.NewDecoder(fields)
-	return &partition{Offset: o, decoder: decoder, fetched: o.Next, end: o.Next}, err
+	decoder, err := newDecoder(fields, stream.DateClues{DayFirst: o.DayFirst, MonthFirst: o.MonthFirst})
+	p := &partition{Offset: o, decoder: decoder, fetched: o.Next, end: o.Next, last: o.Last}
+	p.doubt()
+	return p, err
+}
+
+func (p *partition) doubt() { p.doubted = p.last != stream.Mark{} }
+
+// wanted returns the offset to ask the broker for.
+func (p *partition) wanted() int64 {
+	if p.doubted {
+		return p.last.Offset
+	}
+	return p.fetched
 }
 
 func (p *partition) String() string { return fmt.Sprintf("%s/%d", p.Topic, p.Partition) }
@@ -65,7 +82,7 @@ func (p *partition) hungry() bool { return p.short() || p.bytes < fetchBytes }
 
 func (p *partition) push(r record) {
 	p.queue = append(p.queue, r)
-	p.bytes += r.size
+	p.bytes, p.last = p.bytes+r.size, r.mark
 }
 
 func (p *partition) pop() record {
@@ -73,7 +90,8 @@ func (p *partition) pop() record {
 	p.queue[0] = record{}
 	p.queue = p.queue[1:]
 	p.bytes -= r.size
-	p.Dated = p.Dated || !r.time.IsZero()
+	p.Last, p.Dated = r.mark, p.Dated || !r.time.IsZero()
+	p.DayFirst, p.MonthFirst = p.DayFirst || r.clues.DayFirst, p.MonthFirst || r.clues.MonthFirst
 	return r
 }
 

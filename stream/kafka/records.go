@@ -3,6 +3,7 @@ package kafka
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 	"time"
@@ -26,10 +27,7 @@ type arrival struct {
 // too, with a list of the transactions to leave out.
 func (p *partition) read(reply *fetch.ResponsePartition, at arrival) error {
 	from, aborted := p.fetched, reply.AbortedTransactions
-	var batches []protocol.RecordReader
-	if all, ok := reply.RecordSet.Records.(*protocol.RecordStream); ok {
-		batches = all.Records
-	}
+	batches := batchesOf(reply)
 	for _, batch := range batches {
 		skip := false
 		switch b := batch.(type) {
@@ -56,6 +54,34 @@ func (p *partition) read(reply *fetch.ResponsePartition, at arrival) error {
 	p.end = max(reply.LastStableOffset, p.fetched)
 	p.atEnd = p.fetched == p.end
 	return nil
+}
+
+func batchesOf(reply *fetch.ResponsePartition) []protocol.RecordReader {
+	if all, ok := reply.RecordSet.Records.(*protocol.RecordStream); ok {
+		return all.Records
+	}
+	return nil
+}
+
+// replaced reports whether a fetch has another record at the mark's offset.
+// Retention or compaction may have left none, which proves nothing.
+func replaced(mark stream.Mark, reply *fetch.ResponsePartition) (bool, error) {
+	for _, batch := range batchesOf(reply) {
+		for r, err := batch.ReadRecord(); !errors.Is(err, io.EOF); r, err = batch.ReadRecord() {
+			if err != nil {
+				return false, err
+			}
+			if r.Offset == mark.Offset {
+				value, err := protocol.ReadAll(r.Value)
+				return markOf(r.Offset, value) != mark, err
+			}
+		}
+	}
+	return false, nil
+}
+
+func markOf(offset int64, value []byte) stream.Mark {
+	return stream.Mark{Offset: offset, Checksum: crc32.ChecksumIEEE(value)}
 }
 
 func begun(producer, offset int64) func(fetch.ResponseTransaction) bool {
@@ -89,14 +115,12 @@ func (p *partition) readBatch(batch protocol.RecordReader, skip bool, at arrival
 }
 
 func (p *partition) decode(offset int64, stamp time.Time, value []byte, at arrival) record {
-	r := record{offset: offset, size: len(value) + recordOverhead, round: at.round, stamp: at.wall}
-	a, err := p.decoder.Decode(value)
-	if err != nil {
+	r := record{offset: offset, size: len(value) + recordOverhead, round: at.round, stamp: at.wall, mark: markOf(offset, value)}
+	a, err := p.decoder.decode(value)
+	if r.clues = p.decoder.clues; err != nil {
 		r.reject = &stream.Reject{Origin: fmt.Sprintf("%s@%d", p, offset), Reason: err.Error(), Record: value}
 		return r
 	}
-	// How it reached another tracker, if it comes from an export, does not hold here.
-	a.Desk, a.FirstWindow, a.Backlog, a.Windows = "", time.Time{}, false, nil
 	r.article, r.time = a, credible(a.Available(), at.wall)
 	if stamp.Unix() > 0 {
 		r.stamp = earlier(stamp.UTC(), at.wall)

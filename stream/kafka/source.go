@@ -3,9 +3,7 @@ package kafka
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,9 +15,8 @@ import (
 )
 
 const (
-	poll        = 200 * time.Millisecond // between rounds, when there is no more to fetch
-	maxBackoff  = 5 * time.Second
-	remindEvery = time.Minute // of a problem that lasts
+	poll       = 200 * time.Millisecond // between rounds, when there is no more to fetch
+	maxBackoff = 5 * time.Second
 )
 
 // Settings describe one desk's input.
@@ -31,29 +28,17 @@ type Settings struct {
 	Fields  stream.Fields
 }
 
-// Status is a source's health.
-type Status struct {
-	Partitions []Progress
-	Lost       int64 // offsets that Kafka deleted before they were read, since the start
-	Err        error // what is wrong now; nil when all is well
-}
-
-// Progress says how much of a partition is stored.
-type Progress struct {
-	stream.Offset
-	Lag int64 // offsets between Next and the partition's end
-}
-
 // A Source reads one desk's topics.
 type Source struct {
-	settings  Settings
-	client    *Client
-	log       *zap.Logger
-	merger    merger
-	firstLook bool // the database is new, and the cluster has not answered yet
-	warned    time.Time
-	status    atomic.Pointer[Status]
-	lost      atomic.Int64
+	settings   Settings
+	client     *Client
+	log        *zap.Logger
+	merger     merger
+	firstLook  bool      // the database is new, and the cluster has not answered yet
+	warned     time.Time // of the cluster
+	complained time.Time // of its records
+	status     atomic.Pointer[Status]
+	lost       atomic.Int64
 }
 
 // New checks the settings. It does not connect.
@@ -73,9 +58,6 @@ func New(s Settings, log *zap.Logger) (*Source, error) {
 	source.status.Store(&Status{})
 	return source, nil
 }
-
-// Status is safe to call at any time.
-func (s *Source) Status() Status { return *s.status.Load() }
 
 // Run reads on from the desk's stored offsets and clock, which are empty on a
 // new database. It waits out any trouble with Kafka, and returns only deliver's
@@ -111,12 +93,16 @@ func (s *Source) Run(ctx context.Context, offsets []stream.Offset, clock time.Ti
 				return nil
 			}
 			clock = b.Clock
+			s.complain(b)
 		}
 		s.report(Explain(err), missing)
 
 		var pause time.Duration
 		if err != nil {
 			s.client.Disconnect()
+			for _, p := range s.merger.partitions {
+				p.doubt()
+			}
 			pause = retry.NextBackOff()
 		} else if retry.Reset(); atEnd || len(b.Offsets) == 0 {
 			pause = poll
@@ -147,21 +133,3 @@ func (s *Source) resume(offsets []stream.Offset, clock time.Time) error {
 
 // hops counts the window ends up to t.
 func (s *Source) hops(t time.Time) int64 { return t.UnixNano() / int64(s.settings.Hop) }
-
-// report publishes the status, and logs when it changes.
-func (s *Source) report(err error, missing []string) {
-	if err == nil && len(missing) > 0 {
-		err = fmt.Errorf("no such topic: %s: create it, or correct its name", strings.Join(missing, ", "))
-	}
-	status := &Status{Lost: s.lost.Load(), Err: err}
-	for _, p := range s.merger.partitions {
-		status.Partitions = append(status.Partitions, Progress{p.stored, max(0, p.end-p.stored.Next)})
-	}
-	switch was := s.status.Swap(status).Err; {
-	case err != nil && (was == nil || time.Since(s.warned) > remindEvery):
-		s.log.Warn("cannot read from Kafka; still trying", zap.Strings("brokers", s.settings.Cluster.Brokers), zap.Error(err))
-		s.warned = time.Now()
-	case err == nil && was != nil:
-		s.log.Info("reading from Kafka again")
-	}
-}

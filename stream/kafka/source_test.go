@@ -18,6 +18,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/trackerd/trackerd/internal/kafkatest"
 	"github.com/trackerd/trackerd/stream"
@@ -31,6 +32,8 @@ type desk struct {
 	network kfake.VirtualNetwork
 	down    atomic.Bool
 	topics  []string
+	fields  stream.Fields
+	log     *zap.Logger
 	source  *Source
 	mu      sync.Mutex
 }
@@ -38,7 +41,7 @@ type desk struct {
 func withDesk(t *testing.T, partitions int32, test func(*testing.T, *desk)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		d := &desk{t: t, topics: []string{"news"}}
+		d := &desk{t: t, topics: []string{"news"}, log: zap.NewNop()}
 		d.Broker = kafkatest.Start(t,
 			[]kfake.Opt{kfake.ListenFn(d.network.Listen), kfake.Ports(9092, 9093), kfake.SeedTopics(partitions, "news")},
 			kgo.Dialer(d.network.DialContext))
@@ -63,7 +66,7 @@ func (c flakyConn) Write(b []byte) (int, error) {
 func (d *desk) run(steps ...func()) {
 	d.t.Helper()
 	var err error
-	d.source, err = New(Settings{Cluster: Cluster{Brokers: d.ListenAddrs()}, Topics: d.topics, Group: "desk", Hop: time.Second}, zap.NewNop())
+	d.source, err = New(Settings{Cluster: Cluster{Brokers: d.ListenAddrs()}, Topics: d.topics, Group: "desk", Hop: time.Second, Fields: d.fields}, d.log)
 	if err != nil {
 		d.t.Fatal(err)
 	}
@@ -318,6 +321,65 @@ func TestARecreatedTopicIsReadAgain(t *testing.T) {
 		d.want("a b c d")
 		if len(d.rejects) != 1 || !strings.Contains(d.rejects[0].Reason, "recreated") {
 			t.Errorf("rejects are %+v", d.rejects)
+		}
+	})
+}
+
+func TestARecreatedTopicThatIsAlreadyLongerIsReadAgain(t *testing.T) {
+	withDesk(t, 1, func(t *testing.T, d *desk) {
+		remake := func(ids string) {
+			if err := errors.Join(d.DeleteTopic("news"), d.CreateTopic("news", 1, nil)); err != nil {
+				t.Fatal(err)
+			}
+			d.put("news", 0, ids)
+		}
+		d.put("news", 0, "a b")
+		d.run()
+		remake("c d")
+		d.run(func() { d.down.Store(true) }, func() {
+			remake("e f g")
+			d.down.Store(false)
+		})
+		d.run()
+		d.want("a b c d e f g")
+		if len(d.rejects) != 2 || !strings.Contains(d.rejects[1].Reason, "recreated") {
+			t.Errorf("rejects are %+v", d.rejects)
+		}
+	})
+}
+
+func TestEarlierDatesSettleTheOrderOfDayAndMonth(t *testing.T) {
+	withDesk(t, 1, func(t *testing.T, d *desk) {
+		put := func(dates ...string) {
+			for _, date := range dates {
+				d.Write("news", 0, fmt.Sprintf(`{"id":%q,"title":"Dated","date":%[1]q}`, date))
+			}
+		}
+		put("03/04/1999", "03/25/1999", "04/01/1999")
+		d.run()
+		put("04.02.1999", "25/04/1999", "05/04/1999")
+		d.run()
+		var days []string
+		for _, a := range d.articles {
+			days = append(days, a.Published.Format("2 Jan"))
+		}
+		if want := []string{"25 Mar", "1 Apr", "2 Apr", "25 Apr"}; !slices.Equal(days, want) {
+			t.Errorf("read %q, want %q", days, want)
+		}
+		if len(d.rejects) != 2 || !strings.Contains(d.rejects[0].Reason, "date_order") || !strings.Contains(d.rejects[1].Reason, "disagree") {
+			t.Errorf("rejects are %+v", d.rejects)
+		}
+	})
+}
+
+func TestBadRecordsAndMisspeltFieldsAreLogged(t *testing.T) {
+	withDesk(t, 2, func(t *testing.T, d *desk) {
+		core, logs := observer.New(zap.WarnLevel)
+		d.log, d.fields = zap.New(core), stream.Fields{Title: "story", Published: "snet"}
+		d.Write("news", 1, "{not json", "[]", `{"id":"a","story":"Dam bursts","sent":"1999-03-01"}`)
+		d.run()
+		if all := fmt.Sprint(logs.All()); logs.Len() != 2 || !strings.Contains(all, "news/1@0") || !strings.Contains(all, "[snet]") {
+			t.Errorf("the log is %s", all)
 		}
 	})
 }

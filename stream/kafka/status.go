@@ -1,0 +1,76 @@
+package kafka
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/trackerd/trackerd/stream"
+)
+
+const remindEvery = time.Minute // of a problem that lasts
+
+// Status is a source's health.
+type Status struct {
+	Partitions []Progress
+	Lost       int64 // offsets that Kafka deleted before they were read, since the start
+	Err        error // what is wrong now; nil when all is well
+}
+
+// Progress says how much of a partition is stored.
+type Progress struct {
+	stream.Offset
+	Lag int64 // offsets between Next and the partition's end
+}
+
+// Status is safe to call at any time.
+func (s *Source) Status() Status { return *s.status.Load() }
+
+// report publishes the status, and logs when it changes.
+func (s *Source) report(err error, missing []string) {
+	if err == nil && len(missing) > 0 {
+		err = fmt.Errorf("no such topic: %s: create it, or correct its name", strings.Join(missing, ", "))
+	}
+	status := &Status{Lost: s.lost.Load(), Err: err}
+	for _, p := range s.merger.partitions {
+		status.Partitions = append(status.Partitions, Progress{p.stored, max(0, p.end-p.stored.Next)})
+	}
+	switch was := s.status.Swap(status).Err; {
+	case err != nil && (was == nil || time.Since(s.warned) > remindEvery):
+		s.log.Warn("cannot read from Kafka; still trying", zap.Strings("brokers", s.settings.Cluster.Brokers), zap.Error(err))
+		s.warned = time.Now()
+	case err == nil && was != nil:
+		s.log.Info("reading from Kafka again")
+	}
+}
+
+// complain logs, now and then, that records are not what the settings expect.
+func (s *Source) complain(b stream.Batch) {
+	if time.Since(s.complained) < remindEvery {
+		return
+	}
+	if i := slices.IndexFunc(b.Rejects, func(r stream.Reject) bool { return r.Record != nil }); i >= 0 {
+		s.log.Warn("a Kafka record is not an article; trackerd export rejects lists all such",
+			zap.String("at", b.Rejects[i].Origin), zap.String("reason", b.Rejects[i].Reason))
+		s.complained = time.Now()
+	}
+	if missing := s.missingFields(); len(missing) > 0 && len(b.Articles) > 0 {
+		s.log.Warn("no Kafka record so far has these fields; check their names under fields", zap.Strings("fields", missing))
+		s.complained = time.Now()
+	}
+}
+
+// missingFields returns the names in the settings that no partition has had.
+func (s *Source) missingFields() (missing []string) {
+	for i, p := range s.merger.partitions {
+		own := p.decoder.Missing()
+		if i == 0 {
+			missing = own
+		}
+		missing = slices.DeleteFunc(missing, func(name string) bool { return !slices.Contains(own, name) })
+	}
+	return missing
+}
