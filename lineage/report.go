@@ -23,7 +23,7 @@ const (
 func describe(t *current, since time.Time) *Report {
 	r := &Report{
 		Label: clip(t.Label), Lang: t.Lang, Tags: t.Tags[:min(len(t.Tags), maxTags)],
-		Articles: len(t.Items), Publishers: t.Publishers, Earliest: cite(t.Items[0]),
+		Articles: len(t.Items), Publishers: t.Publishers, Earliest: Cite(t.Items[0]),
 	}
 	for _, term := range t.Terms[:min(len(t.Terms), reportedTerms)] {
 		r.Terms = append(r.Terms, clip(term.Word))
@@ -33,7 +33,7 @@ func describe(t *current, since time.Time) *Report {
 		for _, it := range t.Ranked {
 			repeats := func(other *window.Item) bool { return other == it || choosy && other.Source == it.Source }
 			if len(sample) < sampleSize && !slices.ContainsFunc(sample, repeats) && (!choosy || !it.Published.Before(since)) {
-				sample, r.Sample = append(sample, it), append(r.Sample, cite(it))
+				sample, r.Sample = append(sample, it), append(r.Sample, Cite(it))
 			}
 		}
 	}
@@ -41,7 +41,8 @@ func describe(t *current, since time.Time) *Report {
 	return r
 }
 
-func cite(it *window.Item) Citation {
+// Cite points to an article, within the limits of an event.
+func Cite(it *window.Item) Citation {
 	c := Citation{ID: clip(it.ID), Published: it.Published, Title: clip(it.Headline()), Source: clip(it.Source)}
 	if len(it.URL) <= maxURLBytes && !strings.ContainsFunc(it.URL, unicode.IsControl) {
 		c.URL = it.URL

@@ -33,11 +33,17 @@ type Sink struct {
 	Refused int    `json:"refused"` // deliveries that are kept for it
 }
 
-// A Followed story is one that a hook has been shown, and that has not ended.
+// A Followed story is one whose announcement a hook has read.
 type Followed struct {
-	Topic    string         `json:"topic"`
-	Held     *lineage.Event `json:"held,omitzero"`     // its announcement, until it passes the hook's filter
-	Position uint64         `json:"position,omitzero"` // of that event
+	Topic  string    `json:"topic"`
+	Number uint64    `json:"number"` // the topic's
+	Desk   string    `json:"desk"`
+	Heard  time.Time `json:"heard"` // the time of its last event
+
+	// The announcement, while the story has yet to pass the hook's filter.
+	Held      lineage.Type `json:"held,omitempty"`
+	Announced time.Time    `json:"announced,omitzero"`
+	Position  uint64       `json:"position"` // under which a refusal of it is kept
 }
 
 type sinkRecord struct {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -88,7 +89,13 @@ func TestEventsOfEveryTypeFitTheSchema(t *testing.T) {
 		return schema.Validate(instance)
 	}
 	seen := map[string]int{}
-	for _, line := range replayed(t, eventfulNews()) {
+	db := filepath.Join(t.TempDir(), "news.db")
+	logged := replayed(t, eventfulNews(), "--db", db)
+	held, err := exec.CommandContext(t.Context(), "trackerd", "hooks", "preview", "--db", db, "--preset=webhook", "--json", "--publishers=11").Output()
+	if err != nil || !bytes.Contains(held, []byte("by now")) {
+		t.Fatalf("no alert was held: %v", err)
+	}
+	for _, line := range slices.AppendSeq(logged, strings.Lines(string(held))) {
 		var e event.Event
 		if err := e.UnmarshalJSON([]byte(line)); err != nil {
 			t.Fatalf("%v: %s", err, line)

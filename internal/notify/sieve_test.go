@@ -77,11 +77,17 @@ func TestEachStoryThatGrowsLargeHasOneAlert(t *testing.T) {
 		fast.Report("More", 8).Raise(lineage.Surged)
 		n.close()
 		slow.Report("Yet more", 10)
-		small.Raise(lineage.Faded)
+		small.Raise(lineage.Faded).Gone = true
 		n.set(n.hook)
 		n.alerted("big emerged 9", "fast surged 12", "slow emerged 8", "twin emerged 9")
+
+		small.Report("Back with no event", 4).Gone = false
+		n.alerted("big emerged 9", "fast surged 12", "slow emerged 8", "twin emerged 9", "small emerged 8")
+		small.Gone = true
+		n.script.Close(int(followFor / time.Hour))
+		synctest.Wait()
 		if sink, _, _ := n.db.Unsent("receiver", 1); len(sink.Followed) != 4 {
-			n.Errorf("after one of five has faded, it follows %+v", sink.Followed)
+			n.Errorf("a week after one of five has ended, it follows %+v", sink.Followed)
 		}
 	})
 }
