@@ -23,8 +23,8 @@ import (
 type replayCommand struct {
 	input
 	tracker.ReplayOptions
-	config, db string
-	overrides  config.Overrides
+	config, db, desk string
+	overrides        config.Overrides
 }
 
 func newReplayCommand() *cobra.Command {
@@ -45,6 +45,7 @@ goes on when later articles have been added. Its output is always whole.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&r.config, "config", "c", "", "take the desks' settings and watchlists from this `file`")
+	flags.StringVar(&r.desk, "desk", "", "the `name` of the desk for articles that name none, whose fields say how to read them")
 	flags.StringVar(&r.db, "db", "", "store everything in this `file`, or resume from it")
 	flags.StringVar(&r.Snapshots, "snapshots", "", "write each window's topics to this `file`")
 	flags.Func("until", "close every window up to this `time`, and none after it", func(text string) (err error) {
@@ -59,9 +60,15 @@ goes on when later articles have been added. Its output is always whole.`,
 }
 
 func (r *replayCommand) run(cmd *cobra.Command, names []string) (err error) {
+	if r.desk != "" {
+		r.overrides.Desks = []string{r.desk}
+	}
 	cfg, err := config.Load(r.config, r.overrides)
 	if err != nil {
 		return err
+	}
+	if r.desk != "" {
+		r.fields = cmp.Or(r.fields, cfg.Desks[0].Kafka.Fields)
 	}
 	articles, err := r.readAll(cmd, names)
 	if err != nil {
@@ -117,14 +124,19 @@ func (r *replayCommand) assignDesks(cfg *config.Config, articles []stream.Articl
 	if len(cfg.Desks) == 1 {
 		fallback = cfg.Desks[0].Name
 	}
+	// An export needs no fields, so they cannot be the default.
+	mapped := slices.ContainsFunc(cfg.Desks, func(d config.Desk) bool { return d.Name == fallback && d.Kafka.Fields != stream.Fields{} })
 	for i := range articles {
 		a := &articles[i]
+		if a.Desk == "" && mapped && r.fields == (stream.Fields{}) {
+			return nil, fmt.Errorf("the desk %s has fields of its own; pass --desk %[1]s to read the articles with them", fallback)
+		}
 		a.Desk = cmp.Or(a.Desk, fallback)
 		if _, known := desks[a.Desk]; known {
 			continue
 		}
 		if r.config != "" {
-			return nil, fmt.Errorf("%s has no desk %q, which article %q is for; add the desk, or replay without --config", r.config, a.Desk, a.ID)
+			return nil, fmt.Errorf("%s has no desk %q, which article %q is for; choose one with --desk, add it, or replay without --config", r.config, a.Desk, a.ID)
 		}
 		desks[a.Desk] = lineage.Settings{Desk: a.Desk, Window: cfg.Desks[0].Window}
 	}
