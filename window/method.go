@@ -51,7 +51,7 @@ func sortClusters(clusters []Cluster) {
 // describeEach returns the n clusters that describe gives, less the empty ones.
 func describeEach(corpus *terms.Corpus, n int, describe func(i int, w *terms.Wording) Cluster) []Cluster {
 	clusters := make([]Cluster, n)
-	parallel.Over(n, 128, func(indexes iter.Seq[int]) {
+	parallel.Over(n, 16, func(indexes iter.Seq[int]) {
 		wording := corpus.NewWording()
 		for i := range indexes {
 			clusters[i] = describe(i, wording)

@@ -28,7 +28,11 @@ func Over(n, grain int, worker func(indexes iter.Seq[int])) {
 	}
 	var others sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), n/grain) - 1 {
-		others.Go(func() { worker(indexes) })
+		others.Go(func() {
+			if taken.Load() < int64(n) { // when the cores are busy, it may start too late
+				worker(indexes)
+			}
+		})
 	}
 	worker(indexes)
 	others.Wait()

@@ -20,6 +20,8 @@ type test struct {
 	needed []int32 // beside terms, and so rising
 }
 
+const maxNeeded = 255
+
 type tested struct {
 	term     int32
 	uses     int32       // N_j
@@ -37,39 +39,40 @@ type use struct {
 type posting struct{ at, end int32 }
 
 func newTest(counts, postings *vector.Matrix, support int) *test {
-	lengths, total := make([]uint64, counts.Len()), uint64(0)
+	lengths, total := make([]int, counts.Len()), 0
 	for d := range lengths {
 		for _, c := range counts.Row(d) {
-			lengths[d] += uint64(c.Value)
+			lengths[d] += int(c.Value)
 		}
 		total += lengths[d]
 	}
-	var order []uint64 // n_i, above the term
+	var terms []int32
 	for term := range postings.Len() {
-		if documents := postings.Row(term); len(documents) >= support {
-			var reach uint64
-			for _, c := range documents {
-				reach += lengths[c.Index]
-			}
-			order = append(order, reach<<32|uint64(term))
+		if len(postings.Row(term)) >= support {
+			terms = append(terms, int32(term))
 		}
 	}
-	slices.Sort(order)
+	t := &test{threshold: math.Log(chance.Significance / float64(max(len(terms)*len(terms), counts.Len()))), support: support}
 
-	t := &test{
-		threshold: math.Log(chance.Significance / float64(max(len(order)*len(order), counts.Len()))), support: support,
-		terms: make([]tested, 0, len(order)), needed: make([]int32, 0, len(order)),
+	// Needs are small numbers, so a transposition sorts the terms by them.
+	rates, needs := make([]chance.Rate, len(terms)), vector.NewMatrix(maxNeeded+1, len(terms))
+	for i, term := range terms {
+		reach := 0
+		for _, c := range postings.Row(int(term)) {
+			reach += lengths[c.Index]
+		}
+		if reach < total { // a term in every document tells nothing
+			rates[i] = chance.NewRate(float64(reach) / float64(total))
+			needs.Cells = append(needs.Cells, vector.Cell{Index: int32(min(t.threshold/rates[i].Log+1, maxNeeded))})
+		}
+		needs.EndRow()
 	}
-	var rate chance.Rate
-	for _, key := range order {
-		if key>>32 == total {
-			break // a term in every document tells nothing
+	t.terms, t.needed = make([]tested, 0, len(terms)), make([]int32, 0, len(terms))
+	byNeed := needs.Transpose()
+	for need := range byNeed.Len() {
+		for _, c := range byNeed.Row(need) {
+			t.terms, t.needed = append(t.terms, tested{term: terms[c.Index], rate: rates[c.Index]}), append(t.needed, int32(need))
 		}
-		if p := float64(key>>32) / float64(total); p != rate.P {
-			rate = chance.NewRate(p)
-		}
-		t.terms = append(t.terms, tested{term: int32(key), rate: rate})
-		t.needed = append(t.needed, int32(min(t.threshold/rate.Log+1, math.MaxInt32)))
 	}
 	t.layOut(postings)
 	return t

@@ -1,7 +1,6 @@
 package story
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/trackerd/trackerd/window/island"
@@ -21,13 +20,15 @@ func (p *partition) stories(graph *island.Graph) []Story {
 	for _, l := range graph.Links {
 		support = graph.Support(support[:0], l)
 		if g := p.owner(support); g != none && len(stories[g].Links) < storyLinks {
+			l.A, l.B = p.terms[l.A], p.terms[l.B]
 			stories[g].Links = append(stories[g].Links, l)
 		}
 	}
 
-	for d, g := range p.second {
-		if g != none {
-			stories[g].Also = append(stories[g].Also, int32(d))
+	for d, member := range p.second {
+		if member != none && p.home[member] != none && p.home[member] != p.home[d] {
+			s := &stories[p.home[member]]
+			s.Also = append(s.Also, int32(d))
 		}
 	}
 
@@ -35,7 +36,7 @@ func (p *partition) stories(graph *island.Graph) []Story {
 	for g, group := range p.groups {
 		own := overlap{articles: len(group)}
 		for _, d := range group {
-			own.cells += len(p.counts.Row(int(d)))
+			own.cells += int(p.articles[d].terms)
 			for _, c := range p.vectors.Row(int(d)) {
 				own.repeats += int(min(holders[c.Index], 1))
 				own.pairs += int(holders[c.Index])
@@ -48,7 +49,7 @@ func (p *partition) stories(graph *island.Graph) []Story {
 			return n < 2
 		})
 		if s := &stories[g]; len(s.Links) > 0 || own.unlikely(all) {
-			slices.SortStableFunc(group, func(a, b int32) int { return cmp.Compare(p.likeness[b], p.likeness[a]) })
+			slices.SortStableFunc(group, func(a, b int32) int { return p.byLikeness(b, a) })
 			s.Articles, s.Cohesion = group, float64(p.cohesion[g])
 			shared = shared.Heaviest(storyTerms)
 			shared.Sort()
@@ -82,4 +83,3 @@ func (p *partition) owner(articles []int32) int32 {
 	}
 	return none
 }
-

@@ -15,7 +15,10 @@ type overlap struct {
 }
 
 func (s *space) overlap() overlap {
-	all := overlap{articles: s.counts.Len(), cells: len(s.counts.Cells)}
+	all := overlap{articles: len(s.articles)}
+	for _, a := range s.articles {
+		all.cells += int(a.terms)
+	}
 	for term := range s.postings.Len() {
 		n := len(s.postings.Row(term))
 		all.pairs += n * (n - 1) / 2

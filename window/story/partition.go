@@ -12,7 +12,7 @@ const none = -1
 type partition struct {
 	*space
 	home   []int32   // by article: its group, or none
-	second []int32   // by article: the group that it belongs to second, or none
+	second []int32   // by article: a member of the group that it belongs to second, or none
 	groups [][]int32 // as of the last regroup
 
 	// These are as of the last measure.
@@ -30,7 +30,7 @@ func newPartition(s *space) *partition {
 // regroup lists the groups that home describes, and numbers them afresh in
 // order of their first articles. An article alone is in no group.
 func (p *partition) regroup() {
-	sizes := make([]int32, max(slices.Max(p.home), slices.Max(p.second))+1)
+	sizes := make([]int32, slices.Max(p.home)+1)
 	for _, g := range p.home {
 		if g != none {
 			sizes[g]++
@@ -50,11 +50,6 @@ func (p *partition) regroup() {
 		g = numbers[g] - 1
 		p.home[d], p.groups[g] = g, append(p.groups[g], int32(d))
 	}
-	for d, g := range p.second {
-		if g != none {
-			p.second[d] = numbers[g] - 1
-		}
-	}
 }
 
 // measure finds each group's mean and cohesion, in time linear in its terms.
@@ -69,7 +64,7 @@ func (p *partition) measure() {
 // meanCosine returns the cohesion of articles, given the square of their sum.
 func (s *space) meanCosine(articles []int32, square float32) float32 {
 	for _, d := range articles {
-		square -= s.squares[d]
+		square -= s.articles[d].square
 	}
 	n := float32(len(articles))
 	return max(square/(n*(n-1)), 1e-6)

@@ -3,7 +3,6 @@ package story
 import (
 	"math"
 	"slices"
-
 )
 
 const (
@@ -63,12 +62,14 @@ func (p *partition) move() {
 		n := float32(len(group))
 		p.means.Row(g).Scatter(dense)
 		for _, d := range group {
-			offer(d, g, (n*p.vectors.Row(int(d)).Dot(dense)-p.squares[d])/(n-1))
+			offer(d, g, (n*p.vectors.Row(int(d)).Dot(dense)-p.articles[d].square)/(n-1))
 		}
 		p.means.Row(g).Erase(dense)
 	}
 	for d, best := range fits {
-		p.home[d], p.second[d] = best[0].group, best[1].group
+		if p.home[d], p.second[d] = best[0].group, none; best[1].group != none {
+			p.second[d] = p.groups[best[1].group][0]
+		}
 	}
 	p.regroup()
 }
@@ -94,11 +95,6 @@ func (p *partition) merge() {
 	for d, g := range p.home {
 		if g != none {
 			p.home[d] = into[g]
-		}
-		if second := p.second[d]; second != none {
-			if p.second[d] = into[second]; p.second[d] == p.home[d] {
-				p.second[d] = none
-			}
 		}
 	}
 	p.regroup()

@@ -2,6 +2,7 @@ package story
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/window/vector"
@@ -33,14 +34,15 @@ type search struct {
 // run returns each row's dot products with the targets that are close to it.
 func (s search) run() []vector.Vector {
 	found := make([]vector.Vector, s.rows.Len())
-	parallel.Over(len(found), 1024, func(indexes iter.Seq[int]) {
+	parallel.Over(len(found), 64, func(indexes iter.Seq[int]) {
 		sum, dense := vector.NewSum(s.targets.Len()), make([]float32, s.rows.Width)
 		var dots vector.Vector
 		for row := range indexes {
 			for _, c := range s.leading.Row(row) {
 				sum.Add(s.postings.Row(int(c.Index)), c.Value)
 			}
-			least, first := s.least(row), len(dots)
+			least := s.least(row)
+			dots = dots[:0]
 			s.rows.Row(row).Scatter(dense)
 			for _, c := range sum.TakeAbove(least / 2) {
 				if dot := s.targets.Row(int(c.Index)).Dot(dense); dot >= least {
@@ -48,7 +50,7 @@ func (s search) run() []vector.Vector {
 				}
 			}
 			s.rows.Row(row).Erase(dense)
-			found[row] = dots[first:]
+			found[row] = slices.Clone(dots)
 		}
 	})
 	return found

@@ -1,6 +1,10 @@
 package story
 
 import (
+	"iter"
+	"slices"
+
+	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/window/terms"
 	"github.com/trackerd/trackerd/window/vector"
 )
@@ -18,78 +22,96 @@ const (
 
 // A space is a corpus's articles as vectors of their heaviest terms.
 type space struct {
-	counts *vector.Matrix // how often each uses those terms
-
 	// vectors had length 1 before they lost the terms that no other vector has,
 	// and that add nothing to a cosine. Their columns are renumbered.
 	vectors  *vector.Matrix
 	postings *vector.Matrix // vectors, transposed
+	counts   *vector.Matrix // beside vectors: how often the article uses the term
 	terms    []int32        // the corpus's term for each column
-	squares  []float32      // each vector's dot product with itself
-	titles   []int32        // how many of each vector's first cells are in its title
+	articles []article
 
 	// A group that coheres less than expected is judged as if it did not, so
 	// that being loose never makes it easier to join.
 	expected float32
 }
 
+type article struct {
+	square float32 // its vector's dot product with itself
+	terms  int16   // how many it had before it lost any
+	title  int16   // how many of its first cells are in its title; all, if it has none
+}
+
 func weigh(c *terms.Corpus) *space {
 	n := len(c.Texts)
-	idf := vector.IDF(c.Counts.Frequencies(), n+unseenArticles)
-	cells := min(len(c.Counts.Cells), n*vectorTerms)
-	s := &space{counts: vector.NewMatrix(len(idf), cells), squares: make([]float32, n), titles: make([]int32, n)}
-	weights := make([]float32, 0, cells) // beside counts.Cells
-	var all, heaviest vector.Vector
-	for d := range c.Texts {
+	s := &space{articles: make([]article, n)}
+	chosen := s.choose(c)
+	columns := make([]int32, c.Counts.Width)
+	for d, a := range s.articles {
 		row := c.Counts.Row(d)
-		all = all[:0]
-		for place, use := range row {
-			weight := vector.Damp(use.Value) * min(idf[use.Index], maxIDF) / float32(halfWeightAt+place)
-			all = append(all, vector.Cell{Index: int32(place), Value: weight})
+		for _, cell := range chosen[d*vectorTerms:][:a.terms] {
+			columns[row[cell.Index].Index]++
 		}
-		heaviest = all.AppendHeaviest(heaviest[:0], vectorTerms)
-		heaviest.Normalize()
-		for _, cell := range heaviest {
-			s.counts.Cells, weights = append(s.counts.Cells, row[cell.Index]), append(weights, cell.Value)
-			if int(cell.Index) < len(c.Title(int32(d))) {
-				s.titles[d]++
+	}
+	cells := 0
+	for term, articles := range columns {
+		if columns[term] = none; articles > 1 {
+			columns[term], s.terms, cells = int32(len(s.terms)), append(s.terms, int32(term)), cells+int(articles)
+		}
+	}
+
+	s.vectors, s.counts = vector.NewMatrix(len(s.terms), cells), vector.NewMatrix(len(s.terms), cells)
+	for d := range s.articles {
+		a, row, title := &s.articles[d], c.Counts.Row(d), int32(len(c.Title(int32(d))))
+		for _, cell := range chosen[d*vectorTerms:][:a.terms] {
+			use := row[cell.Index]
+			if use.Index = columns[use.Index]; use.Index == none {
+				continue
+			}
+			s.counts.Cells = append(s.counts.Cells, use)
+			s.vectors.Cells = append(s.vectors.Cells, vector.Cell{Index: use.Index, Value: cell.Value})
+			if a.square += cell.Value * cell.Value; cell.Index < title || title == 0 {
+				a.title++
 			}
 		}
 		s.counts.EndRow()
+		s.vectors.EndRow()
 	}
-	s.keepShared(weights)
 	s.postings = s.vectors.Transpose()
 	return s
 }
 
-// keepShared makes the vectors from the weights of the cells of counts.
-func (s *space) keepShared(weights []float32) {
-	columns := s.counts.Frequencies()
-	for term, articles := range columns {
-		if columns[term] = none; articles > 1 {
-			columns[term], s.terms = int32(len(s.terms)), append(s.terms, int32(term))
-		}
-	}
-	s.vectors = vector.NewMatrix(len(s.terms), len(weights))
-	for d := range s.counts.Len() {
-		row, title := s.counts.Row(d), s.titles[d]
-		for i, use := range row {
-			if column := columns[use.Index]; column != none {
-				s.vectors.Cells = append(s.vectors.Cells, vector.Cell{Index: column, Value: weights[i]})
-			} else if int32(i) < title {
-				s.titles[d]--
+// choose returns each article's unit vector, in vectorTerms cells of which it
+// may not fill all. Their indexes are places in the article's row of counts.
+func (s *space) choose(c *terms.Corpus) vector.Vector {
+	idf := vector.IDF(c.Counts.Frequencies(), len(s.articles)+unseenArticles)
+	chosen := make(vector.Vector, len(s.articles)*vectorTerms)
+	parallel.Over(len(s.articles), 256, func(indexes iter.Seq[int]) {
+		var all, heaviest vector.Vector
+		for d := range indexes {
+			row := c.Counts.Row(d)
+			all = slices.Grow(all[:0], len(row))[:len(row)]
+			for place, use := range row {
+				weight := vector.Damp(use.Value) * min(idf[use.Index], maxIDF) / float32(halfWeightAt+place)
+				all[place] = vector.Cell{Index: int32(place), Value: weight}
 			}
+			heaviest = all.AppendHeaviest(heaviest[:0], vectorTerms)
+			heaviest.Normalize()
+			s.articles[d].terms = int16(copy(chosen[d*vectorTerms:], heaviest))
 		}
-		s.vectors.EndRow()
-		s.squares[d], weights = s.vectors.Row(d).Square(), weights[len(row):]
-		if title == 0 {
-			s.titles[d] = int32(len(s.vectors.Row(d))) // it has no title to judge by
-		}
+	})
+	return chosen
+}
+
+// addAll adds the articles' vectors to a dense one.
+func (s *space) addAll(dense []float32, articles []int32) {
+	for _, d := range articles {
+		s.vectors.Row(int(d)).AddTo(dense, 1)
 	}
 }
 
-func (s *space) addAll(sum *vector.Sum, articles []int32) {
+// erase undoes addAll.
+func (s *space) erase(dense []float32, articles []int32) {
 	for _, d := range articles {
-		sum.Add(s.vectors.Row(int(d)), 1)
+		s.vectors.Row(int(d)).Erase(dense)
 	}
 }

@@ -1,9 +1,10 @@
 package story
 
 import (
+	"iter"
 	"slices"
 
-	"github.com/trackerd/trackerd/window/vector"
+	"github.com/trackerd/trackerd/internal/parallel"
 )
 
 // splitDepth bounds the cuts within cuts, and so keeps a split linear.
@@ -11,84 +12,98 @@ const splitDepth = 5
 
 // split cuts each group into the parts that would not have been merged.
 func (p *partition) split() {
-	c := cutter{space: p.space, sum: vector.NewSum(p.vectors.Width)}
-	next := int32(len(p.groups))
-	var cut func(group []int32, depth int)
-	cut = func(group []int32, depth int) {
-		if len(group) < 4 || depth == splitDepth {
-			return
+	parallel.Over(len(p.groups), 32, func(indexes iter.Seq[int]) {
+		c := cutter{partition: p, sum: make([]float32, p.vectors.Width)}
+		for g := range indexes {
+			c.cut(p.groups[g], 0)
 		}
-		a, b := c.halve(group)
-		if len(a) < 2 || len(b) < 2 || c.seam(a, b) >= sameStory {
-			return
-		}
-		for _, d := range b {
-			p.home[d] = next
-		}
-		next++
-		cut(a, depth+1)
-		cut(b, depth+1)
-	}
-	for _, group := range p.groups {
-		cut(group, 0)
-	}
+	})
 	p.regroup()
 }
 
 // A cutter looks for the seam in one group after another.
 type cutter struct {
-	*space
-	sum           *vector.Sum
-	degrees, lean []float32
+	*partition
+	sum           []float32 // a dense vector, zero between uses
+	degrees, lean []float32 // beside the group at hand
+}
+
+// cut reorders a group, and gives each of its parts a home of its own.
+func (c *cutter) cut(group []int32, depth int) {
+	if len(group) >= 4 && depth < splitDepth {
+		if a, b, affinity := c.halve(group); affinity < sameStory {
+			c.cut(a, depth+1)
+			c.cut(b, depth+1)
+			return
+		}
+	}
+	for _, d := range group {
+		c.home[d] = group[0]
+	}
 }
 
 // halve approximates the spectral cut of a group's cosine graph, without
 // building the graph. Starting from the most central article, each article
-// leans as those like it do. It reorders group.
-func (c *cutter) halve(group []int32) (a, b []int32) {
+// leans as those like it do.
+func (c *cutter) halve(group []int32) (a, b []int32, affinity float32) {
 	const steps = 3
-	c.degrees, c.lean = c.degrees[:0], c.lean[:0]
-	c.addAll(c.sum, group)
+	c.lean = append(c.lean[:0], slices.Repeat([]float32{1}, len(group))...)
+	c.pull(group, 1)
+	c.degrees = append(c.degrees[:0], c.lean...)
 	var total float32
-	for _, d := range group {
-		degree := max(c.sum.Dot(c.vectors.Row(int(d)))-c.squares[d], 1e-6)
-		c.degrees, c.lean, total = append(c.degrees, degree), append(c.lean, 0), total+degree
+	for i, degree := range c.degrees {
+		c.degrees[i], c.lean[i], total = max(degree, 1e-6), 0, total+degree
 	}
-	c.sum.Take()
 
 	c.lean[slices.Index(c.degrees, slices.Max(c.degrees))] = 1
 	for range steps {
-		// Sum takes only positive weights, and a shift moves every leaning alike.
-		shift, mean := 1e-3-slices.Min(c.lean), float32(0)
-		for i, d := range group {
-			c.sum.Add(c.vectors.Row(int(d)), c.lean[i]+shift)
-			mean += c.lean[i] * c.degrees[i] / total
+		var mean float32
+		for i, lean := range c.lean {
+			mean += lean * c.degrees[i] / total
 		}
-		for i, d := range group {
-			// Half of its own leaning stays, which keeps it from swinging.
-			pull := c.sum.Dot(c.vectors.Row(int(d))) - (c.lean[i]/2+shift)*c.squares[d]
-			c.lean[i] = pull/c.degrees[i] - shift - mean
+		c.pull(group, 0.5) // half of its own leaning stays, which keeps it from swinging
+		for i, pull := range c.lean {
+			c.lean[i] = pull/c.degrees[i] - mean
 		}
-		c.sum.Take()
 	}
-	n := 0
+
+	n, degreesA := 0, float32(0)
 	for i, d := range group {
 		if c.lean[i] > 0 {
-			group[n], group[i] = d, group[n]
+			group[n], group[i], degreesA = d, group[n], degreesA+c.degrees[i]
 			n++
 		}
 	}
-	return group[:n], group[n:]
+	if a, b = group[:n], group[n:]; len(a) < 2 || len(b) < 2 {
+		return nil, nil, 1
+	}
+	between := c.between(a, b)
+	scale := func(half []int32, degrees float32) float32 {
+		return c.scale((degrees - between) / float32(len(half)*(len(half)-1)))
+	}
+	return a, b, between / float32(len(a)*len(b)) / (scale(a, degreesA) * scale(b, total-degreesA))
 }
 
-// seam returns the affinity of two halves.
-func (c *cutter) seam(a, b []int32) float32 {
-	c.addAll(c.sum, a)
-	var between float32
-	for _, d := range b {
-		between += c.sum.Dot(c.vectors.Row(int(d)))
+// pull replaces each article's leaning with the sum of all leanings, weighed by
+// their cosines with it. It leaves out the given share of its own.
+func (c *cutter) pull(group []int32, leftOut float32) {
+	for i, d := range group {
+		if c.lean[i] != 0 {
+			c.vectors.Row(int(d)).AddTo(c.sum, c.lean[i])
+		}
 	}
-	cohesionA := c.meanCosine(a, c.sum.Take().Square())
-	c.addAll(c.sum, b)
-	return between / float32(len(a)*len(b)) / (c.scale(cohesionA) * c.scale(c.meanCosine(b, c.sum.Take().Square())))
+	for i, d := range group {
+		c.lean[i] = c.vectors.Row(int(d)).Dot(c.sum) - leftOut*c.lean[i]*c.articles[d].square
+	}
+	c.erase(c.sum, group)
+}
+
+// between returns the sum of the cosines between two sets of articles.
+func (c *cutter) between(a, b []int32) (cosines float32) {
+	c.addAll(c.sum, a)
+	for _, d := range b {
+		cosines += c.vectors.Row(int(d)).Dot(c.sum)
+	}
+	c.erase(c.sum, a)
+	return cosines
 }

@@ -23,7 +23,7 @@ type Story struct {
 }
 
 const (
-	rounds = 3
+	rounds = 2
 
 	// Where most articles are one-offs, as in general feeds, a loose likeness is
 	// more often a shared theme than a shared event. So the expected cohesion
@@ -35,16 +35,15 @@ const (
 // Find returns the stories of a corpus. An article is in at most one.
 func Find(c *terms.Corpus) []Story {
 	s := weigh(c)
-	graph := island.NewGraph(s.counts, island.Options{Support: 2, Key: c.Key})
+	graph := island.NewGraph(s.counts, island.Options{Support: 2, Key: func(column int32) string { return c.Key(s.terms[column]) }})
 	p := seed(s, graph)
-	for round := range rounds {
-		p.split()
+	p.split()
+	for range rounds {
 		p.move()
-		if round == rounds-2 { // late, so that few are alone, but in time to grow
-			p.pair()
-		}
 		p.merge()
+		p.split()
 	}
+	p.pair()
 	p.trim()
 	return p.stories(graph)
 }

@@ -113,29 +113,39 @@ type triple struct {
 
 // triples appends the triples at the edges of a text.
 func (t *Text) triples(triples []triple) []triple {
-	const edge, pause, anyNumber = 1, 2, 3
-	hash := func(i int) uint64 {
-		if w := &t.vocabulary.words[t.tokens[i].word()]; !w.number {
-			return w.hash
-		}
-		return anyNumber
+	head := min(max(headWords, t.titleWords), len(t.tokens))
+	triples = t.appendTriples(triples, 0, t.titleWords)
+	if tail := len(t.tokens) - tailWords; tail > head {
+		return t.appendTriples(t.appendTriples(triples, t.titleWords, head), tail, len(t.tokens))
 	}
-	for i := 0; i < len(t.tokens); i++ {
-		if i == headWords {
-			i = max(i, len(t.tokens)-tailWords)
+	return t.appendTriples(triples, t.titleWords, len(t.tokens))
+}
+
+// appendTriples appends a triple for each word of a stretch of the text.
+func (t *Text) appendTriples(triples []triple, from, to int) []triple {
+	const edge, pause, anyNumber = 1, 2, 3
+	tr, lead := triple{}, uint64(0) // the triple that awaits its third, and the hash of its first two
+	previous := uint64(edge)
+	for i := from; i < to; i++ {
+		w := &t.vocabulary.words[t.tokens[i].word()]
+		hash, first := w.hash, int32(i)
+		if w.number {
+			hash = anyNumber
 		}
-		tr, before, after := triple{first: int32(i), last: int32(i)}, uint64(pause), uint64(pause)
-		if i == 0 || i == t.titleWords {
-			before = edge
-		} else if t.tokens[i]&afterPause == 0 {
-			before, tr.first = hash(i-1), tr.first-1
+		if i > from {
+			third := uint64(pause)
+			if t.tokens[i]&afterPause == 0 {
+				third, tr.last, first = hash, tr.last+1, first-1
+			} else {
+				previous = pause
+			}
+			tr.hash = uint32(Mix(lead, third)) &^ 0xff
+			triples = append(triples, tr)
 		}
-		if i+1 == len(t.tokens) || i+1 == t.titleWords {
-			after = edge
-		} else if t.tokens[i+1]&afterPause == 0 {
-			after, tr.last = hash(i+1), tr.last+1
-		}
-		tr.hash = uint32(Mix(Mix(before, hash(i)), after)) &^ 0xff
+		tr, lead, previous = triple{first: first, last: int32(i)}, Mix(previous, hash), hash
+	}
+	if to > from {
+		tr.hash = uint32(Mix(lead, edge)) &^ 0xff
 		triples = append(triples, tr)
 	}
 	return triples

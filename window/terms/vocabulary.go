@@ -98,8 +98,10 @@ func fold(r rune) rune {
 }
 
 func trimPossessive(word string) string {
-	for _, ending := range [...]string{"'s", "’s", "'S", "’S"} {
-		word = strings.TrimSuffix(word, ending)
+	if i := len(word) - 1; i > 0 && word[i]|0x20 == 's' {
+		if mark, size := utf8.DecodeLastRuneInString(word[:i]); fold(mark) == '\'' {
+			return word[:i-size]
+		}
 	}
 	return word
 }

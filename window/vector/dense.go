@@ -7,7 +7,14 @@ func (v Vector) Scatter(dense []float32) {
 	}
 }
 
-// Erase undoes Scatter, in time that does not depend on the width.
+// AddTo adds the vector to a dense one, so many times.
+func (v Vector) AddTo(dense []float32, times float32) {
+	for _, c := range v {
+		dense[c.Index] += c.Value * times
+	}
+}
+
+// Erase undoes Scatter or AddTo, in time that does not depend on the width.
 func (v Vector) Erase(dense []float32) {
 	for _, c := range v {
 		dense[c.Index] = 0
@@ -26,8 +33,6 @@ func (v Vector) Dot(dense []float32) float32 {
 // Total returns the sum of all the rows, as a dense vector.
 func (m *Matrix) Total() []float32 {
 	total := make([]float32, m.Width)
-	for _, c := range m.Cells {
-		total[c.Index] += c.Value
-	}
+	Vector(m.Cells).AddTo(total, 1)
 	return total
 }

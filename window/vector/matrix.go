@@ -21,7 +21,7 @@ type Matrix struct {
 
 // NewMatrix returns a matrix with no rows yet, and room for so many cells.
 func NewMatrix(width, cells int) *Matrix {
-	return &Matrix{Width: width, Cells: make([]Cell, 0, cells), starts: []int32{0}}
+	return &Matrix{Width: width, Cells: make([]Cell, 0, cells), starts: make([]int32, 1, 1+cells/8)}
 }
 
 // Len returns the number of rows.
@@ -67,7 +67,6 @@ func (m *Matrix) Heaviest(k int) *Matrix {
 		return m
 	}
 	heaviest := NewMatrix(m.Width, cells+longest)
-	heaviest.starts = slices.Grow(heaviest.starts, m.Len())
 	for i := range m.Len() {
 		start := len(heaviest.Cells)
 		heaviest.Cells = append(heaviest.Cells, m.Row(i)...)

@@ -28,12 +28,6 @@ func (s *Sum) Add(v Vector, times float32) {
 	s.n = n
 }
 
-// At returns the sum so far at one index.
-func (s *Sum) At(index int32) float32 { return s.values[index] }
-
-// Dot returns the dot product of v and the sum so far.
-func (s *Sum) Dot(v Vector) float32 { return v.Dot(s.values) }
-
 // Take returns the sum, which is valid until the next Add, and starts afresh.
 func (s *Sum) Take() Vector { return s.TakeAbove(0) }
 
