@@ -56,7 +56,7 @@ desks:
 #    preset: slack
 #    url: ${SLACK_WEBHOOK_URL}
 #    desks: [world]
-#    publishers: 5
+#    publishers: 8 # wait until a story has this many
 #  - name: oil
 #    url: https://example.org/trackerd
 #    secret: ${HOOK_SECRET}
