@@ -38,7 +38,7 @@ type Followed struct {
 	Topic  string    `json:"topic"`
 	Number uint64    `json:"number"` // the topic's
 	Desk   string    `json:"desk"`
-	Heard  time.Time `json:"heard"` // the time of its last event
+	Seen   time.Time `json:"seen"` // the end of its last window or event
 
 	// The announcement, while the story has yet to pass the hook's filter.
 	Held      lineage.Type `json:"held,omitempty"`

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/trackerd/trackerd/internal/config"
+	"github.com/trackerd/trackerd/internal/daemon"
 	"github.com/trackerd/trackerd/internal/terminal"
 )
 
@@ -65,7 +66,7 @@ func showConfig(w io.Writer, c *configFlags) error {
 		table.Row(d.Name, duration(&d.Window.Length).String(), duration(&d.Window.Hop).String(),
 			strconv.Itoa(len(d.Feeds.URLs)), strings.Join(d.Kafka.Topics, ","), strings.Join(hooks, ","))
 	}
-	return cmp.Or(table.Write(w), cfg.CheckSources())
+	return cmp.Or(table.Write(w), daemon.Check(cfg))
 }
 
 // setFromEnv gives each named flag that was not set the value of its variable:

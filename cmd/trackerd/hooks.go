@@ -27,6 +27,8 @@ func newHooksCommand() *cobra.Command {
   trackerd hooks preview --since 7d --publishers 6
   trackerd hooks list
   trackerd hooks resend pager`,
+		Args: cobra.NoArgs, // so that a misspelt command fails
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newHooksTestCommand(), newHooksPreviewCommand(), newHooksListCommand(), newResendCommand(), newDismissCommand())
 	return cmd
@@ -116,15 +118,15 @@ of a Slack hook with the default filter.`,
 		types  = flags.StringSlice("type", nil, "only these event `types` (default emerged,surged,revived)")
 		desks  = flags.StringSlice("desk", nil, "only the desks with these `names`")
 		tags   = flags.StringSlice("tag", nil, "only topics with one of these watchlist `tags`")
-		fewest = flags.Int("publishers", 0, "only topics with at least this many publishers")
+		fewest = flags.Int("publishers", 0, "only stories that reach this many publishers")
 		asJSON = flags.Bool("json", false, "print each request's body, one a line")
 		preset notify.Preset
 		span   time.Duration
 	)
-	c.Connects = true
 	flags.Var(oneOf(&preset, notify.Presets()...), "preset", "the service to write for")
 	flags.Var(duration(&span), "since", "only this much of the latest history, such as 7d")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		c.Connects = len(names) > 0
 		cfg, err := c.load(flags)
 		if err != nil {
 			return err

@@ -76,6 +76,7 @@ func TestHooksPreview(t *testing.T) {
 	h.expect("preview ops --publishers 99", true, `^From .*: events 0, messages 0`)
 	h.expect("preview --type closed --preset webhook --json --since 2h", true, `^(\{.*window.closed.*\n){3}From`)
 	h.expect("preview --type closed", false, `only the preset webhook`)
+	h.expect("preview --desk nwes", false, `no history of a desk "nwes"`)
 	h.expect("preview --type new", false, `"new" is not an event type`)
 	if len(h.received) > 0 {
 		t.Error("a preview sent something")

@@ -153,6 +153,11 @@ hooks: {url: http://h.example, desks: markets}
 	}
 }
 
+func TestTheTopLevelGroupIsEveryDesksDefault(t *testing.T) {
+	c := mustLoad(t, "kafka: {brokers: a:1, group: ours}\ndesks: {a: {kafka: {in: a}}, b: {kafka: {in: b, group: own}}}", Overrides{KafkaIn: []string{"c"}})
+	equal(t, []string{c.Desks[0].Kafka.Group, c.Desks[1].Kafka.Group, c.Desks[2].Kafka.Group}, []string{"ours", "own", "ours"})
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := mustLoad(t, "window: 36h\nmethod: islands\nfeeds: [http://a.example]\n", Overrides{})
 	for _, text := range []string{
@@ -163,6 +168,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		equal(t, mustLoad(t, text, Overrides{}), want)
 	}
+	equal(t, mustLoad(t, "hooks: [http://h.example]", Overrides{}), mustLoad(t, "hooks: [{url: http://h.example}]", Overrides{}))
 	equal(t, sources(mustLoad(t, "# nothing yet\n", Overrides{})), []string{"news"})
 }
 
@@ -172,6 +178,7 @@ func TestRefusals(t *testing.T) {
 		"desks:\n  a:\n    db: x":   "c.yaml:3: db: unknown key",
 		"hop: 5m\nhop: 1m":          "c.yaml:2: hop: already set on line 1",
 		"\nhop: 5":                  `c.yaml:2: hop: "5" is not a duration`,
+		"retention: 6 months":       "is not a duration",
 		"hop: -5m":                  "is not a duration",
 		"hop: [5m]":                 "c.yaml:1: hop: expected one value",
 		"token:":                    "c.yaml:1: token: expected one value",
@@ -189,7 +196,7 @@ func TestRefusals(t *testing.T) {
 		"kafka: {in: wire}":                             "needs brokers",
 		"kafka: {brokers: a:1, in: t, out: t}":          "both read and written",
 		"kafka: {brokers: a:1, in: a b}":                "not a Kafka topic's name",
-		"\nkafka: {brokers: a:1, sasl: {user: u}}":      "c.yaml:2: kafka: kafka sasl: a login needs",
+		"\nkafka: {brokers: a:1, sasl: {user: u}}":      "c.yaml:2: kafka: sasl: a login needs",
 		"kafka: {sasl: {password:hunter2}}":             "password: unknown key",
 		"kafka: {sasl: hunter2}":                        `sasl: expected "key: value"`,
 		"fields: {timezone: Mars}":                      "c.yaml:1: timezone: time zone",
@@ -198,7 +205,7 @@ func TestRefusals(t *testing.T) {
 		"token: a\ntoken_file: c.yaml":                  "not both",
 		"token_file: t\n-- t --\n":                      "t is empty",
 		"hooks:\n- url: http://a\n- url: hunter2":       "c.yaml:3: hooks: a hook needs a url",
-		"hooks:\n- http://a/hunter2":                    `c.yaml:2: hooks: expected "key: value"`,
+		"hooks:\n- url:http://a/hunter2":                "c.yaml:2: hooks: a hook needs a url",
 		"hooks:\n- {url: http://a, secret: hunter2!}":   "c.yaml:2: hooks: a hook's secret",
 		"hooks:\n- {url: http://a, desks: [wrold]}":     `the desk "wrold" is not one of news`,
 		"hooks:\n- {url: http://a, tags: [OIL]}":        "in no watchlist",
@@ -215,7 +222,10 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestDurationReadsWhatItWrites(t *testing.T) {
-	for text, want := range map[string]string{"0": "0", "90s": "1m30s", "120m": "2h", "1d": "24h", "2w": "14d", "1w1d": "8d", "0.5d30m": "750m"} {
+	for text, want := range map[string]string{
+		"0": "0", "90s": "1m30s", "120m": "2h", "1d": "24h", "2w": "14d", "1w1d": "8d", "0.5d30m": "750m",
+		"30 days": "30d", "1 Hour 5 min": "65m", "2 weeks": "14d", "10 seconds": "10s",
+	} {
 		var d, again Duration
 		if err := d.Set(text); err != nil || d.String() != want || again.Set(want) != nil || again != d {
 			t.Errorf("%s gave %s, %v; want %s", text, &d, err, want)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/trackerd/trackerd/internal/notify"
 )
 
@@ -19,7 +21,7 @@ func (f *file) readHook(n node) error {
 		h.Filter.Types = append(h.Filter.Types, t)
 		return err
 	}
-	err := mapping(secret("url", &h.URL), secret("secret", &h.Secret), secret("token", &h.Token), keys{
+	read := mapping(secret("url", &h.URL), secret("secret", &h.Secret), secret("token", &h.Token), keys{
 		"name":       scalar(setText(&h.Name)),
 		"preset":     scalar(setChoice(&h.Preset, notify.Presets()...)),
 		"chat":       scalar(setText(&h.Chat)),
@@ -28,7 +30,11 @@ func (f *file) readHook(n node) error {
 		"desks":      list(scalar(commas(addText(&h.Filter.Desks)))),
 		"tags":       list(scalar(commas(addText(&h.Filter.Tags)))),
 		"publishers": scalar(setCount(&h.Filter.Publishers)),
-	})(n)
+	})
+	if n.Kind == yaml.ScalarNode {
+		read = secret("url", &h.URL)["url"]
+	}
+	err := read(n)
 	f.hooks = append(f.hooks, h)
 	return err
 }

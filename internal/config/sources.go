@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,7 +15,7 @@ import (
 func (f *file) newDraft(name string, parent *draft) *draft {
 	d := &draft{at: parent.at, folders: parent.folders, Desk: Desk{
 		Name: name, Window: parent.Window, Watchlist: slices.Clone(parent.Watchlist),
-		Feeds: rss.Settings{Interval: parent.Feeds.Interval}, Kafka: kafka.Settings{Fields: parent.Kafka.Fields},
+		Feeds: rss.Settings{Interval: parent.Feeds.Interval}, Kafka: kafka.Settings{Fields: parent.Kafka.Fields, Group: parent.Kafka.Group},
 	}}
 	f.drafts = append(f.drafts, d)
 	return d
@@ -37,7 +36,7 @@ func (f *file) addSources(o Overrides) error {
 	if top := &f.common; top.hasSources() || len(top.listed) > 0 {
 		d := f.named(DefaultDesk, top)
 		d.Feeds.URLs, d.listed = append(d.Feeds.URLs, top.Feeds.URLs...), append(d.listed, top.listed...)
-		d.Kafka.Topics, d.Kafka.Group = append(d.Kafka.Topics, top.Kafka.Topics...), cmp.Or(d.Kafka.Group, top.Kafka.Group)
+		d.Kafka.Topics = append(d.Kafka.Topics, top.Kafka.Topics...)
 	}
 	if len(o.Feeds)+len(o.OPML)+len(o.KafkaIn) > 0 || len(f.drafts) == 0 {
 		if err := f.addFlagSources(o); err != nil {

@@ -15,15 +15,21 @@ import (
 
 const day = 24 * time.Hour
 
-// A Duration is a time.Duration that may also be written in days or weeks, as
-// in 7d or 1d12h. It is never negative. It is a flag value too.
+// A Duration is a time.Duration that may also be written as 7d, 1d12h or
+// 2 weeks. It is never negative. It is a flag value too.
 type Duration time.Duration
 
-var calendarUnits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9.]+[dw]`) })
+var (
+	spelledUnits = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(s)ec(?:ond)?s?|(m)in(?:ute)?s?|(h)(?:ou)?rs?|(d)ays?|(w)eeks?`)
+	})
+	calendarUnits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9.]+[dw]`) })
+)
 
 // Set parses text.
 func (d *Duration) Set(text string) error {
-	inHours := calendarUnits().ReplaceAllStringFunc(strings.ToLower(strings.ReplaceAll(text, " ", "")), func(part string) string {
+	short := spelledUnits().ReplaceAllString(strings.ToLower(strings.ReplaceAll(text, " ", "")), "$1$2$3$4$5")
+	inHours := calendarUnits().ReplaceAllStringFunc(short, func(part string) string {
 		n, err := strconv.ParseFloat(part[:len(part)-1], 64)
 		if err != nil {
 			return part

@@ -116,7 +116,7 @@ func (d *daemon) start(ctx context.Context, listener net.Listener) error {
 
 func (d *daemon) startKafkaOut(ctx context.Context) error {
 	if d.config.KafkaOut == "" {
-		return d.db.Retire("kafka")
+		return d.db.Retire(notify.KafkaSink)
 	}
 	out, err := notify.NewKafka(d.db, d.config.Kafka, d.config.KafkaOut, d.Log)
 	if err != nil {

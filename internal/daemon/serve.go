@@ -15,6 +15,15 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
+// Check refuses a config that Run would, as far as it can with nothing opened.
+func Check(c *config.Config) error {
+	address, err := net.ResolveTCPAddr("tcp", c.Listen)
+	if err != nil {
+		return err
+	}
+	return errors.Join(c.CheckSources(), web.CheckAccess(address, c.Token))
+}
+
 func (d *daemon) listen() (net.Listener, error) {
 	listener, err := net.Listen("tcp", d.config.Listen)
 	if err != nil && d.Demo && d.config.Listen == config.DefaultListen {

@@ -13,8 +13,8 @@ import (
 	"github.com/trackerd/trackerd/store"
 )
 
-// kafkaKind is the kind, and the name, of the one sink that is not a hook.
-const kafkaKind = "kafka"
+// KafkaSink is the kind, and the name, of the one sink that is not a hook.
+const KafkaSink = "kafka"
 
 // Hooks runs a changing set of hooks, each on its own, so that one which is
 // down delays no other.
@@ -101,7 +101,7 @@ func (h *Hooks) keepOnly(hooks []Hook) {
 // retire retires the sinks of hooks that are no longer among these.
 func (h *Hooks) retire(sinks []store.Sink, hooks []Hook) error {
 	for _, sink := range sinks {
-		if sink.Kind == kafkaKind || sink.Retired || slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Name == sink.Name }) {
+		if sink.Kind == KafkaSink || sink.Retired || slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Name == sink.Name }) {
 			continue
 		}
 		if !sink.Failing.IsZero() {

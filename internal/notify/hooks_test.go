@@ -13,6 +13,7 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
@@ -320,6 +321,7 @@ func TestFilters(t *testing.T) {
 	} {
 		withRig(t, func(r *rig) {
 			r.set(Hook{URL: receiverURL, Filter: filter})
+			storetest.NewScript(r, r.db, "markets", small.Time).Close(0)
 			r.raise(small, tagged, elsewhere, faded, beat)
 			r.expect(strings.Fields(want)...)
 			var previewed []string

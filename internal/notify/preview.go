@@ -3,8 +3,10 @@ package notify
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
@@ -23,6 +25,11 @@ type History struct {
 func (f Filter) History(db *store.Store, span time.Duration) (h History, err error) {
 	var since time.Time
 	err = db.View(func(tx *store.Tx) error {
+		for _, name := range f.Desks {
+			if !slices.ContainsFunc(tx.Desks(), func(d *store.Desk) bool { return strings.EqualFold(d.Name, name) }) {
+				return fmt.Errorf("the database has no history of a desk %q", name)
+			}
+		}
 		for last := range tx.EventsBefore(math.MaxUint64) {
 			if h.From, h.To = last.Time, last.Time; span > 0 {
 				since = last.Time.Add(-span)

@@ -8,7 +8,7 @@ import (
 	"github.com/trackerd/trackerd/store"
 )
 
-// followFor is how long after its last event a missing story may still return.
+// followFor is how long a story may be missing and still return.
 const followFor = 7 * 24 * time.Hour
 
 // A sieve reads the log in order, and yields a filter's alerts. A story is
@@ -83,10 +83,15 @@ func (s *sieve) release(desk *store.Desk, beat store.Entry) (*alert, error) {
 		sizes[topic.Number] = topic.Articles
 	}
 	s.followed = slices.DeleteFunc(slices.Clone(s.followed), func(story store.Followed) bool {
-		return story.Desk == desk.Name && sizes[story.Number] == 0 && beat.Time.Sub(story.Heard) > followFor
+		return story.Desk == desk.Name && sizes[story.Number] == 0 && beat.Time.Sub(story.Seen) > followFor
 	})
 	for i, story := range s.followed {
-		if story.Desk != desk.Name || !s.covers(story.Held, story.Desk) || sizes[story.Number] < max(s.Publishers, 1) {
+		size := sizes[story.Number]
+		if story.Desk != desk.Name || size == 0 {
+			continue
+		}
+		s.followed[i].Seen = beat.Time
+		if size < s.Publishers || !s.covers(story.Held, story.Desk) {
 			continue
 		}
 		if now, ok := desk.Version(story.Number, beat.Time); ok && s.fits(now.Publishers, now.Tags) {
@@ -108,7 +113,7 @@ func (s *sieve) find(topic string) (store.Followed, bool) {
 func (s *sieve) follow(id string, story store.Followed, entry store.Entry) error {
 	return s.db.View(func(tx *store.Tx) error {
 		topic, _ := tx.Topic(id)
-		story.Topic, story.Number, story.Desk, story.Heard = id, topic.Number, entry.Desk, entry.Time
+		story.Topic, story.Number, story.Desk, story.Seen = id, topic.Number, entry.Desk, entry.Time
 		others := slices.DeleteFunc(slices.Clone(s.followed), func(other store.Followed) bool { return other.Topic == id })
 		s.followed = append(others, story)
 		return nil

@@ -84,7 +84,7 @@ func TestEachStoryThatGrowsLargeHasOneAlert(t *testing.T) {
 		small.Report("Back with no event", 4).Gone = false
 		n.alerted("big emerged 9", "fast surged 12", "slow emerged 8", "twin emerged 9", "small emerged 8")
 		small.Gone = true
-		n.script.Close(int(followFor / time.Hour))
+		n.script.Close(int(followFor/time.Hour) + 1)
 		synctest.Wait()
 		if sink, _, _ := n.db.Unsent("receiver", 1); len(sink.Followed) != 4 {
 			n.Errorf("a week after one of five has ended, it follows %+v", sink.Followed)
@@ -141,7 +141,10 @@ func TestAStoryThatGainsATagHasItsAlert(t *testing.T) {
 	withNewsroom(t, Filter{Tags: []string{"oil"}}, func(n newsroom) {
 		story := n.emerge("strike", 4)
 		n.alerted()
-		story.Tags = []string{"OIL"}
+		n.script.Close(int(followFor / time.Hour))
+		story.Gone = true
+		n.alerted()
+		story.Tags, story.Gone = []string{"OIL"}, false
 		n.alerted("strike emerged 4")
 		n.alerted("strike emerged 4")
 	})

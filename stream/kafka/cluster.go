@@ -55,12 +55,12 @@ func (c Cluster) Client(topics ...string) (*Client, error) {
 	var err error
 	if c.TLS != nil {
 		if t.TLS, err = c.TLS.config(); err != nil {
-			return nil, fmt.Errorf("kafka tls: %w", err)
+			return nil, fmt.Errorf("tls: %w", err)
 		}
 	}
 	if c.SASL != nil {
 		if t.SASL, err = c.SASL.mechanism(c.TLS != nil); err != nil {
-			return nil, fmt.Errorf("kafka sasl: %w", err)
+			return nil, fmt.Errorf("sasl: %w", err)
 		}
 	}
 	return &Client{kafkago.Client{Addr: kafkago.TCP(c.Brokers...), Timeout: requestTimeout, Transport: t}, t}, nil

@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -103,7 +104,9 @@ func (p *partition) readBatch(batch protocol.RecordReader, skip bool, at arrival
 			if err != nil {
 				return err
 			}
-			p.push(p.decode(r.Offset, r.Time, value, at))
+			if len(bytes.TrimSpace(value)) > 0 { // a blank one is passed over, as in a file
+				p.push(p.decode(r.Offset, r.Time, value, at))
+			}
 		}
 		p.fetched = max(p.fetched, r.Offset+1)
 		for _, b := range []protocol.Bytes{r.Key, r.Value} {

@@ -376,9 +376,9 @@ func TestBadRecordsAndMisspeltFieldsAreLogged(t *testing.T) {
 	withDesk(t, 2, func(t *testing.T, d *desk) {
 		core, logs := observer.New(zap.WarnLevel)
 		d.log, d.fields = zap.New(core), stream.Fields{Title: "story", Published: "snet"}
-		d.Write("news", 1, "{not json", "[]", `{"id":"a","story":"Dam bursts","sent":"1999-03-01"}`)
+		d.Write("news", 1, " \r", "{not json", "[]", `{"id":"a","story":"Dam bursts","sent":"1999-03-01"}`)
 		d.run()
-		if all := fmt.Sprint(logs.All()); logs.Len() != 2 || !strings.Contains(all, "news/1@0") || !strings.Contains(all, "[snet]") {
+		if all := fmt.Sprint(logs.All()); logs.Len() != 2 || !strings.Contains(all, "news/1@1") || !strings.Contains(all, "[snet]") {
 			t.Errorf("the log is %s", all)
 		}
 	})
