@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,7 +15,8 @@ import (
 const (
 	// A looser cluster is more often a theme than an event.
 	storyCohesion = 0.22
-	// Any theme gathers voices in time, so a slow story must be tighter still.
+	// Any theme gathers voices in time, so a story that builds slowly must be
+	// tighter still, and needs twice as many.
 	slowCohesion = 0.27
 	// Every known topic is tested in every window, so a surge must be this unlikely.
 	surgeLogP = -9
@@ -73,22 +75,25 @@ func (l *Lineage) reportNew(w *step, t *current, needed int) {
 
 // novelty returns the evidence that a topic is news, or nil.
 func (l *Lineage) novelty(w *step, t *current, needed int) *Evidence {
-	coheres := func(least float64) bool { return l.settings.Window.Method != window.Stories || t.Cohesion >= least }
-	if !coheres(storyCohesion) {
-		return nil
+	cohesion := t.Cohesion
+	if l.settings.Window.Method != window.Stories {
+		cohesion = 1 // islands have none to judge by
 	}
 	recently := w.End.Add(-l.spans.fresh)
-	if unheard := t.news(time.Time{}, untold); 2*len(unheard) > len(t.Items) {
-		evidence := w.weigh(t.news(recently, untold), needed)
-		if evidence == nil && coheres(slowCohesion) {
-			// A story that builds slowly needs twice the voices.
-			return w.weigh(unheard, 2*needed)
+	unheard, fresh := t.news(time.Time{}, untold), t.news(recently, untold)
+	switch {
+	case 2*len(unheard) <= len(t.Items):
+		// It began inside a known topic, and must have stayed apart from it.
+		news := t.news(recently, told)
+		if cohesion >= storyCohesion && 3*len(news) > 2*len(t.Items) && w.End.Sub(t.stream.Born) >= l.spans.settle {
+			return w.weigh(news, 2*needed)
 		}
-		return evidence
-	}
-	// So does one that began inside a known topic, once it has stayed apart.
-	if news := t.news(recently, told); 3*len(news) > 2*len(t.Items) && w.End.Sub(t.stream.Born) >= l.spans.settle {
-		return w.weigh(news, 2*needed)
+	case cohesion >= slowCohesion:
+		return cmp.Or(w.weigh(fresh, needed), w.weigh(unheard, 2*needed))
+	case cohesion >= storyCohesion:
+		return w.weigh(fresh, needed)
+	case 3*len(fresh) > 2*len(t.Items):
+		return w.weigh(fresh, 3*needed) // however loose it is, so many at once are news
 	}
 	return nil
 }
@@ -97,7 +102,7 @@ func (l *Lineage) novelty(w *step, t *current, needed int) *Evidence {
 // articles that its past makes unlikely. A busy hour swells both alike.
 func (l *Lineage) reportSurge(w *step, t *current, needed int) {
 	s := t.stream
-	if s.Status != Announced && s.Status != Standing {
+	if s.Status == "" {
 		return
 	}
 	if w.End.Sub(s.lastAlert()) <= l.spans.cooldown {
@@ -131,8 +136,12 @@ func (l *Lineage) reportSurge(w *step, t *current, needed int) {
 	}
 	evidence.Since = since
 	evidence.LogP, evidence.Expected = math.Round(10*logP)/10, math.Round(10*float64(max(past, 1)*deskNow)/float64(deskPast))/10
-	s.Surged = w.End
-	l.alert(w, t, Surged, fmt.Sprintf("%s, where its past predicts %v", w.spellEvidence(evidence), evidence.Expected), evidence)
+	kind, when := Surged, &s.Surged
+	if s.Status == Gone {
+		kind, when = Revived, &s.Emerged
+	}
+	*when = w.End
+	l.alert(w, t, kind, fmt.Sprintf("%s, where its past predicts %v", w.spellEvidence(evidence), evidence.Expected), evidence)
 }
 
 func (l *Lineage) alert(w *step, t *current, kind Type, why string, e *Evidence) {

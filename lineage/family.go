@@ -29,7 +29,9 @@ func (l *Lineage) relate(w *step, lost []claim) {
 		switch {
 		case !old.LastSeen.Equal(l.state.End):
 		case w.current[old] == nil:
-			if old.Heir == "" && (disjoint || 2*c.articles > l.stillHeld(old)) {
+			// The last few articles of a story that has ended drift into whatever is nearest.
+			ended := 3*len(old.Members) < old.Peak
+			if old.Heir == "" && !ended && (disjoint || 2*c.articles > l.stillHeld(old)) {
 				old.Heir, l.memory.changed[old] = next.ID, true
 			}
 		case next.Born.Equal(w.End) || next.Status == Absorbed:
@@ -57,7 +59,7 @@ func (l *Lineage) stillHeld(s *Stream) int {
 // advance makes a topic its stream's latest state.
 func (l *Lineage) advance(w *step, t *current) {
 	s := t.stream
-	s.LastSeen, s.Heir, s.Members = w.End, "", t.members
+	s.LastSeen, s.Heir, s.Members, s.Peak = w.End, "", t.members, max(s.Peak, len(t.members))
 	if t.oldLinks < len(t.links) {
 		l.memory.learn(s, t.links)
 	}
@@ -82,7 +84,7 @@ func (l *Lineage) reportMissing(w *step) {
 		if missing < l.settings.Window.Length || s.Status == Announced {
 			return false
 		}
-		s.Members, l.memory.changed[s] = nil, true
+		s.Members, s.Peak, l.memory.changed[s] = nil, 0, true
 		return true
 	})
 }

@@ -51,7 +51,7 @@ func TestWhatRaisesNoAlert(t *testing.T) {
 		d := newDesk(t)
 		theme := d.story("phone deal best")
 		theme.cohesion = 0.15
-		d.report(theme, 10)
+		d.report(theme, 11)
 		d.expect(day, "")
 	})
 	t.Run("a known story under new links", func(t *testing.T) {
@@ -92,6 +92,27 @@ func TestASlowStoryEmerges(t *testing.T) {
 	}
 	d.report(trial, 1)
 	d.expect(hour, "emerged trial")
+}
+
+func TestAFloodOfReportsEmergesHoweverLoose(t *testing.T) {
+	d := newDesk(t)
+	show := d.story("show keynote chip")
+	show.cohesion = 0.15
+	d.report(show, 12)
+	d.expect(hour, "emerged show")
+}
+
+func TestAnEndedStoryMergesWithNothing(t *testing.T) {
+	d := newDesk(t)
+	plea, other := d.story("guilty plea charge exchange"), d.story("guilty plea charge arson")
+	other.cohesion = 0.1
+	d.report(plea, 7)
+	d.report(other, 3)
+	d.expect(hour, "emerged guilty")
+	plea.items = plea.items[:2]
+	d.pass(hour)
+	plea.items, other.items = nil, append(other.items, plea.items...)
+	d.expect(7*hour, "faded guilty")
 }
 
 func TestSurges(t *testing.T) {

@@ -13,6 +13,7 @@ type Stream struct {
 	LastSeen time.Time `json:"last_seen"`
 	Links    hashes    `json:"links"`             // the latest first
 	Members  numbers   `json:"members,omitempty"` // its articles when last seen
+	Peak     int       `json:"peak,omitzero"`     // the most it has had since it was last out of the news
 	Status   Status    `json:"status,omitempty"`
 	Past     []Tally   `json:"past,omitempty"` // one for each window length, the latest last
 

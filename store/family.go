@@ -19,22 +19,12 @@ func (d *Desk) Left(number uint64, at time.Time) time.Time {
 	return time.Time{}
 }
 
-// Merged reports whether the topic has merged into its heir, and when. A story
-// that had dwindled to a third by then has merged with nothing: it ended, and
-// its last articles drifted into whatever was nearest.
+// Merged reports whether the topic has merged into its heir, and when.
 func (t Topic) Merged() (when time.Time, merged bool) {
 	if t.Heir == "" {
 		return when, false
 	}
-	d := t.Desk
-	last, ok := d.Version(t.Number, d.State.End)
-	// An article stays for a window's length, so these steps miss no peak.
-	for v := last; ok; v, ok = d.Version(t.Number, v.Since.Add(-d.Settings.Window.Length/8)) {
-		if len(v.Articles) > 3*len(last.Articles) {
-			return when, false
-		}
-	}
-	return d.Left(t.Number, d.State.End), true
+	return t.Desk.Left(t.Number, t.Desk.State.End), true
 }
 
 // Resolve returns the topic with the given id, or the last that it has merged into.

@@ -103,19 +103,6 @@ func TestALinkSurvivesAMerge(t *testing.T) {
 	equal(t, "after two", get[newsroom.History](s, "/api/v1/topics/ferry").Topic.ID, "launch")
 }
 
-func TestAStoryThatDwindledKeepsItsOwnPage(t *testing.T) {
-	s := newSite(t, Settings{})
-	s.news.Close(3)
-	s.strike.Items, s.strike.Publishers = s.strike.Items[:2], 2
-	s.news.Close(1)
-	s.strike.Join(s.launch)
-	s.news.Close(1)
-	h := get[newsroom.History](s, "/api/v1/topics/ferry")
-	equal(t, "history", fmt.Sprintln(h.Topic.ID, h.Topic.Articles), "strike 12\n")
-	s.want(http.StatusOK, "PATCH /api/v1/topics/strike", `{"muted":true}`)
-	equal(t, "where its last articles went is muted", must(s.db.Muted("launch")), false)
-}
-
 func TestTheFlowCountsEachArticleOnce(t *testing.T) {
 	flow := get[newsroom.Flow](newSite(t, Settings{}), "/api/v1/flow?desk=news")
 	equal(t, "streams", list(flow.Streams, func(s newsroom.Stream) string { return fmt.Sprint(s.ID, s.Articles) }), "strike12 launch4 flood4 attack3")

@@ -1,8 +1,10 @@
 package story
 
 import (
+	"iter"
 	"slices"
 
+	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/window/island"
 	"github.com/trackerd/trackerd/window/vector"
 )
@@ -16,10 +18,16 @@ const (
 func (p *partition) stories(graph *island.Graph) []Story {
 	p.measure()
 	stories := make([]Story, len(p.groups))
-	var support []int32
-	for _, l := range graph.Links {
-		support = graph.Support(support[:0], l)
-		if g := p.owner(support); g != none && len(stories[g].Links) < storyLinks {
+	owners := make([]int32, len(graph.Links))
+	parallel.Over(len(owners), 256, func(indexes iter.Seq[int]) {
+		var support []int32
+		for i := range indexes {
+			support = graph.Support(support[:0], graph.Links[i])
+			owners[i] = p.owner(support)
+		}
+	})
+	for i, l := range graph.Links {
+		if g := owners[i]; g != none && len(stories[g].Links) < storyLinks {
 			l.A, l.B = p.terms[l.A], p.terms[l.B]
 			stories[g].Links = append(stories[g].Links, l)
 		}
