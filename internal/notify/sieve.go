@@ -28,7 +28,8 @@ func (s *sieve) next(entry store.Entry) (a *alert, spent bool, err error) {
 	if entry.Type == lineage.WindowClosed && len(s.followed) > 0 {
 		err = s.db.View(func(tx *store.Tx) (err error) { a, err = s.release(tx.Desk(entry.Desk), entry); return err })
 	}
-	if spent = a == nil; spent && err == nil {
+	if a == nil && err == nil {
+		spent = true
 		a, err = s.take(entry)
 	}
 	if a == nil || err != nil {
@@ -114,8 +115,8 @@ func (s *sieve) follow(id string, story store.Followed, entry store.Entry) error
 	return s.db.View(func(tx *store.Tx) error {
 		topic, _ := tx.Topic(id)
 		story.Topic, story.Number, story.Desk, story.Seen = id, topic.Number, entry.Desk, entry.Time
-		others := slices.DeleteFunc(slices.Clone(s.followed), func(other store.Followed) bool { return other.Topic == id })
-		s.followed = append(others, story)
+		s.followed = slices.DeleteFunc(slices.Clone(s.followed), func(other store.Followed) bool { return other.Topic == id })
+		s.followed = append(s.followed, story)
 		return nil
 	})
 }
