@@ -46,6 +46,13 @@ func (c *configFlags) read() (*config.Config, error) {
 	return config.Load(c.path, c.Overrides)
 }
 
+// onlyNamesDatabase reports whether the flags name a database that exists, and
+// nothing to read or to send to.
+func (c *configFlags) onlyNamesDatabase() bool {
+	_, err := os.Stat(c.DB)
+	return err == nil && c.path == "" && c.KafkaOut == "" && len(c.Feeds)+len(c.OPML)+len(c.KafkaIn)+len(c.Hooks) == 0
+}
+
 // showConfig checks a daemon's config, and lists what it would run.
 func showConfig(w io.Writer, c *configFlags) error {
 	cfg, err := c.read()

@@ -30,7 +30,8 @@ the pages, and TRACKERD_HOOK_SECRET signs hooks. SIGHUP reloads the config.`,
 		Example: `  trackerd run --demo
   trackerd run --opml subscriptions.opml --hook https://example.org/alerts
   trackerd run --kafka-brokers localhost:9092 --kafka-in news --kafka-out topics
-  trackerd run --config trackerd.yaml --desk markets`,
+  trackerd run --config trackerd.yaml --desk markets
+  trackerd run --db backtest.db   # with no sources, it only shows the pages`,
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
@@ -99,19 +100,20 @@ func runDaemon(cmd *cobra.Command, c *configFlags, isDemo bool) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal kills at once
+	settings, err := c.read()
+	if err != nil {
+		return err
+	}
+	show := !isDemo && c.onlyNamesDatabase()
 	var reloads <-chan daemon.Reload
-	if isDemo { // it has nothing to reload, and should not outlive its terminal
+	if isDemo || show { // it has nothing to reload, and should not outlive its terminal
 		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
 		defer stop()
 	} else {
 		reloads = reloadOnHangup(ctx, c.read)
 	}
-	settings, err := c.read()
-	if err != nil {
-		return err
-	}
 	return daemon.Run(ctx, settings, daemon.Options{
-		Version: version(), Log: newLogger(cmd), Demo: isDemo, Tasks: tasks(), Reload: reloads,
+		Version: version(), Log: newLogger(cmd), Demo: isDemo, Show: show, Tasks: tasks(), Reload: reloads,
 		Ready: func(url string) { fmt.Fprintf(cmd.OutOrStdout(), "Open %s\n", url) },
 	})
 }

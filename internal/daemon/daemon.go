@@ -23,6 +23,7 @@ type Options struct {
 	Version string
 	Log     *zap.Logger
 	Demo    bool // the desk reads an invented newswire
+	Show    bool // it only shows what the database holds: no desk runs, and nothing is sent
 
 	// Tasks are what it does for other commands, since it locks their database.
 	Tasks []remote.Handler
@@ -57,7 +58,7 @@ type daemon struct {
 // stopped. It waits out trouble with feeds, Kafka, hooks and the disk.
 func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 	d := &daemon{Options: o, config: c, client: rss.NewClient(o.Version)}
-	if err := c.CheckSources(); err != nil && !o.Demo {
+	if err := c.CheckSources(); err != nil && !o.Demo && !o.Show {
 		return err
 	}
 	listener, err := d.listen()
@@ -79,9 +80,14 @@ func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 
 	d.group, ctx = errgroup.WithContext(ctx)
 	d.group.Go(func() error {
-		if err := d.start(ctx, listener); err != nil {
+		if o.Show {
+			d.desks.Store(new([]*desk))
+			d.Log.Info("no source was given, so the database is only shown")
+		} else if err := d.start(ctx); err != nil {
 			return err
 		}
+		d.group.Go(func() error { return remote.Serve(ctx, d.db, c.DB, d.Tasks...) })
+		d.serve(ctx, listener)
 		d.Log.Info("running", zap.String("version", o.Version), zap.String("db", c.DB), zap.Stringer("listen", listener.Addr()))
 		d.Ready(pageURL(listener.Addr().(*net.TCPAddr)))
 		return d.awaitReloads(ctx)
@@ -90,7 +96,7 @@ func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 }
 
 // start starts the sinks before the desks, so that they are owed every event.
-func (d *daemon) start(ctx context.Context, listener net.Listener) error {
+func (d *daemon) start(ctx context.Context) error {
 	desks := make([]*desk, len(d.config.Desks))
 	for i, settings := range d.config.Desks {
 		var err error
@@ -108,9 +114,6 @@ func (d *daemon) start(ctx context.Context, listener net.Listener) error {
 	for _, desk := range desks {
 		desk.start(ctx, d.group)
 	}
-	path := d.config.DB
-	d.group.Go(func() error { return remote.Serve(ctx, d.db, path, d.Tasks...) })
-	d.serve(ctx, listener)
 	return nil
 }
 

@@ -1,0 +1,22 @@
+package daemon
+
+import (
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestWithNoSourcesItOnlyShowsADatabase(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t, "hop: 1h")
+	want := m.replay(records(t, newAuthor(1).wire(time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC), 24)), "--db", "trackerd.db")
+
+	p := m.start("--db", "trackerd.db")
+	url := p.url()
+	requireText(t, get(t, url+"api/v1/topics"), `"headline"`)
+	requireText(t, get(t, url+"healthz"), "ok")
+	p.stop()
+	if !slices.Equal(m.export("events"), want) {
+		t.Error("showing the database changed its events")
+	}
+}
