@@ -46,6 +46,14 @@ type FeedState struct {
 	LastError    string    `json:"last_error,omitempty"`
 	Failures     int       `json:"failures,omitzero"` // in a row; zero when healthy
 	RetryAt      time.Time `json:"retry_at,omitzero"` // the server asked not to be polled before this
+	Sole         Sole      `json:"sole,omitzero"`
+}
+
+// Sole is the item of a feed that holds just one, whose next may take its link.
+type Sole struct {
+	ID        string    `json:"id"`
+	Published time.Time `json:"published,omitzero"`
+	Gist      Gist      `json:"gist"`
 }
 
 // An Offset is the next record to read from a Kafka partition.

@@ -54,11 +54,10 @@ func (a *Article) Clean() error {
 // derivedID never rests on the link alone, which the rows of an export may
 // share: counting an edit twice does less harm than losing an article.
 func (a *Article) derivedID() string {
-	published := a.Published.Format(time.RFC3339Nano)
-	if key := LinkKey(a.URL); a.Title != "" && strings.ContainsAny(key, "/?") {
+	if key := LinkKey(a.URL); a.Title != "" && IsPage(key) {
 		return DeriveID(key, a.Title)
 	}
-	return DeriveID(a.Source, published, a.Title, a.Body)
+	return DeriveID(a.Source, a.Published.Format(time.RFC3339Nano), a.Title, a.Body)
 }
 
 // DeriveID returns a short, stable id for whatever the parts identify.

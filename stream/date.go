@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -28,9 +29,21 @@ var errNotDate = errors.New("not a date; write it like 2026-03-10T09:30:00Z")
 // returns it in UTC, which is also the zone of a date that names none. A blank
 // or a placeholder, such as "N/A" or the Unix epoch, gives the zero time and no
 // error. Whether a date lies in the future is for the caller to judge.
-func ParseDate(s string) (time.Time, error) {
-	dates := dateParser{zone: time.UTC}
+func ParseDate(s string) (time.Time, error) { return DateOrder("").Parse(s) }
+
+// Parse is ParseDate for dates that are written in this order.
+func (o DateOrder) Parse(s string) (time.Time, error) {
+	dates := dateParser{order: o, zone: time.UTC}
 	return dates.parse(s)
+}
+
+// OrderOf returns the order that dates from one source agree on, if any.
+func OrderOf(dates []string) DateOrder {
+	p := dateParser{zone: time.UTC}
+	for _, date := range dates {
+		_, _ = p.parse(date) // only the clues matter
+	}
+	return p.clues.Order()
 }
 
 // DateClues is what the numeric dates of a file say about their order.
@@ -38,6 +51,17 @@ type DateClues struct {
 	DayFirst   bool // some date reads only that way
 	MonthFirst bool
 	Either     bool // some date reads both ways
+}
+
+// Order returns the order that the clues settle, if they do.
+func (c DateClues) Order() DateOrder {
+	switch {
+	case c.DayFirst == c.MonthFirst:
+		return ""
+	case c.DayFirst:
+		return DayFirst
+	}
+	return MonthFirst
 }
 
 type dateParser struct {
@@ -69,6 +93,7 @@ func (p *dateParser) instant(s string) (time.Time, error) {
 			return t, nil
 		}
 	}
+	s, place := cutPlace(s)
 	switch s = strings.ToLower(s); s {
 	case "", "-", "--", "—", "-1", "0", "null", "nil", "none", "na", "n/a", "#n/a", "nan", "nat", `\n`, "unknown", "undefined":
 		return time.Time{}, nil
@@ -84,6 +109,7 @@ func (p *dateParser) instant(s string) (time.Time, error) {
 	if err := parts.scan(s); err != nil {
 		return time.Time{}, err
 	}
+	parts.zone = cmp.Or(parts.zone, place)
 	return p.fromParts(&parts)
 }
 
@@ -129,7 +155,7 @@ func (p *dateParser) fromParts(d *dateParts) (time.Time, error) {
 		year, month, day = n[0], n[1], n[2]
 	case d.count == 3:
 		var err error
-		if day, month, err = p.dayAndMonth(n[0], n[1], d.dotted); err != nil {
+		if day, month, err = p.dayAndMonth(d); err != nil {
 			return time.Time{}, err
 		}
 		year = n[2]
@@ -147,23 +173,23 @@ func (p *dateParser) fromParts(d *dateParts) (time.Time, error) {
 	if month < 1 || month > 12 || day < 1 || day > lastDay || d.hour > 24 || d.minute > 59 || d.second > 60 {
 		return time.Time{}, errors.New("no such day or time")
 	}
-	zone := d.zone
-	if zone == nil {
-		zone = p.zone
-	}
-	return time.Date(year, time.Month(month), day, d.hour, d.minute, d.second, d.nanos, zone), nil
+	return time.Date(year, time.Month(month), day, d.hour, d.minute, d.second, d.nanos, cmp.Or(d.zone, p.zone)), nil
 }
 
-func (p *dateParser) dayAndMonth(first, second int, dotted bool) (day, month int, err error) {
-	order := p.order
+func (p *dateParser) dayAndMonth(d *dateParts) (day, month int, err error) {
+	order, first, second := p.order, d.numbers[0], d.numbers[1]
 	switch {
 	case order != "", first == second, min(first, second) > 12:
 	case first > 12:
 		order, p.clues.DayFirst = DayFirst, true
 	case second > 12:
 		order, p.clues.MonthFirst = MonthFirst, true
+	case d.fallsOnWeekday(first, second) && !d.fallsOnWeekday(second, first):
+		order, p.clues.DayFirst = DayFirst, true
+	case d.fallsOnWeekday(second, first) && !d.fallsOnWeekday(first, second):
+		order, p.clues.MonthFirst = MonthFirst, true
 	default:
-		if p.clues.Either = true; !dotted {
+		if p.clues.Either = true; !d.dotted {
 			return 0, 0, ErrAmbiguousDate
 		}
 	}

@@ -46,19 +46,19 @@ func TestParseDate(t *testing.T) {
 
 func TestParseDateGuessesNothing(t *testing.T) {
 	for s, want := range map[string]string{
-		"03/10/2026":                    "day or the month",
-		"14 Mar 2026 09:30 XYZT":        `unknown time zone "XYZT"`,
-		"2026-03-14 09:30 Europe/Paris": "unknown time zone",
-		"2026-02-30":                    "no such day",
-		"14/14/2026":                    "no such day",
-		"2026-03-14 25:00":              "no such day",
-		"1.77348E+12":                   "rounded",
-		"2026-03-14 09-10-11":           "not a date",
-		"3 hours ago":                   "not a date",
-		"March 2026":                    "not a date",
-		"Mar 14 09:30":                  "not a date",
-		"2026":                          "not a date",
-		"inf":                           "",
+		"03/10/2026":                       "day or the month",
+		"14 Mar 2026 09:30 XYZT":           `unknown time zone "XYZT"`,
+		"2026-03-14 09:30 Europe/Atlantis": "unknown time zone",
+		"2026-02-30":                       "no such day",
+		"14/14/2026":                       "no such day",
+		"2026-03-14 25:00":                 "no such day",
+		"1.77348E+12":                      "rounded",
+		"2026-03-14 09-10-11":              "not a date",
+		"3 hours ago":                      "not a date",
+		"March 2026":                       "not a date",
+		"Mar 14 09:30":                     "not a date",
+		"2026":                             "not a date",
+		"inf":                              "",
 	} {
 		if got, err := ParseDate(s); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, %v; want an error with %q", s, got, err, want)

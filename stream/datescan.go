@@ -18,7 +18,8 @@ type dateParts struct {
 	yearFirst bool
 	fullYear  bool // it has four digits, even if they are 0001
 	dotted    bool
-	month     int // if it was named
+	month     int    // if it was named
+	weekday   string // the word before the date
 
 	hasClock, hasOffset         bool
 	half                        string // "am" or "pm", on a twelve-hour clock
@@ -36,6 +37,8 @@ func (d *dateParts) scan(s string) error {
 		switch {
 		case isDigit(r) && d.startsClock(s):
 			s, afterClock = d.scanClock(s), true
+		case isDigit(r) && d.hasClock && d.complete() && d.fullYear && len(s) == len("0300") && s[0] == '0':
+			s, err = d.scanOffset("+" + s) // its sign was taken for a space
 		case isDigit(r):
 			s, err = d.scanNumber(s)
 			afterClock = false
@@ -71,6 +74,16 @@ func cutNumber(s string) (n, digits int, rest string) {
 
 func (d *dateParts) complete() bool { return d.count == 3 || d.count == 2 && d.month != 0 }
 
+// fallsOnWeekday reports whether this reading of a numeric date agrees with the
+// English weekday before it.
+func (d *dateParts) fallsOnWeekday(day, month int) bool {
+	if !d.fullYear || len(d.weekday) < len("mon") {
+		return false
+	}
+	weekday := time.Date(d.numbers[2], time.Month(month), day, 0, 0, 0, 0, time.UTC).Weekday()
+	return strings.HasPrefix(strings.ToLower(weekday.String()), d.weekday)
+}
+
 // startsClock takes "9:30" anywhere, and after the date also "9.30", "9h30",
 // "093000" and "9".
 func (d *dateParts) startsClock(s string) bool {
@@ -98,7 +111,7 @@ func (d *dateParts) scanClock(s string) string {
 			break
 		}
 	}
-	if len(s) > 1 && (s[0] == '.' || s[0] == ',') && isDigit(rune(s[1])) {
+	if len(s) > 1 && strings.IndexByte(".,:", s[0]) >= 0 && isDigit(rune(s[1])) {
 		_, digits, rest := cutNumber(s[1:])
 		d.nanos, _, _ = cutNumber(s[1:1+digits] + "00000000")
 		return rest
@@ -168,6 +181,7 @@ func (d *dateParts) scanWord(s string) (string, error) {
 		return rest, nil
 	}
 	if !d.hasClock && !d.complete() {
+		d.weekday = word
 		return rest, nil // a weekday or a preposition, in any language
 	}
 	if zone := zoneNamed(word); zone != nil && (d.hasClock || rest == "" || rest[0] == '+' || rest[0] == '-') {

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,12 +22,28 @@ func CleanURL(link string) string {
 	return scheme + "://" + host + path + untracked("?", query) + untracked("#", fragment)
 }
 
-// LinkKey returns what the spellings of one clean link have in common: it
-// ignores the scheme, "www." and a final slash.
+// LinkKey returns what the spellings of one clean link have in common. It
+// ignores the scheme and its port, "www.", percent-encoding, a final slash, the
+// order of parameters, and an anchor at the comments or the rest of the text.
 func LinkKey(link string) string {
 	_, host, rest := splitURL(link)
-	return strings.TrimPrefix(host, "www.") + strings.TrimSuffix(rest, "/")
+	rest, anchor, _ := strings.Cut(rest, "#")
+	path, query, _ := strings.Cut(rest, "?")
+	key := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(host, "www."), ":80"), ":443") + strings.TrimSuffix(path, "/")
+	if query != "" {
+		key += "?" + strings.Join(slices.Sorted(strings.SplitSeq(query, "&")), "&")
+	}
+	if name, _, _ := strings.Cut(anchor, "-"); anchor != "" && anchor != "comments" && anchor != "respond" && name != "more" {
+		key += "#" + anchor
+	}
+	if decoded, err := url.PathUnescape(key); err == nil {
+		return decoded
+	}
+	return key
 }
+
+// IsPage reports whether a LinkKey names more than a site.
+func IsPage(key string) bool { return strings.ContainsAny(key, "/?#") }
 
 // Publisher returns a link's registrable domain, such as "bbc.co.uk", or its
 // host if it has none.
@@ -91,11 +108,15 @@ func isTracking(parameter string) bool {
 	case "", "fbclid", "gclid", "dclid", "gbraid", "wbraid", "msclkid", "yclid", "ysclid", "twclid", "ttclid", "igshid",
 		"mc_cid", "mc_eid", "mkt_tok", "_hsenc", "_hsmi", "_ga", "_gl", "_openstat", "xtor", "ocid", "ncid", "icid",
 		"cmpid", "cmp", "intcmp", "ito", "smid", "smtyp", "mbid", "ftag", "maca", "traffic_source", "guccounter",
-		"wt_mc", "wt.mc_id", "wt_zmc", "ref_src", "sr_share", "feedtype", "feedname", "dlvrit", "taid", "rss", "wprss":
+		"wt_mc", "wt.mc_id", "wt_zmc", "ref_src", "sr_share", "feedtype", "feedname", "dlvrit", "taid", "rss", "wprss",
+		"srsltid", "gad_source", "spm", "s_cid", "s_kwcid", "xtref", "rssfeed", "fromrss",
+		"__twitter_impression", "_branch_match_id", "vero_id", "oly_enc_id", "oly_anon_id", "phpsessid", "jsessionid":
 		return true
-	case "ref", "src", "source", "from", "via", "partner", "emc", "mod", "feed", "origin", "cid", "kc", "ana":
+	case "ref", "src", "source", "from", "via", "partner", "emc", "mod", "feed", "origin", "cid", "kc", "ana",
+		"referrer", "referer", "campaign", "medium", "xid":
 		// Some sites select content by these names, so the value has to tell.
-		return strings.Contains(value, "rss") || value == "feed" || value == "atom"
+		return strings.Contains(value, "rss") || value == "feed" || value == "atom" ||
+			slices.Contains([]string{"homepage", "newsletter", "twitter", "facebook", "telegram"}, value)
 	}
 	family, _, ok := strings.Cut(name, "_")
 	return ok && slices.Contains([]string{"utm", "at", "ns", "pk", "mtm", "itm", "hsa", "tk.rss"}, family)

@@ -34,7 +34,8 @@ func hasMarkup(s string) bool {
 			return true
 		case strings.HasPrefix(after, ">"):
 			unpaired := element == atom.Br || element == atom.P || element == atom.Hr || element == atom.Li
-			if closing || unpaired && (name[0] >= 'a' || !spaced && element == atom.Br) {
+			emphasis := element == atom.B || element == atom.I || element == atom.Em || element == atom.Strong // cut before its end
+			if closing || (unpaired || emphasis) && name[0] >= 'a' || !spaced && element == atom.Br {
 				return true
 			}
 		}
@@ -86,7 +87,7 @@ func stripMarkup(s string) string {
 			written := bytes.Clone(raw) // TagName lowers the case in place
 			name, _ := tokens.TagName()
 			element := atom.Lookup(name)
-			hidden = kind == html.StartTagToken && (element == atom.Script || element == atom.Style || element == atom.Iframe)
+			hidden = kind == html.StartTagToken && isUnseen(element)
 			if !hidden {
 				tokens.NextIsNotRawText()
 			}
@@ -97,6 +98,10 @@ func stripMarkup(s string) string {
 			}
 		}
 	}
+}
+
+func isUnseen(element atom.Atom) bool {
+	return element == atom.Script || element == atom.Style || element == atom.Iframe || element == atom.Noscript
 }
 
 // isProse reports whether a start tag is rather a ticker or a name in brackets.

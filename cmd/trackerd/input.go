@@ -63,14 +63,15 @@ func (in *input) readAll(cmd *cobra.Command, names []string) ([]stream.Article, 
 		}
 		names = []string{"-"}
 	}
-	var all file.Contents
+	var inputs []file.Contents
 	for _, name := range names {
 		contents, err := in.readOne(cmd, name)
 		if err != nil {
 			return nil, withAdvice(err)
 		}
-		all.Add(contents)
+		inputs = append(inputs, contents)
 	}
+	all := file.Join(inputs)
 	for i, fault := range all.Faults[:min(len(all.Faults), faultsShown)] {
 		all.Faults[i].Err = withAdvice(fault.Err)
 	}

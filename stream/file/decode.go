@@ -127,12 +127,7 @@ func (in *input) join(yields []*yield, f format) (Contents, error) {
 		total += len(y.articles)
 	}
 	fields := in.options.Fields
-	switch {
-	case dayFirst > 0 && monthFirst == 0:
-		fields.DateOrder = stream.DayFirst
-	case monthFirst > 0 && dayFirst == 0:
-		fields.DateOrder = stream.MonthFirst
-	}
+	fields.DateOrder = cmp.Or(fields.DateOrder, stream.DateClues{DayFirst: dayFirst > 0, MonthFirst: monthFirst > 0}.Order())
 	decoder, _ := stream.NewDecoder(fields) // they are known to be valid
 
 	all := Contents{Articles: make([]stream.Article, 0, total)}

@@ -8,15 +8,16 @@ import (
 	"github.com/trackerd/trackerd/stream/rss"
 )
 
-// isFeed reports whether an input starts as XML or as a JSON Feed, which names
-// its specification in its version.
+// isFeed reports whether an input starts, perhaps after a few lines of junk, as
+// XML or as a JSON Feed, which names its specification in its version.
 func isFeed(head []byte) bool {
-	if head[0] != '{' {
-		return head[0] == '<'
+	if start := jsonStart(head); start >= 0 && head[start] == '{' {
+		_, version, _ := bytes.Cut(head[start:], []byte(`"version"`))
+		version, _, _ = bytes.Cut(version, []byte(","))
+		return head[0] == '<' || bytes.Contains(version, []byte("jsonfeed.org"))
 	}
-	_, version, _ := bytes.Cut(head, []byte(`"version"`))
-	version, _, _ = bytes.Cut(version, []byte(","))
-	return bytes.Contains(version, []byte("jsonfeed.org"))
+	junk, _, isXML := bytes.Cut(head, []byte("\n<?xml "))
+	return head[0] == '<' || isXML && bytes.Count(junk, []byte("\n")) < junkLines && !bytes.Contains(junk, []byte(`"`))
 }
 
 func (in *input) readFeed(t text) (Contents, error) {

@@ -28,16 +28,6 @@ type Contents struct {
 	Skipped  []Fault // a feed's bad items, which unlike faults are not the user's to mend
 }
 
-// Add appends what another input held.
-func (c *Contents) Add(more Contents) {
-	if c.Articles == nil {
-		c.Articles = more.Articles // often the only input, and large
-	} else {
-		c.Articles = append(c.Articles, more.Articles...)
-	}
-	c.Faults, c.Skipped = append(c.Faults, more.Faults...), append(c.Skipped, more.Skipped...)
-}
-
 // A Fault is a record that is not an article. It costs no other record.
 type Fault struct {
 	File string
@@ -123,33 +113,4 @@ func (in *input) readFormat(r io.Reader) (Contents, error) {
 func firstLine(text []byte) []byte {
 	line, _, _ := bytes.Cut(text, []byte("\n"))
 	return line
-}
-
-// FirstVersions drops the articles whose desk and id an earlier one has: earlier
-// by its time, or failing that by its place. The rest keep their order, in the
-// same array. It also returns the ids of those dropped whose text was not the same.
-func FirstVersions(articles []stream.Article) (kept []stream.Article, differing []string) {
-	type key struct{ desk, id string }
-	first := make(map[key]int32, len(articles))
-	n := 0
-	for i := range articles {
-		a := &articles[i]
-		j, repeated := first[key{a.Desk, a.ID}]
-		if !repeated {
-			first[key{a.Desk, a.ID}] = int32(n)
-			if n != i {
-				articles[n] = *a
-			}
-			n++
-			continue
-		}
-		b := &articles[j]
-		if a.Title != b.Title || a.Body != b.Body {
-			differing = append(differing, a.ID)
-		}
-		if !a.Available().IsZero() && (b.Available().IsZero() || a.Available().Before(b.Available())) {
-			*b = *a
-		}
-	}
-	return articles[:n], differing
 }

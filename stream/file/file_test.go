@@ -214,6 +214,50 @@ func TestFolder(t *testing.T) {
 	}
 }
 
+func TestDifferentArticlesUnderOneIDAreAllKept(t *testing.T) {
+	const bridge = ",Harbour bridge reopens after repairs\n"
+	for name, c := range map[string]struct {
+		files    []string
+		distinct int
+	}{
+		"rows numbered in each file": {[]string{"1" + bridge, "1,Old mill burns down\n", "1,Old mill burns down\n"}, 2},
+		"named in each file":         {[]string{"a1" + bridge, "a1,Old mill burns down\n"}, 2},
+		"files joined by cat":        {[]string{"1" + bridge + "1,Old mill burns down\n"}, 2},
+		"an edit in another file":    {[]string{"1" + bridge, "1,Harbour bridge reopens after long repairs\n"}, 1},
+		"rewritten in one file":      {[]string{"a1" + bridge + "a1,Cars cross the span again\n"}, 1},
+	} {
+		ids := func() (ids []string) {
+			var inputs []Contents
+			for _, rows := range c.files {
+				contents, _ := read("id,title\n"+rows, Options{})
+				inputs = append(inputs, contents)
+			}
+			kept, _ := FirstVersions(Join(inputs).Articles)
+			for _, a := range kept {
+				ids = append(ids, a.ID)
+			}
+			return slices.Sorted(slices.Values(ids))
+		}
+		forward := ids()
+		slices.Reverse(c.files)
+		if backward := ids(); len(forward) != c.distinct || !slices.Equal(forward, backward) {
+			t.Errorf("%s: got %q, and backwards %q; want %d", name, forward, backward, c.distinct)
+		}
+	}
+}
+
+func TestASavedFeedMayFollowJunk(t *testing.T) {
+	for _, feed := range []string{
+		`{"version":"https://jsonfeed.org/version/1.1","items":[{"id":"7","title":"A","url":"https://a.example/a"}]}`,
+		`<?xml version="1.0"?><rss><channel><item><title>A</title><link>https://a.example/a</link></item></channel></rss>`,
+	} {
+		got, err := read("Notice: undefined index\n"+feed, Options{})
+		if err != nil || len(got.Articles) != 1 || got.Articles[0].ID != stream.DeriveID("a.example/a") {
+			t.Errorf("%s: got %+v, %v", feed, got, err)
+		}
+	}
+}
+
 func TestFirstVersions(t *testing.T) {
 	early, late := time.Unix(1e9, 0), time.Unix(2e9, 0)
 	kept, differing := FirstVersions([]stream.Article{

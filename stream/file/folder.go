@@ -48,11 +48,7 @@ func readFolder(folder string, options Options) (Contents, error) {
 	}
 	_ = readers.Wait() // their errors are faults
 
-	var all Contents
-	for _, c := range each {
-		all.Add(c)
-	}
-	return all, nil
+	return Join(each), nil
 }
 
 func readInside(folder, name string, options Options) Contents {

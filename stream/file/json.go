@@ -11,10 +11,13 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
+// junkLines is how far down the start of JSON or XML is looked for.
+const junkLines = 5
+
 // jsonStart returns where JSON records start within the first few lines, or -1.
 func jsonStart(head []byte) int {
 	rest := head
-	for range 5 {
+	for range junkLines {
 		rest = bytes.TrimLeft(rest, " \t\r\n")
 		if len(rest) > 0 {
 			switch second := bytes.TrimLeft(rest[1:], " \t\r\n"); string(rest[:1]) + string(second[:min(1, len(second))]) {

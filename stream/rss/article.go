@@ -28,9 +28,14 @@ func (c *channel) feed(address *url.URL, now time.Time) *Feed {
 	}
 	lang := stream.LangCode(c.lang)
 	feed := &Feed{Title: fmt.Sprintf("%.*s", maxName, stream.PlainLine(c.title))}
+	var dates []string
+	for _, e := range c.entries {
+		dates = append(dates, cmp.Or(e.dates...))
+	}
+	order := stream.OrderOf(dates)
 	var items []item
 	for _, e := range c.entries {
-		a, err := e.article(base, lang, now)
+		a, err := e.article(base, lang, e.published(order, now))
 		if err != nil {
 			feed.Skipped = append(feed.Skipped, fmt.Errorf("%s: %w", e.place, err))
 			continue
@@ -40,16 +45,16 @@ func (c *channel) feed(address *url.URL, now time.Time) *Feed {
 		}
 		items = append(items, item{a, e.guid})
 	}
-	feed.Articles = identify(items, stream.LinkKey(base.String()))
+	feed.identify(items, stream.LinkKey(base.String()))
 	dropSharedFooters(feed.Articles)
 	return feed
 }
 
-func (e *entry) article(base *url.URL, lang string, now time.Time) (stream.Article, error) {
+func (e *entry) article(base *url.URL, lang string, published time.Time) (stream.Article, error) {
 	if e.err != nil {
 		return stream.Article{}, e.err
 	}
-	a := stream.Article{Title: stream.PlainLine(e.title), URL: resolve(base, e.link), Lang: cmp.Or(e.lang, lang)}
+	a := stream.Article{Published: published, Title: stream.PlainLine(e.title), URL: resolve(base, e.link), Lang: cmp.Or(e.lang, lang)}
 	a.Source = e.publisher(a, base)
 	for _, text := range e.texts {
 		if len(text) <= len(a.Body) {
@@ -59,12 +64,6 @@ func (e *entry) article(base *url.URL, lang string, now time.Time) (stream.Artic
 			a.Body = text
 		}
 	}
-	for _, date := range e.dates {
-		if t, err := stream.ParseDate(date); err == nil && !t.IsZero() && !isPlaceholder(date) && t.Before(now.Add(clockSkew)) {
-			a.Published = t
-			break
-		}
-	}
 	if a.Title == "" && a.Body == "" {
 		return stream.Article{}, errors.New("it has no text")
 	}
@@ -72,9 +71,25 @@ func (e *entry) article(base *url.URL, lang string, now time.Time) (stream.Artic
 	return a, err
 }
 
-// isPlaceholder knows the dates that PHP, and so WordPress, writes for a zero one.
-func isPlaceholder(date string) bool {
-	return strings.Contains(date, "-0001") || strings.Contains(date, "30 Nov 1999 00:00") || strings.Contains(date, "1999-11-30T00:00")
+// published returns the first usable date, or the zero time.
+func (e *entry) published(order stream.DateOrder, now time.Time) time.Time {
+	for _, date := range e.dates {
+		if t, err := order.Parse(stream.PlainLine(date)); err == nil && !isPlaceholder(date, t) && t.Before(now.Add(clockSkew)) {
+			return t
+		}
+	}
+	return time.Time{}
+}
+
+// isPlaceholder knows the dates that programs write for a zero one, in any zone:
+// PHP's, and the epochs of DOS, PostgreSQL and Apple.
+func isPlaceholder(date string, t time.Time) bool {
+	for _, zero := range [...][3]int{{1999, 11, 30}, {1980, 1, 1}, {2000, 1, 1}, {2001, 1, 1}} {
+		if t.Sub(time.Date(zero[0], time.Month(zero[1]), zero[2], 0, 0, 0, 0, time.UTC)).Abs() <= 14*time.Hour {
+			return true
+		}
+	}
+	return t.IsZero() || strings.Contains(date, "-0001")
 }
 
 // publisher names who wrote an item, which in an aggregator's feed is not the site.
@@ -90,9 +105,14 @@ func (e *entry) publisher(a stream.Article, base *url.URL) string {
 func resolve(base *url.URL, link string) string {
 	link = strings.TrimSpace(link)
 	u, err := base.Parse(link)
+	if err != nil { // perhaps for a bare percent sign
+		u, err = base.Parse(strings.ReplaceAll(link, "%", "%25"))
+	}
 	switch {
 	case err != nil, link == "", strings.HasPrefix(link, "www."):
 		return link
+	case base.Host != "" && strings.HasPrefix(link, base.Host+"/"):
+		return base.Scheme + "://" + link
 	case strings.HasSuffix(u.Host, ".google.com") && u.Path == "/url", // Google Alerts
 		strings.HasSuffix(u.Host, ".bing.com") && u.Path == "/news/apiclick.aspx":
 		return cmp.Or(u.Query().Get("url"), link)
@@ -100,53 +120,4 @@ func resolve(base *url.URL, link string) string {
 		return link // as written, not encoded anew
 	}
 	return u.String()
-}
-
-type item struct {
-	stream.Article
-	guid string
-}
-
-// identify gives each article an id that survives re-polling, and drops repeats.
-//
-// The link is best: it outlasts an edited headline or a regenerated GUID, and is
-// the same in every feed. A link that is missing, shared or only the home page
-// yields to the GUID, and a GUID that is missing or shared yields to the text.
-func identify(items []item, home string) []stream.Article {
-	links, guids := sharing{}, sharing{}
-	for _, it := range items {
-		links.add(stream.LinkKey(it.URL), it)
-		guids.add(it.guid, it)
-	}
-	articles := make([]stream.Article, 0, len(items))
-	taken := map[string]bool{}
-	for _, it := range items {
-		link := stream.LinkKey(it.URL)
-		switch {
-		case strings.ContainsAny(link, "/?#") && link != home && !links[link].shared:
-			it.ID = stream.DeriveID(link)
-		case it.guid != "" && it.guid != link && !guids[it.guid].shared:
-			// A GUID such as "17" is unique only within its own feed.
-			it.ID = stream.DeriveID(home, link, it.guid)
-		default:
-			it.ID = stream.DeriveID(it.Source, link, it.Title, it.Body)
-		}
-		if !taken[it.ID] {
-			articles, taken[it.ID] = append(articles, it.Article), true
-		}
-	}
-	return articles
-}
-
-// sharing tells which keys belong to items with different texts.
-type sharing map[string]owner
-
-type owner struct {
-	title, body string
-	shared      bool
-}
-
-func (s sharing) add(key string, it item) {
-	last, known := s[key]
-	s[key] = owner{it.Title, it.Body, last.shared || known && (last.title != it.Title || last.body != it.Body)}
 }

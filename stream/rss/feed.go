@@ -43,6 +43,8 @@ type Feed struct {
 	Title    string
 	Articles []stream.Article // clean, with distinct ids, in the feed's order
 	Skipped  []error          // the items, or characters, that could not be read
+
+	guids []string // of the articles; empty where one is missing or shared
 }
 
 // Parse reads a saved feed from its bytes, in whatever encoding it declares.
@@ -104,13 +106,15 @@ func read(text string) (*channel, error) {
 
 // asPage describes an HTML page by its title, and returns nil for anything else.
 func asPage(text string) error {
-	isPage, inTitle := false, false
+	const doctype = "<!doctype html"
+	start := strings.TrimSpace(text)
+	isPage, inTitle := strings.EqualFold(start[:min(len(start), len(doctype))], doctype), false
 	for t := range tokens(text) {
 		if inTitle {
 			return fmt.Errorf("%w; its title is %.80q", errHTML, stream.PlainLine(t.text))
 		}
 		switch strings.ToLower(t.name) {
-		case "html", "head", "body", "meta", "h1", "div", "p":
+		case "html", "head", "body", "meta", "h1", "h2", "div", "p", "br", "center", "pre", "script":
 			isPage = true
 		case "title":
 			inTitle = isPage

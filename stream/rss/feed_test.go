@@ -68,7 +68,7 @@ func TestEveryFormatGivesTheSameArticle(t *testing.T) {
 	}}}
 	for name, document := range formats {
 		for _, junk := range [][2]string{{}, {"\ufeff\n\n", "\x00\n"}, {"<br />\n<b>Notice</b>: Undefined index<br />\n", "<!-- cached --><p>0.2 s"}} {
-			if got := mustParse(t, junk[0]+document+junk[1]); !reflect.DeepEqual(got, want) {
+			if got := mustParse(t, junk[0]+document+junk[1]); got.Title != want.Title || got.Skipped != nil || !reflect.DeepEqual(got.Articles, want.Articles) {
 				t.Errorf("%s within %q: got %+v", name, junk, got)
 			}
 		}
@@ -77,17 +77,27 @@ func TestEveryFormatGivesTheSameArticle(t *testing.T) {
 
 func TestDates(t *testing.T) {
 	for elements, want := range map[string]time.Time{
-		`<pubDate>Вт, 10 мар 2026 12:30:00 +0300</pubDate>`:                                       morning,
-		`<pubdate>mar., 10 mars 2026 10:30:00 CET</pubdate>`:                                      morning,
-		`<pubDate>Tue, 10 Mar 2026 12:30:00 GMT+3</pubDate>`:                                      morning,
-		`<pubDate>Thu, 01 Jan 1970 00:00:00 GMT</pubDate><dc:date>2026-03-10T09:30:00Z</dc:date>`: morning,
-		`<pubDate>Tue, 10 Mar 2026 12:02:00 GMT</pubDate>`:                                        today.Add(2 * time.Minute),
-		`<pubDate>Tue, 10 Mar 2026 15:00:00 GMT</pubDate>`:                                        {},
-		`<pubDate>Mon, 30 Nov -0001 00:00:00 +0000</pubDate>`:                                     {},
-		`<pubDate>0001-01-01T00:00:00Z</pubDate>`:                                                 {},
-		`<pubDate>Tue, 30 Nov 1999 00:00:00 +0300</pubDate>`:                                      {},
-		`<pubDate>yesterday</pubDate>`:                                                            {},
-		``:                                                                                        {},
+		`<pubDate>Вт, 10 мар 2026 12:30:00 +0300</pubDate>`:                                             morning,
+		`<pubdate>mar., 10 mars 2026 10:30:00 CET</pubdate>`:                                            morning,
+		`<pubDate>Tue, 10 Mar 2026 12:30:00 GMT+3</pubDate>`:                                            morning,
+		`<pubDate>Thu, 01 Jan 1970 00:00:00 GMT</pubDate><dc:date>2026-03-10T09:30:00Z</dc:date>`:       morning,
+		`<pubDate>Tue, 10 Mar 2026 12:02:00 GMT</pubDate>`:                                              today.Add(2 * time.Minute),
+		`<pubDate>Tue, 10 Mar 2026 15:00:00 GMT</pubDate>`:                                              {},
+		`<pubDate>Mon, 30 Nov -0001 00:00:00 +0000</pubDate>`:                                           {},
+		`<pubDate>0001-01-01T00:00:00Z</pubDate>`:                                                       {},
+		`<pubDate>Tue, 30 Nov 1999 00:00:00 +0300</pubDate>`:                                            {},
+		`<pubDate>Sat, 01 Jan 2000 00:00:00 +0100</pubDate>`:                                            {},
+		`<pubDate>Tue, 10 Mar 2026 12:30:00 Europe/Moscow</pubDate>`:                                    morning,
+		`<pubDate>Tue, 10 Mar 2026 11:30:00 Eastern European Time</pubDate>`:                            morning,
+		`<pubDate>Tue, 10 Mar 2026 12:30:00 0300</pubDate>`:                                             morning,
+		`<pubDate><![CDATA[Tue, 10 Mar 2026 12:30:00:000 &#x2B;0300]]></pubDate>`:                       morning,
+		`<pubDate>út, 10 bře 2026 10:30:00 +0100</pubDate>`:                                             morning,
+		`<pubDate>星期二, 10 三月 2026 17:30:00 +0800</pubDate>`:                                             morning,
+		`<pubDate>Tue, 03/10/2026 - 09:30</pubDate>`:                                                    morning,
+		`<pubDate>10/03/2026 09:30</pubDate></item><item><title>B</title><pubDate>27/02/2026</pubDate>`: morning,
+		`<pubDate>10/03/2026 09:30</pubDate>`:                                                           {},
+		`<pubDate>yesterday</pubDate>`:                                                                  {},
+		``:                                                                                              {},
 	} {
 		if got := mustParse(t, rssOf("<title>A</title>"+elements)).Articles[0].Published; !got.Equal(want) {
 			t.Errorf("%s: got %v, want %v", elements, got, want)
@@ -102,6 +112,8 @@ func TestBodies(t *testing.T) {
 		`<description>Crews…</description><yandex:full-text>` + full + `</yandex:full-text>`,
 		`<description>Crews…</description><y:full-text xmlns:y="http://news.yandex.ru">` + full + `</y:full-text>`,
 		`<turbo:content><![CDATA[<p>` + full + `</p>]]></turbo:content>`,
+		`<description>Crews…</description><yandex:full-text><p>` + full + `</p></yandex:full-text>`,
+		`<description><![CDATA[<i>` + full + `<noscript>Turn scripts on</noscript>]]></description>`,
 		`<full-text>` + full + `</full-text>`,
 		`<media:group><media:description>` + full + `</media:description></media:group>`,
 		`<description>` + full + `</description><media:description>A much longer caption, of a picture of the bridge</media:description>`,
@@ -119,7 +131,7 @@ func TestBodies(t *testing.T) {
 			t.Errorf("%s: got %q", elements, got)
 		}
 	}
-	for _, prose := range []string{"Read more books, teachers say.", "The post was filled. It appeared first, on Monday.", "Growth of <2% or >5%, says <ann@courier.example>"} {
+	for _, prose := range []string{"Read more books, teachers say.", "The post was filled. It appeared first, on Monday.", "Ford <F> rises", "Growth of <2% or >5%, says <ann@courier.example>"} {
 		if got := mustParse(t, rssOf("<description>"+prose+"</description>")).Articles[0].Body; got != prose {
 			t.Errorf("%q became %q", prose, got)
 		}
@@ -136,9 +148,24 @@ func TestAFooterSharedByMostItemsIsDropped(t *testing.T) {
 	}
 }
 
+func TestAFooterMayQuoteTheTitleOrShareItsLine(t *testing.T) {
+	for _, footer := range []string{"&lt;br&gt;Il post TITLE è apparso su Courier", " Subscribe for more."} {
+		var items []string
+		for _, word := range []string{"One", "Two", "Three"} {
+			items = append(items, strings.ReplaceAll("<title>TITLE</title><description>TITLE."+footer+"</description>", "TITLE", word))
+		}
+		got := each(mustParse(t, rssOf(items...)).Articles, func(a stream.Article) string { return a.Body })
+		if !slices.Equal(got, []string{"One.", "Two.", "Three."}) {
+			t.Errorf("%s: got %q", footer, got)
+		}
+	}
+}
+
 func TestLinksAndPublishers(t *testing.T) {
 	for elements, want := range map[string][2]string{
 		`<link>news/a?id=1&copy=2&utm_source=rss</link>`:       {"https://courier.example/news/a?id=1&copy=2", "courier.example"},
+		`<link>courier.example/a</link>`:                       {"https://courier.example/a", "courier.example"},
+		`<link>/up-5%-today</link>`:                            {"https://courier.example/up-5%25-today", "courier.example"},
 		`<link>//www.b.example/a</link>`:                       {"https://www.b.example/a", "b.example"},
 		`<guid>https://b.example/a</guid>`:                     {"https://b.example/a", "b.example"},
 		`<guid isPermaLink="false">https://b.example/a</guid>`: {"", "courier.example"},
@@ -176,6 +203,7 @@ func TestIdentity(t *testing.T) {
 		"edited headline":        {[]string{rssOf(item("A", "/a", "")), rssOf(item("A!", "/a", ""))}, 1},
 		"edited, with no link":   {[]string{rssOf(item("A", "", "1")), rssOf(item("A!", "", "1"))}, 1},
 		"through two feeds":      {[]string{rssOf(item("A", "http://www.b.example/a/?utm_source=x", "1")), rssOf(item("A - B", "https://b.example/a", "x"))}, 1},
+		"a link spelled anew":    {[]string{rssOf(item("A", "/мост/?a=1&amp;b=2", "")), rssOf(item("A", "https://courier.example:443/мост?b=2&amp;a=1#comments", ""))}, 1},
 		"listed twice":           {[]string{rssOf(item("A", "/a", "1"), item("A", "/a", "2")), rssOf(item("A", "/a", "1"))}, 1},
 		"repeated GUID":          {[]string{rssOf(item("A", "/a", "1"), item("B", "/b", "1"))}, 2},
 		"shared link":            {[]string{rssOf(item("A", "/live", "1"), item("B", "/live", "2")), rssOf(item("B!", "/live", "2"), item("C", "/live", "3"))}, 3},
@@ -266,6 +294,8 @@ func TestWhatIsNotAFeedIsNamed(t *testing.T) {
 		`<!DOCTYPE html><html><head><title>Just a moment</title>`:  `HTML page, not a feed; its title is "Just a moment"`,
 		`<html><body><svg><rdf:RDF></rdf:RDF></svg></body></html>`: "HTML page",
 		`<h1>Forbidden</h1><script>go({"items":[]})</script>`:      "HTML page",
+		`<!doctype html><title>Oops</title>`:                       "HTML page",
+		`{"error":"rate limited","items":[]}`:                      "error message",
 		`{"error":"rate limited"}`:                                 "JSON",
 		`{"items":[{"title":"A"}`:                                  "not a valid JSON Feed",
 		`<?xml version="1.0"?><Error><Code>Denied</Code></Error>`:  "not an RSS, Atom or JSON feed",

@@ -11,6 +11,12 @@ import (
 var credits = [...][2]string{
 	{"The post ", " appeared first on "},
 	{"The post ", " first appeared on "},
+	{"The post ", " was first published on "},
+	{"This article ", "originally appeared "},
+	{"This story ", "originally appeared "},
+	{"This post ", "originally appeared "},
+	{"Artykuł ", " pochodzi z serwisu "},
+	{"Inlägget ", " dök först upp på "},
 	{"The article ", " appeared first on "},
 	{"Сообщение ", " сначала на "},
 	{"Запись ", " впервые появилась "},
@@ -44,12 +50,13 @@ const (
 // all of a publisher's articles look alike.
 func dropFooter(text, title string) string {
 	for _, credit := range credits {
-		from := max(strings.LastIndexByte(text, '\n'), len(text)-len(title)-longestFooter, 0)
+		from := max(len(text)-len(title)-longestFooter, 0)
 		if middle := lastIndex(text[from:], credit[1]); middle >= 0 {
 			// The title may itself start with "The post".
 			before := strings.TrimSuffix(text[from:from+middle], title)
-			if start := strings.LastIndex(before, credit[0]); start >= 0 {
-				text = strings.TrimSpace(text[:from+start])
+			if start := strings.LastIndex(before, credit[0]); start >= 0 && !strings.Contains(before[start:], "\n") {
+				_, below, _ := strings.Cut(text[from+middle:], "\n")
+				text = strings.TrimSpace(strings.TrimSpace(text[:from+start]) + "\n" + below)
 			}
 		}
 	}
@@ -77,22 +84,40 @@ func lastIndex(text, phrase string) int {
 	return strings.LastIndex(text, phrase)
 }
 
-// dropSharedFooters removes a last line that ends most of a feed's different
-// texts, such as a copyright or a plea to subscribe.
+// dropSharedFooters removes the last lines, and then the last sentences, that end
+// most of a feed's different texts, such as a copyright or a plea to subscribe.
 func dropSharedFooters(articles []stream.Article) {
-	const mostLines = 3
-	for range mostLines {
-		endings, counted := map[string]int{}, map[string]bool{}
-		for _, a := range articles {
-			if end := strings.LastIndexByte(a.Body, '\n'); end >= 0 && !counted[a.Body] {
-				endings[a.Body[end:]]++
-				counted[a.Body] = true
-			}
+	const mostParts = 3
+	for _, part := range []struct {
+		after string
+		least int // texts; two may well end in one sentence by chance
+	}{{"\n", 2}, {". ", 3}} {
+		for range mostParts {
+			dropSharedEnding(articles, part.after, max(part.least, len(articles)/2+1))
 		}
-		for i, a := range articles {
-			if end := strings.LastIndexByte(a.Body, '\n'); end >= 0 && endings[a.Body[end:]] > max(1, len(articles)/2) {
-				articles[i].Body = strings.TrimSpace(a.Body[:end])
-			}
+	}
+}
+
+func dropSharedEnding(articles []stream.Article, separator string, least int) {
+	starts, endings := make([]int, len(articles)), make([]string, len(articles))
+	counts, counted := map[string]int{}, map[string]bool{}
+	for i, a := range articles {
+		at := lastIndex(a.Body, separator)
+		if at < 0 {
+			continue
+		}
+		starts[i] = at + len(separator)
+		if endings[i] = a.Body[at:]; a.Title != "" { // a footer may quote the title
+			endings[i] = strings.Replace(endings[i], a.Title, "", 1)
+		}
+		if !counted[a.Body] {
+			counts[endings[i]]++
+			counted[a.Body] = true
+		}
+	}
+	for i, a := range articles {
+		if counts[endings[i]] >= least {
+			articles[i].Body = strings.TrimSpace(a.Body[:starts[i]])
 		}
 	}
 }

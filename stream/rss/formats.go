@@ -162,6 +162,7 @@ func extension(x ext.Extensions, names ...string) string {
 func readJSON(text string) (*channel, error) {
 	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	var feed struct {
+		Version  scalar           `json:"version"`
 		Title    scalar           `json:"title"`
 		Home     scalar           `json:"home_page_url"`
 		Language scalar           `json:"language"`
@@ -170,7 +171,7 @@ func readJSON(text string) (*channel, error) {
 	switch err := json.UnmarshalDecode(jsontext.NewDecoder(strings.NewReader(text), lenient), &feed); {
 	case err != nil:
 		return nil, fmt.Errorf("this is not a valid JSON Feed: %w", err)
-	case feed.Items == nil: // an API's message may repeat its key, so it is not quoted
+	case feed.Items == nil, len(feed.Items) == 0 && feed.Version == "" && feed.Title == "": // an API's message may repeat its key, so it is not quoted
 		return nil, errors.New(`this is JSON with no "items", not a feed; it may be an error message`)
 	case len(feed.Items) > maxItems:
 		return nil, errTooMany

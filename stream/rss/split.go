@@ -108,6 +108,9 @@ type balancer struct {
 }
 
 func (b *balancer) add(t token) {
+	if t.name != "" && b.inText() && (t.kind != endTag || b.depthOf(t.name) < 0) {
+		t = token{text: "&lt;" + t.text[1:]}
+	}
 	switch t.kind {
 	case startTag:
 		if len(b.open) == maxDepth {
@@ -116,11 +119,8 @@ func (b *balancer) add(t token) {
 		}
 		b.open = append(b.open, t.name)
 	case endTag:
-		for depth, name := range slices.Backward(b.open) {
-			if strings.EqualFold(name, t.name) {
-				b.closeTo(depth)
-				break
-			}
+		if depth := b.depthOf(t.name); depth >= 0 {
+			b.closeTo(depth)
 		}
 		return
 	}
@@ -129,6 +129,30 @@ func (b *balancer) add(t token) {
 		return
 	}
 	b.out.WriteString(t.text)
+}
+
+// inText reports whether the open element holds only text, so that a tag in it is
+// HTML or a ticker that the publisher did not escape.
+func (b *balancer) inText() bool {
+	if len(b.open) == 0 {
+		return false
+	}
+	name := b.open[len(b.open)-1]
+	switch name[strings.IndexByte(name, ':')+1:] {
+	case "title", "description", "full-text", "fulltext":
+		return true
+	}
+	return name == "turbo:content"
+}
+
+// depthOf returns the place of the innermost open element of that name, or -1.
+func (b *balancer) depthOf(name string) int {
+	for depth, open := range slices.Backward(b.open) {
+		if strings.EqualFold(open, name) {
+			return depth
+		}
+	}
+	return -1
 }
 
 func (b *balancer) closeTo(depth int) {

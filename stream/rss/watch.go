@@ -4,9 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"hash/maphash"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -31,9 +29,7 @@ type watch struct {
 	interval time.Duration
 	log      *zap.Logger
 	state    stream.FeedState
-
-	seed maphash.Seed
-	held []uint64 // sorted marks of the items last read; nil before any were
+	held     memory // nil before any reading
 }
 
 type result struct {
@@ -44,7 +40,6 @@ type result struct {
 }
 
 func (w *watch) run(ctx context.Context, results chan<- result) {
-	w.seed = maphash.MakeSeed()
 	for first := true; ; first = false {
 		start := time.Now()
 		r := result{state: w.state}
@@ -117,13 +112,12 @@ func (w *watch) failed(err error, retryAfter time.Duration, now time.Time) {
 
 // take returns the articles that the feed did not hold when it was last read.
 func (w *watch) take(feed *Feed, now time.Time) (fresh []stream.Article) {
-	held := make([]uint64, 0, 2*len(feed.Articles))
-	for _, a := range feed.Articles {
-		// The text is a second mark, for a feed that has no links and renumbers its items.
-		id, text := maphash.String(w.seed, a.ID), maphash.Comparable(w.seed, [...]string{a.URL, a.Title, a.Body, a.Published.String()})
-		if held = append(held, id, text); w.holds(id) || w.holds(text) {
-			continue
-		}
+	last := w.held
+	if last == nil {
+		last = recall(w.state.Sole)
+	}
+	held, unseen := last.compare(feed)
+	for _, a := range unseen {
 		a.Backlog = w.state.LastSuccess.IsZero()
 		fresh = append(fresh, a)
 		// On a first reading, only its date tells how new an item is.
@@ -136,12 +130,10 @@ func (w *watch) take(feed *Feed, now time.Time) (fresh []stream.Article) {
 	if len(feed.Skipped) > 0 && len(fresh) > 0 {
 		w.log.Warn("feed is partly unreadable", zap.Int("faults", len(feed.Skipped)), zap.Error(feed.Skipped[0]))
 	}
-	slices.Sort(held)
-	w.held, w.state.Title = held, feed.Title
+	w.state.Title = feed.Title
+	if len(feed.Articles) > 0 { // a feed may be empty for a moment, while it is rebuilt
+		last, w.state.Sole = held, soleOf(feed)
+	}
+	w.held = last
 	return fresh
-}
-
-func (w *watch) holds(mark uint64) bool {
-	_, found := slices.BinarySearch(w.held, mark)
-	return found
 }

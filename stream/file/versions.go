@@ -1,0 +1,94 @@
+package file
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/trackerd/trackerd/stream"
+)
+
+type identity struct{ desk, id string }
+
+// Join puts inputs together, and gives ids of their own to different articles
+// that share one, as when two files both number their rows from 1.
+func Join(inputs []Contents) Contents {
+	var all Contents
+	var origins []int32 // the input of each article
+	for i, c := range inputs {
+		if all.Articles == nil {
+			all.Articles = c.Articles // often the only input, and large
+		} else {
+			all.Articles = append(all.Articles, c.Articles...)
+		}
+		all.Faults, all.Skipped = append(all.Faults, c.Faults...), append(all.Skipped, c.Skipped...)
+		origins = append(origins, slices.Repeat([]int32{int32(i)}, len(c.Articles))...)
+	}
+	separate(all.Articles, origins)
+	return all
+}
+
+// separate leaves an id to its earliest article and to the edits of that one.
+// The order of the input plays no part.
+func separate(articles []stream.Article, origins []int32) {
+	owners := make(map[identity]int, len(articles))
+	for i := range articles {
+		a := &articles[i]
+		if j, taken := owners[identity{a.Desk, a.ID}]; !taken || earlier(a, &articles[j]) {
+			owners[identity{a.Desk, a.ID}] = i
+		}
+	}
+	if len(owners) == len(articles) {
+		return
+	}
+	for i := range articles {
+		a := &articles[i]
+		j := owners[identity{a.Desk, a.ID}]
+		// One input is trusted with its own ids, unless they only count its rows.
+		trusted := origins[i] == origins[j] && strings.Trim(a.ID, "0123456789") != ""
+		if i != j && !trusted && !isEdit(a, &articles[j]) {
+			a.ID += "-" + stream.DeriveID(a.URL, a.Title, a.Body)
+		}
+	}
+}
+
+func earlier(a, b *stream.Article) bool {
+	return cmp.Or(a.Available().Compare(b.Available()), strings.Compare(a.Title, b.Title),
+		strings.Compare(a.Body, b.Body), strings.Compare(a.URL, b.URL)) < 0
+}
+
+// isEdit goes by the links where both articles have a page, and else by the text.
+func isEdit(a, b *stream.Article) bool {
+	if x, y := stream.LinkKey(a.URL), stream.LinkKey(b.URL); stream.IsPage(x) && stream.IsPage(y) {
+		return x == y || a.Source == b.Source && a.Body != "" && a.Body == b.Body
+	}
+	return a.Gist().Resembles(b.Gist())
+}
+
+// FirstVersions drops the articles whose desk and id an earlier one has: earlier
+// by its time, or failing that by its place. The rest keep their order, in the
+// same array. It also returns the ids of those dropped whose text was not the same.
+func FirstVersions(articles []stream.Article) (kept []stream.Article, differing []string) {
+	first := make(map[identity]int32, len(articles))
+	n := 0
+	for i := range articles {
+		a := &articles[i]
+		j, repeated := first[identity{a.Desk, a.ID}]
+		if !repeated {
+			first[identity{a.Desk, a.ID}] = int32(n)
+			if n != i {
+				articles[n] = *a
+			}
+			n++
+			continue
+		}
+		b := &articles[j]
+		if a.Title != b.Title || a.Body != b.Body {
+			differing = append(differing, a.ID)
+		}
+		if !a.Available().IsZero() && (b.Available().IsZero() || a.Available().Before(b.Available())) {
+			*b = *a
+		}
+	}
+	return articles[:n], differing
+}
