@@ -1,93 +1,19 @@
 package lang
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
-
-// candidates are the languages that share a script, with what gives each away
-// besides its stop words. Of two that tie, the earlier wins. A script's
-// default comes first.
-var candidates = [...]struct{ code, script, letters, endings string }{
-	{"en", "en", "", "ing ed ly ght ship ness th ck ay ey ow ws ty ry ds ks ers"},
-	{"es", "en", "ñáéíóú", "ción sión dad ado ados ando iento"},
-	{"fr", "en", "éèêàçùâîôûœë", "eux aux eur eurs ique iques ée és ées aire"},
-	{"de", "en", "äöüß", "ung ungen keit heit lich liche isch ische ischen schaft ert cht chen ten gen ren hen ßen llen sse tzt mmt hrt eht rde nde liches licher iger ige igt"},
-	{"pt", "en", "ãõçáéíóúâêôà", "ção ções dade ado ados ando"},
-	{"it", "en", "àèìòù", "zione zioni ità etto ato ati aggio"},
-	{"nl", "en", "ë", "lijk lijke heid ingen"},
-	{"sv", "en", "åäö", "ningen arna erna"},
-	{"no", "en", "åæø", "sjon sjonen"},
-	{"da", "en", "åæø", "erne"},
-	{"fi", "en", "äö", "ssa ssä llä stä inen ksi aan ään"},
-	{"pl", "en", "ąćęłńśźżó", "ych ego owie"},
-	{"cs", "en", "ěřůčšžýáíé", ""},
-	{"sk", "en", "ľĺŕôäčšžťýáíéú", ""},
-	{"hr", "en", "čćđšž", ""},
-	{"hu", "en", "őűáéíóöúü", "ában ében ról ről ség ság nak nek"},
-	{"ro", "en", "ășțşţâî", "ului ilor"},
-	{"tr", "en", "ığşçöü", "ları leri ında"},
-	{"ca", "en", "àèòçéíóú", "ció"},
-	{"id", "en", "", "kan nya"},
-	{"vi", "en", "ăđơưạảấầậắếềệịọốồộớờợủứữự", ""},
-	{"ru", "ru", "ыэёь", "тся ого ий ии ой ая ое ие ом ов ах ами ата ите"},
-	{"uk", "ru", "іїєґь", "ння ться ого ий ом ах ами ата"},
-	{"bg", "ru", "ъ", "ият ето ата ите ът"},
-	{"sr", "ru", "ђћџљњј", ""},
-	{"be", "ru", "ўіыэёь", ""},
-	{"kk", "ru", "әғқңөұүһіы", ""},
-	{"ar", "ar", "ةيكى", ""},
-	{"fa", "ar", "پچژگکی", ""},
-	{"ur", "ar", "ٹڈڑںےہھپچگکی", ""},
-}
-
-// voters is a set of positions in candidates.
-type voters uint32
-
-type clues struct {
-	words   map[string]wordClue
-	letters map[rune]voters
-	endings [256][]ending // by their last byte
-}
-
-type wordClue struct{ stop, telling voters }
-
-type ending struct {
-	text string
-	voters
-}
-
-var allClues = sync.OnceValue(func() *clues {
-	c := &clues{words: make(map[string]wordClue, 4096), letters: map[rune]voters{}}
-	for i, candidate := range candidates {
-		self := voters(1) << i
-		text, _ := stopFiles.ReadFile("stop/" + candidate.code + ".txt") // no file, no stop words
-		telling, others, _ := strings.Cut(string(text), "\n\n")
-		for word := range strings.FieldsSeq(telling) {
-			c.words[word] = wordClue{c.words[word].stop | self, c.words[word].telling | self}
-		}
-		for word := range strings.FieldsSeq(others) {
-			c.words[word] = wordClue{c.words[word].stop | self, c.words[word].telling}
-		}
-		for text := range strings.FieldsSeq(candidate.endings) {
-			last := text[len(text)-1]
-			c.endings[last] = append(c.endings[last], ending{text, self})
-		}
-		for _, letter := range candidate.letters {
-			c.letters[letter] |= self
-		}
-	}
-	return c
-})
 
 // A clue is worth two points, or one in a capitalised word, which may be a name
 // ("Los Angeles", "Pelé"). A telling word and a telling letter are two clues.
 const (
 	headStart = 4  // of a script's default, which no one word overturns
+	clearLead = 4  // beyond the head start, which saves a second round
 	landslide = 16 // a lead that ends the count
 )
 
@@ -110,8 +36,31 @@ func elect(script string, texts ...string) string {
 			}
 		}
 	}
+	if code, lead := b.leader(script); script != "en" || code == "en" && lead >= headStart+clearLead {
+		return code
+	}
+	b.countSpellings(texts)
 	code, _ := b.leader(script)
 	return code
+}
+
+// countSpellings is the second round, for a text too short to settle the first.
+// A capitalised word may be a name, so it counts only as English or a German noun.
+func (b *ballot) countSpellings(texts []string) {
+	const english, german = 1 << 0, 1 << 3 // their positions in candidates
+	common, capitalised := []byte("_"), []byte("_")
+	for word := range strings.FieldsFuncSeq(strings.Join(texts, " "), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if lower := strings.ToLower(word); lower == word {
+			common = append(append(common, word...), '_')
+		} else if word != strings.ToUpper(word) {
+			capitalised = append(append(capitalised, lower...), '_')
+		}
+	}
+	for _, s := range b.clues.spellings {
+		if bytes.Contains(common, []byte(s.text)) || s.voters&(english|german) != 0 && bytes.Contains(capitalised, []byte(s.text)) {
+			b.add(s.voters, 2)
+		}
+	}
 }
 
 // count reports whether a word, with its punctuation, had anything to say.
