@@ -14,18 +14,18 @@ import (
 // whatever their letter case and punctuation, and "data.headline" reaches into
 // a JSON object.
 type Fields struct {
-	ID        string `yaml:"id"`
-	Published string `yaml:"published"`
-	Title     string `yaml:"title"`
-	Body      string `yaml:"body"`
-	URL       string `yaml:"url"`
-	Source    string `yaml:"source"`
-	Lang      string `yaml:"lang"`
-	Labels    string `yaml:"labels"`
-	Seen      string `yaml:"seen"`
+	ID        string
+	Published string
+	Title     string
+	Body      string
+	URL       string
+	Source    string
+	Lang      string
+	Labels    string
+	Seen      string
 
-	DateOrder DateOrder `yaml:"date_order"`
-	Timezone  string    `yaml:"timezone"` // of dates that name none, such as "Europe/Berlin"; UTC if empty
+	DateOrder DateOrder
+	Timezone  string // of dates that name none, such as "Europe/Berlin"; UTC if empty
 }
 
 // A part is a place in an article that a column can fill.

@@ -45,13 +45,13 @@ var candidates = [...]struct{ code, script, letters, endings string }{
 // or for English the other way round. "_" is the edge of a word.
 var spellings = map[string]string{
 	"en": "th wh _sh sh_ ow ew_ aw ea oa ou oo ay ey_ ly_ ry_ ty_ ght ing_ ed_ tion_ ck_ ks_ ts_ ds_ ps_ ll_ ce_ wa_ _wi _wo _yo",
-	"de": "sch tz cht ung_ ungen ungs _zu _zw _pf pf_ ahr ehr ehm ahl ohn eit eich eig eut euer neue _auf _aus _ein _vor _ver _ge rz nz kt ier_ iert lich chen gen_ ten_ nen_ ßt ße äu ür üh üc än är ör",
+	"de": "sch tz cht ung_ ungen ungs _zu _zw _pf pf_ ahr ehr ehm ahl ohn eit eich eig eut euer neue _auf _aus _ein _vor _ver _ge rz nz kt ier_ iert lich chen gen_ ten_ nen_ ßt ße äu äh ür üh üc än är ör",
 	"es": "ción sión _ll ue_ uev uer ues ier iem ient ez_ dad_ ado ada_ ido_ ida_ os_ ía ón_ án_ ej aj _y_ _del_ _el_ ar_ ra_ ro_ to_ co_ ca_ ia_ io_ ta_ na_ za",
 	"fr": "eau aux_ eux_ eur oir ois ait_ ais_ aire ique que_ ée és_ è ê ç ez_ ille ouv oux _d_ _l_ _qu_ _le_ _les_ _du_ _ré _dé _pré ité_",
 	"pt": "ção ções ão_ nh lh ou_ eir dade ado ada_ ido_ ida_ os_ ência em_ am_ _do_ _da_ _no_ _na_ ar_ ra_ ro_ to_ co_ ca_ ia_ io_ ta_ na_ ça ço",
 	"it": "zz zio gli cch cci ggi sci tto_ tta_ tti_ llo_ lla_ ato_ ata_ ati_ ità ni_ ri_ ti_ li_ ci_ no_ ra_ ro_ to_ co_ ca_ ia_ io_ ta_ na_ za_ uov _di_ _il_",
 	"nl": "ij aa aar uu _vr oe_ oek oer oor eeu ieuw ouw uit sch cht kt _ge _ver _zo _zi gen_ ten_ den_ ken_",
-	"sv": "ä å ö _fö _på_ _och_ _till sk kt arna erna ade_ _av_",
+	"sv": "_fö _på_ _och_ _till sk kt arna erna ade_ _av_",
 	"pl": "cz sz rz dz ych_ wie_ _w_ _z_ nie_ ski",
 	"sk": "ov_ ých_ ého_ om_ ie_ ia_ _sa_ ť_",
 	"hu": "sz gy ny_ cs zs ő ű ák_ ás és ban_ ben_ ett_ ott_ _az_",

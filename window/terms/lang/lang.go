@@ -5,6 +5,7 @@ import (
 	"embed"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/arabic"
@@ -35,9 +36,10 @@ var stopFiles embed.FS
 
 // A Language turns lower-case words into terms. It is safe for concurrent use.
 type Language struct {
-	stop    map[string]struct{}
-	stem    func(string) string
-	elision bool
+	stop     map[string]struct{}
+	stem     func(string) string
+	elision  bool
+	japanese bool
 }
 
 var languages sync.Map // code → *Language
@@ -51,9 +53,10 @@ func For(code string) *Language {
 	text, _ := stopFiles.ReadFile("stop/" + code + ".txt") // no file, no stop words
 	words := strings.Fields(string(text))
 	l := &Language{
-		stop:    make(map[string]struct{}, len(words)),
-		stem:    stemmer(code),
-		elision: code == "fr" || code == "it" || code == "ca",
+		stop:     make(map[string]struct{}, len(words)),
+		stem:     stemmer(code),
+		elision:  code == "fr" || code == "it" || code == "ca",
+		japanese: code == "ja",
 	}
 	for _, word := range words {
 		l.stop[word] = struct{}{}
@@ -65,8 +68,12 @@ func For(code string) *Language {
 // Stop reports whether a lower-case word says nothing about a text's subject.
 func (l *Language) Stop(word string) bool {
 	_, ok := l.stop[l.bare(word)]
-	return ok
+	return ok || l.japanese && strings.ContainsFunc(word, isHiragana)
 }
+
+// isHiragana marks a pair of Japanese characters as grammar: particles and
+// endings are written in hiragana, and names and nouns seldom are.
+func isHiragana(r rune) bool { return unicode.Is(unicode.Hiragana, r) }
 
 // Stem returns the key that the forms of a lower-case word share.
 func (l *Language) Stem(word string) string {

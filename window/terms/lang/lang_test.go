@@ -64,6 +64,9 @@ func TestStopWordsAreNeverNews(t *testing.T) {
 		"ru": {"это который заявил еще", "война мир суд"},
 		"fr": {"c'est qu'il selon", "l'état guerre"},
 		"de": {"die sagte", "krieg"},
+		"ja": {"の台 風が した", "台風 フェ"},
+		"el": {"και της", "πόλεμος"},
+		"hi": {"के में", "युद्ध"},
 	} {
 		for i, list := range words {
 			for word := range strings.FieldsSeq(list) {
