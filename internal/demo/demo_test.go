@@ -9,6 +9,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/tracker"
+	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window"
 )
@@ -110,6 +112,27 @@ func TestEveryDayHasCleanInventedNews(t *testing.T) {
 				strings.ContainsAny(a.Title+a.Body, "{|}") || !strings.HasSuffix(a.Source, ".example") {
 				t.Fatalf("%+v: %v", a, err)
 			}
+		}
+	}
+}
+
+func TestTheHistoryHasEveryTurnOfAStory(t *testing.T) {
+	s, err := loadScript()
+	if err != nil {
+		t.Fatal(err)
+	}
+	origin, settings := time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC), Window()
+	settings.Hop = 10 * time.Minute
+	var events strings.Builder
+	err = tracker.Replay(t.Context(), s.between(position{origin: origin, clock: origin.Add(-history)}, origin), tracker.ReplayOptions{
+		Events: &events, Settings: func(desk string) lineage.Settings { return lineage.Settings{Desk: desk, Window: settings} },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, kind := range []lineage.Type{lineage.Emerged, lineage.Surged, lineage.Changed, lineage.Split, lineage.Faded} {
+		if !strings.Contains(events.String(), string(kind)) {
+			t.Errorf("there is no %s event", kind)
 		}
 	}
 }

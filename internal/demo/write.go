@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	briefEvery = 18 * time.Minute // so that none comes twice in a window
-	copyOdds   = 8                // one article in this many is a wire copy
+	briefEvery   = 18 * time.Minute // so that none comes twice in a window
+	copyOdds     = 8                // one article in this many is a wire copy
+	firstReports = 6                // of an act, each from another publisher
 )
 
 // A writer writes one round of the script. The same round has the same words.
@@ -60,7 +61,11 @@ func (w *writer) act(a act) {
 		if a.burst {
 			progress *= progress
 		}
-		w.publish(a.start+scale(a.span, progress), w.publishers[publishers[i%len(publishers)]], title, body)
+		publisher := w.pick(w.publishers)
+		if i < firstReports {
+			publisher = w.publishers[publishers[i]]
+		}
+		w.publish(a.start+scale(a.span, progress), publisher, title, body)
 	}
 }
 
