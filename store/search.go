@@ -10,7 +10,6 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/trackerd/trackerd/lineage"
-	"github.com/trackerd/trackerd/window"
 )
 
 // A Place is where an article stands among those of all desks.
@@ -51,17 +50,22 @@ func Search(desks []*Desk, words *Words, from time.Time, before Place) iter.Seq2
 // A walk goes back through one desk's articles.
 type walk struct {
 	Place
-	times, articles *bolt.Cursor
-	read            uint64 // the number that the articles cursor is at
+	times    *bolt.Cursor
+	articles bucket
+	found    map[uint64]uint64 // by block, a bit for each article that holds the words
 }
+
+// block is how many articles are searched at once. Reading them in the file's
+// order is much quicker than in the order of their times.
+const block = 64
 
 // walk starts at the last article before a place. It is nil if there is none.
 func (d *Desk) walk(before Place) *walk {
-	times, articles := d.bucket(timesBucket).bolt, d.bucket(articlesBucket).bolt
-	if times == nil || articles == nil {
+	times := d.bucket(timesBucket).bolt
+	if times == nil {
 		return nil
 	}
-	w := &walk{Place: Place{Desk: d.Name}, times: times.Cursor(), articles: articles.Cursor()}
+	w := &walk{Place: Place{Desk: d.Name}, times: times.Cursor(), articles: d.bucket(articlesBucket), found: map[uint64]uint64{}}
 	ok := w.move(w.times.Seek(timeKey(before.Published).number(before.Number))) || w.move(w.times.Last())
 	for ok && w.Compare(before) >= 0 {
 		ok = w.move(w.times.Prev())
@@ -83,23 +87,28 @@ func (w *walk) holds(words *Words) bool {
 	if len(words.phrases) == 0 {
 		return true
 	}
-	var k, data []byte
-	if w.read == w.Number+1 { // most articles arrive in order of time
-		k, data = w.articles.Prev()
-	} else {
-		k, data = w.articles.Seek(numberKey(w.Number))
+	first := w.Number / block * block
+	found, ok := w.found[first]
+	if !ok {
+		for k, data := range w.articles.scan(numberKey(first), numberKey(first+block)) {
+			if words.inArticle(data) {
+				found |= 1 << (lastNumber(k) % block)
+			}
+		}
+		w.found[first] = found
 	}
-	if w.read = w.Number; k == nil || lastNumber(k) != w.Number {
-		panic(badRecord("an index names a missing article"))
-	}
-	// Each field is folded as it is met. To skip ahead to the next would wait on memory.
+	return found&(1<<(w.Number%block)) != 0
+}
+
+// inArticle reads a packed article in place.
+func (w *Words) inArticle(data []byte) bool {
 	r := reader{data: data}
 	_, _ = r.bytes(), r.time() // id, published
-	words.add(r.bytes())       // title
-	words.add(r.bytes())       // body
+	w.add(r.bytes())           // title
+	w.add(r.bytes())           // body
 	r.bytes()                  // link
-	words.add(r.bytes())       // source
-	return words.found()
+	w.add(r.bytes())           // source
+	return w.found()
 }
 
 // bytes is text without a copy, and so is valid only inside the transaction.
@@ -107,17 +116,6 @@ func (r *reader) bytes() []byte {
 	n := r.count()
 	r.at += n
 	return r.data[r.at-n : r.at]
-}
-
-// Numbered returns those of the numbered articles that retention has kept.
-func (d *Desk) Numbered(numbers []uint64) []*window.Item {
-	items := make([]*window.Item, 0, len(numbers))
-	for _, number := range numbers {
-		if it := d.Item(number); it != nil {
-			items = append(items, it)
-		}
-	}
-	return items
 }
 
 // An EventFilter chooses events. A zero field chooses all.

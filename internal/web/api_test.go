@@ -14,6 +14,7 @@ import (
 	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -91,6 +92,24 @@ func TestATopicsHistory(t *testing.T) {
 	past := get[newsroom.History](s, "/api/v1/topics/strike?at="+hour(1))
 	equal(t, "nothing later shows", fmt.Sprint(past.Total, kinds(past), relatives(past), past.Shifts, past.Links[1].B), "6emerged[]walkout")
 	s.want(http.StatusNotFound, "GET /api/v1/topics/launch?at="+hour(1), "")
+}
+
+func TestAStorysPageHasTheArticlesOfItsAlert(t *testing.T) {
+	s := newSite(t, Settings{})
+	s.news.Close(1)
+	s.launch.Report("Passing through", 1).Raise(lineage.Surged)
+	s.news.Close(1) // at ten, between the round times that are sampled
+	s.launch.Items = s.launch.Items[:4]
+	s.news.Close(4)
+	contains(t, s.text("/topics/launch"), "Passing through")
+}
+
+func TestNoChildIsOlderThanItsParent(t *testing.T) {
+	s := newSite(t, Settings{})
+	s.strike.Parent = "launch" // as when it has been absorbed, and breaks out again
+	s.launch.Parent = ""
+	s.news.Close(1)
+	equal(t, "relatives", len(get[newsroom.History](s, "/api/v1/topics/launch").Relatives), 0)
 }
 
 func TestALinkSurvivesAMerge(t *testing.T) {

@@ -44,7 +44,8 @@ func relatives(tx *store.Tx, l life, edits map[string]store.Edit) (list []Relati
 		if merged = merged && other.Heir == l.ID; merged && when.Sub(other.Born) < l.now.length/24 {
 			continue // a flicker of the clustering
 		}
-		if other.Parent == l.ID {
+		// A topic that was absorbed and then broke out again may be older than its parent.
+		if other.Parent == l.ID && other.Born.After(l.Born) {
 			add(other, Child, other.Born)
 		}
 		if merged {

@@ -3,7 +3,6 @@ package newsroom
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -40,22 +39,33 @@ func readLife(tx *store.Tx, q Query) (life, error) {
 	l.peak = slices.MaxFunc(l.versions, func(a, b store.Version) int {
 		return cmp.Or(a.Publishers-b.Publishers, len(a.Articles)-len(b.Articles))
 	})
-	held := map[uint64]bool{}
+	var held []uint64
 	for _, v := range l.versions {
-		for _, number := range v.Articles {
-			held[number] = true
+		held = append(held, v.Articles...)
+	}
+	// Whoever follows an alert's link must find the articles that raised it.
+	for event := range tx.TopicEvents(l.ID) {
+		if event.Time.After(l.older) && !event.Time.After(w.End) {
+			v, _ := d.Version(l.Number, event.Time)
+			held = append(held, v.Articles...)
 		}
 	}
-	l.items = d.Numbered(slices.Sorted(maps.Keys(held)))
+	slices.Sort(held)
+	for _, number := range slices.Compact(held) {
+		if it := d.Item(number); it != nil { // or retention has taken it
+			l.items = append(l.items, it)
+		}
+	}
 	slices.SortFunc(l.items, func(a, b *window.Item) int { return place(a).Compare(place(b)) })
 	return l, nil
 }
 
-// sample returns the last version, the first, and some in between.
+// sample returns the last version, the first, and those at round times between
+// them, which stay the same as the topic goes on.
 func (l life) sample() (versions []store.Version, older time.Time) {
 	horizon, step := l.last.Since.Add(-historyWindows*l.now.length), l.now.length/(2*samples)
 	earlier := func(v store.Version) (store.Version, bool) {
-		if at := v.Since.Add(-step); at.After(l.Born) {
+		if at := v.Since.Add(-1).Truncate(step); at.After(l.Born) {
 			return l.Desk.Version(l.Number, at)
 		}
 		first, ok := l.Desk.Version(l.Number, l.Born)
