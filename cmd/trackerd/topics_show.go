@@ -67,7 +67,7 @@ func printHistory(w io.Writer, h newsroom.History, asked string) error {
 		fact("Older", "see --at '%s'", moment(h.Older))
 	}
 	for _, table := range []*terminal.Table{countsTable(h.Counts), momentsTable(h.Moments), shiftsTable(h.Shifts), relativesTable(h.Relatives), reportsTable(h.Reports)} {
-		if table == nil {
+		if table.Empty() {
 			continue
 		}
 		fmt.Fprintln(w)
@@ -81,7 +81,7 @@ func printHistory(w io.Writer, h newsroom.History, asked string) error {
 	return nil
 }
 
-// countsTable draws the counts as about a dozen bars.
+// countsTable draws the counts as about a dozen bars, from the first article on.
 func countsTable(c newsroom.Counts) *terminal.Table {
 	const rows, width = 12, 40
 	together := (len(c.Counts) + rows - 1) / rows
@@ -95,16 +95,15 @@ func countsTable(c newsroom.Counts) *terminal.Table {
 	table := terminal.NewTable(terminal.Column{Title: "FROM"}, terminal.Column{Title: "ARTICLES", Right: true}, terminal.Column{Shrink: true})
 	from, most := c.From, max(width, slices.Max(sums))
 	for _, n := range sums {
-		table.Row(moment(from), strconv.Itoa(n), strings.Repeat("▇", (n*width+most-1)/most))
+		if n > 0 || !table.Empty() {
+			table.Row(moment(from), strconv.Itoa(n), strings.Repeat("▇", (n*width+most-1)/most))
+		}
 		from = from.Add(c.Bin() * time.Duration(together))
 	}
 	return table
 }
 
 func momentsTable(moments []newsroom.Moment) *terminal.Table {
-	if len(moments) == 0 {
-		return nil
-	}
 	table := terminal.NewTable(terminal.Column{Title: "TIME"}, terminal.Column{Title: "EVENT"}, terminal.Column{Title: "WHY", Shrink: true})
 	for _, m := range moments {
 		table.Row(moment(m.Time), m.Kind, m.Why)
@@ -113,9 +112,6 @@ func momentsTable(moments []newsroom.Moment) *terminal.Table {
 }
 
 func shiftsTable(shifts []newsroom.Shift) *terminal.Table {
-	if len(shifts) == 0 {
-		return nil
-	}
 	table := terminal.NewTable(terminal.Column{Title: "TIME"}, terminal.Column{Title: "GAINED", Shrink: true}, terminal.Column{Title: "LOST", Shrink: true})
 	for _, s := range shifts {
 		table.Row(moment(s.Time), strings.Join(s.Gained, ", "), strings.Join(s.Lost, ", "))
@@ -124,9 +120,6 @@ func shiftsTable(shifts []newsroom.Shift) *terminal.Table {
 }
 
 func relativesTable(relatives []newsroom.Relative) *terminal.Table {
-	if len(relatives) == 0 {
-		return nil
-	}
 	table := terminal.NewTable(terminal.Column{Title: "TIME"}, terminal.Column{Title: "RELATIVE"}, terminal.Column{Title: "ID"}, terminal.Column{Title: "LABEL", Shrink: true})
 	for _, r := range relatives {
 		table.Row(moment(r.Time), string(r.Relation), r.ID, r.Label)
@@ -135,9 +128,6 @@ func relativesTable(relatives []newsroom.Relative) *terminal.Table {
 }
 
 func reportsTable(reports []newsroom.Report) *terminal.Table {
-	if len(reports) == 0 {
-		return nil
-	}
 	table := terminal.NewTable(terminal.Column{Title: "PUBLISHED"}, terminal.Column{Title: "PUBLISHER"}, terminal.Column{Title: "ARTICLE", Shrink: true})
 	for _, r := range reports {
 		source := r.Source

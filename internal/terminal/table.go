@@ -44,6 +44,9 @@ func (t *Table) Row(cells ...string) {
 	t.rows = append(t.rows, row)
 }
 
+// Empty reports whether the table has no row below its headings.
+func (t *Table) Empty() bool { return len(t.rows) == 1 }
+
 // Write writes the table, cut to the Width of w.
 func (t *Table) Write(w io.Writer) error {
 	widths := t.fit(Width(w))
