@@ -45,6 +45,7 @@ func TestInABrowser(t *testing.T) {
 	for name, test := range map[string]func(tab){
 		"hostile text": hostileText, "live updates": liveUpdates, "keyboard": keyboard, "time travel": timeTravel,
 		"since I last looked": sinceILastLooked, "reader's preferences": preferences, "phone": phone,
+		"a story grows": storyGrows, "hidden tab": hiddenTab,
 	} {
 		t.Run(name, func(t *testing.T) { test(tab{newSite(t, Settings{}), ctx}) })
 	}
@@ -115,6 +116,29 @@ func liveUpdates(b tab) {
 	b.await(`$('#status').textContent`, "Reconnecting")
 }
 
+func storyGrows(b tab) {
+	b.open("/topics/launch")
+	b.launch.Report("Launch is scrubbed", 2)
+	b.news.Close(1)
+	b.await(`[$('#waiting').checkVisibility() && $('#waiting').textContent, $('.facts b').textContent]`, "Show 2 new articles,4")
+	b.click("#waiting")
+	b.await(`[$('#waiting').hidden, $('.facts b').textContent]`, "true,6")
+}
+
+func hiddenTab(b tab) {
+	const hide = `(Object.defineProperty(document, 'hidden', {value: %t, configurable: true}), document.dispatchEvent(new Event('visibilitychange')), document.title)`
+	b.open("/")
+	b.await(`$('#status').textContent`, "Live")
+	b.await(fmt.Sprintf(hide, true), "Stories · trackerd")
+	b.await(`timer`, "0")
+	b.news.Story("quake", "quake", "coast").Report("Quake hits the coast", 20).Raise(lineage.Emerged)
+	b.launch.Raise(lineage.Surged)
+	b.news.Close(1)
+	b.await(`(poll(), 'asked')`, "asked")
+	b.await(`document.title`, "(2) Stories · trackerd")
+	b.await(fmt.Sprintf(hide, false), "Stories · trackerd")
+}
+
 func keyboard(b tab) {
 	b.open("/")
 	b.press("jjjkp")
@@ -183,6 +207,7 @@ func phone(b tab) {
 	for _, path := range []string{"/", "/?at=" + hour(2), "/?q=script", "/topics/strike", "/topics/attack", "/rubrics", "/feeds"} {
 		b.open(path)
 		b.await(`[location.pathname, document.documentElement.scrollWidth <= innerWidth]`, strings.Split(path, "?")[0]+",true")
+		b.await(`$$('h1, .story h2, .articles h3, .plot').filter(e => e.checkVisibility() && e.getBoundingClientRect().width < 60).length`, "0")
 	}
 }
 

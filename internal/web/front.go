@@ -24,7 +24,7 @@ type frontPage struct {
 	Query   newsroom.Query
 	Rows    []row
 	Bands   []band
-	Ticks   []chart.Tick
+	Axis    chart.Axis
 	Alerts  []newsroom.Alert
 	Found   newsroom.Articles
 	Running []Running
@@ -54,6 +54,7 @@ func (s *Server) frontPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	page.Running = s.settings.Desks()
+	defer s.rubrics.Expect()
 	return s.render(w, r, http.StatusOK, "front", cmp.Or(q.Search, "Stories"), page)
 }
 
@@ -74,7 +75,7 @@ func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page fr
 	for i, b := range chart.Stream(series) {
 		page.Bands = append(page.Bands, band{b, flow.Streams[i], hue[flow.Streams[i].ID]})
 	}
-	page.Ticks = chart.Period{From: flow.From, To: flow.To}.Ticks(zone)
+	page.Axis = chart.Period{From: flow.From, To: flow.To}.Axis(zone)
 	for _, t := range page.Topics {
 		page.Rows = append(page.Rows, row{t, hue[t.ID], chart.Spark(t.Spark)})
 	}

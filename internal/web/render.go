@@ -21,7 +21,7 @@ import (
 var files embed.FS
 
 var templates = sync.OnceValue(func() map[string]*template.Template {
-	funcs := template.FuncMap{"number": number, "count": count, "span": newsroom.Span, "join": strings.Join, "stamp": stamp}
+	funcs := template.FuncMap{"number": number, "count": count, "plural": plural, "span": newsroom.Span, "join": strings.Join, "stamp": stamp}
 	parsed := map[string]*template.Template{}
 	for _, name := range []string{"front", "topic", "rubrics", "feeds", "signin", "problem", "entry"} {
 		parsed[name] = template.Must(template.New("layout.html").Funcs(funcs).ParseFS(files, "templates/layout.html", "templates/"+name+".html"))
@@ -179,12 +179,14 @@ func number(n any) string {
 }
 
 // count writes a number of things, given their name in the singular.
-func count(n any, thing string) string {
-	if digits := number(n); digits != "1" {
-		if stem, ok := strings.CutSuffix(thing, "y"); ok {
-			thing = stem + "ie"
-		}
-		return digits + " " + thing + "s"
+func count(n int, thing string) string { return number(n) + " " + plural(n, thing) }
+
+func plural(n int, thing string) string {
+	if n == 1 {
+		return thing
 	}
-	return "1 " + thing
+	if stem, ok := strings.CutSuffix(thing, "y"); ok {
+		return stem + "ies"
+	}
+	return thing + "s"
 }

@@ -19,12 +19,25 @@ const (
 
 type topicPage struct {
 	newsroom.History
-	Timeline chart.Timeline
-	Ticks    []chart.Tick
-	Graph    chart.Graph
-	Latest   []newsroom.Moment // newest first
-	Leading  []newsroom.Share
-	Limit    string // that shows more reports
+	Plots   []plot
+	Axis    chart.Axis
+	Surges  []surge
+	Graph   chart.Graph
+	Latest  []newsroom.Moment // newest first
+	Leading []newsroom.Share
+	Limit   string // that shows more reports
+}
+
+// A plot is the timeline as one kind of screen shows it.
+type plot struct {
+	chart.Timeline
+	Class string
+	Ticks []chart.Tick
+}
+
+type surge struct {
+	newsroom.Moment
+	X float64
 }
 
 func (s *Server) topicPage(w http.ResponseWriter, r *http.Request) error {
@@ -42,27 +55,41 @@ func (s *Server) topicPage(w http.ResponseWriter, r *http.Request) error {
 		http.Redirect(w, r, link("/topics/"+h.Topic.ID, r.URL.Query(), []string{"via", q.Topic, "until", stamp(h.Merged.Add(-time.Second))}), http.StatusFound)
 		return nil
 	}
+	return s.render(w, r, http.StatusOK, "topic", cmp.Or(h.Topic.Name, h.Topic.Headline), newTopicPage(h, q.Limit, p.zone))
+}
+
+func newTopicPage(h newsroom.History, limit int, zone *time.Location) topicPage {
 	period := chart.Period{From: h.Counts.From, To: h.Counts.To}
 	page := topicPage{
-		History: h, Timeline: chart.NewTimeline(h.Counts.Counts, flags(h, period)), Ticks: period.Ticks(p.zone),
+		History: h, Axis: period.Axis(zone),
 		Latest:  slices.Clone(h.Moments[max(0, len(h.Moments)-topicMoments):]),
 		Leading: h.Publishers[:min(len(h.Publishers), topicPublishers)],
-		Limit:   strconv.Itoa(min(largestLimit, 5*q.Limit)),
+		Limit:   strconv.Itoa(min(largestLimit, 5*limit)),
 	}
 	slices.Reverse(page.Latest)
+	flags := flags(h, period)
+	page.Plots = []plot{
+		{chart.NewTimeline(h.Counts.Counts, flags, chart.Wide), "wide", page.Axis.Wide},
+		{chart.NewTimeline(h.Counts.Counts, flags, chart.Narrow), "narrow", page.Axis.Narrow},
+	}
+	for _, m := range h.Moments {
+		if m.Kind == "surged" && !m.Time.Before(period.From) {
+			page.Surges = append(page.Surges, surge{m, period.X(m.Time)})
+		}
+	}
 	var links []chart.Link
 	for _, l := range h.Links {
 		links = append(links, chart.Link{A: l.A, B: l.B, Strength: -l.LogP})
 	}
 	page.Graph = chart.NewGraph(links)
-	return s.render(w, r, http.StatusOK, "topic", cmp.Or(h.Topic.Name, h.Topic.Headline), page)
+	return page
 }
 
 // flags returns the flags of a period, in the order of their claim on the room:
 // the events, and then the shifts of terms from when the topic was largest.
 func flags(h newsroom.History, period chart.Period) (flags []chart.Flag) {
 	for _, m := range h.Moments {
-		if m.Kind != "changed" { // the shifts say more
+		if m.Kind != "changed" && m.Kind != "surged" { // the shifts say more, and surges have marks
 			flags = append(flags, chart.Flag{X: period.X(m.Time), Word: m.Kind})
 		}
 	}

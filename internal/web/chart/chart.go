@@ -12,6 +12,15 @@ import (
 	"unicode/utf8"
 )
 
+// A Screen is a width, in pixels, at which labels are fitted.
+type Screen float64
+
+// A page holds the labels for both screens, and its style sheet shows one set.
+const (
+	Wide   Screen = 1100
+	Narrow Screen = 360
+)
+
 // A Period is the time that a chart covers.
 type Period struct{ From, To time.Time }
 
@@ -27,25 +36,31 @@ type Tick struct {
 	Day   bool // it falls on midnight
 }
 
-// Ticks returns up to about ten round moments of the zone's calendar.
-func (p Period) Ticks(zone *time.Location) []Tick {
+// An Axis has ticks for each screen.
+type Axis struct{ Wide, Narrow []Tick }
+
+// Axis returns round moments of the zone's calendar.
+func (p Period) Axis(zone *time.Location) Axis { return Axis{p.ticks(zone, 10), p.ticks(zone, 4)} }
+
+func (p Period) ticks(zone *time.Location, most int) []Tick {
 	const day = 24 * 60
 	minutes := int(p.To.Sub(p.From).Minutes())
-	step := minutes / (10 * day) * day
+	step := (minutes/(most*day) + 1) * day
 	for _, round := range []int{1, 5, 15, 30, 60, 3 * 60, 6 * 60, 12 * 60, day, 2 * day, 4 * day, 7 * day, 14 * day} {
-		if minutes <= 10*round {
+		if minutes <= most*round {
 			step = round
 			break
 		}
 	}
 	var ticks []Tick
+	margin := 30 / float64(most) // a label at either edge would be cut
 	year, month, date := p.From.In(zone).Date()
 	for minute := 0; ; minute += step {
 		t := time.Date(year, month, date, 0, minute, 0, 0, zone)
 		switch x := p.X(t); {
-		case x > 98: // a label at either edge would be cut
+		case x > 100-margin:
 			return ticks
-		case x < 2:
+		case x < margin:
 		case minute%day == 0:
 			ticks = append(ticks, Tick{x, t.Format("Mon 2 Jan"), true})
 		default:

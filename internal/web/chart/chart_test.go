@@ -11,13 +11,14 @@ import (
 
 func TestTicksFollowTheReadersCalendar(t *testing.T) {
 	zone, from := time.FixedZone("", 5*3600+1800), time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC)
-	ticks := Period{from, from.Add(48 * time.Hour)}.Ticks(zone)
+	ticks := Period{from, from.Add(48 * time.Hour)}.Axis(zone).Wide
 	if got, want := fmt.Sprint(ticks[1:3]), "[{26.04 18:00 false} {38.54 Wed 11 Mar true}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for length := 10 * time.Minute; length < 5*365*24*time.Hour; length *= 2 {
-		if n := len(Period{from, from.Add(length)}.Ticks(zone)); n < 2 || n > 11 {
-			t.Errorf("%v has %d ticks", length, n)
+		axis := Period{from, from.Add(length)}.Axis(zone)
+		if wide, narrow := len(axis.Wide), len(axis.Narrow); wide < 2 || wide > 10 || narrow > 4 {
+			t.Errorf("%v has %d and %d ticks", length, wide, narrow)
 		}
 	}
 }
@@ -29,21 +30,21 @@ func TestACaptionSitsWhereItsBandIsThick(t *testing.T) {
 	}
 	faint[50] = 1
 	bands := Stream([]Series{{"early, story, of some length", early}, {"late and with a very long first term", late}, {"faint", faint}})
-	if c := bands[0].Desk; c.Text != "early, story, of some length" || math.Abs(c.X-20) > 3 || bands[0].Phone.Text != "early, story" {
-		t.Errorf("early: %+v and %+v", c, bands[0].Phone)
+	if c := bands[0].Wide; c.Text != "early, story, of some length" || math.Abs(c.X-20) > 3 || bands[0].Narrow.Text != "early, story" {
+		t.Errorf("early: %+v and %+v", c, bands[0].Narrow)
 	}
-	if math.Abs(bands[1].Desk.X-80) > 3 || !strings.HasSuffix(bands[1].Phone.Text, "…") || bands[2].Desk.Text != "" {
-		t.Errorf("late: %+v and %+v, faint: %+v", bands[1].Desk, bands[1].Phone, bands[2].Desk)
+	if math.Abs(bands[1].Wide.X-80) > 3 || !strings.HasSuffix(bands[1].Narrow.Text, "…") || bands[2].Wide.Text != "" {
+		t.Errorf("late: %+v and %+v, faint: %+v", bands[1].Wide, bands[1].Narrow, bands[2].Wide)
 	}
 }
 
 func TestFlagsDoNotTouch(t *testing.T) {
-	timeline := NewTimeline([]int{0, 0}, append(slices.Repeat([]Flag{{X: 50, Word: "surged"}}, 9), Flag{X: 99, Word: "faded"}))
+	timeline := NewTimeline([]int{0, 0}, append(slices.Repeat([]Flag{{X: 50, Word: "surged"}}, 9), Flag{X: 99, Word: "faded"}), Wide)
 	var got []string
 	for _, f := range timeline.Flags {
 		got = append(got, fmt.Sprint(f.Y/laneHeight, f.Leftward))
 	}
-	if want := "1 false, 2 false, 3 false, 4 false, 1 true"; strings.Join(got, ", ") != want {
+	if want := "1 false, 2 false, 3 false, 4 false, 5 false, 1 true"; strings.Join(got, ", ") != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
 }

@@ -8,12 +8,6 @@ import (
 // streamHeight is the height of the template's viewBox.
 const streamHeight = 200
 
-// The widths, in pixels, at which labels are fitted.
-const (
-	deskWidth  = 1100
-	phoneWidth = 360
-)
-
 // A Series is a topic's counts in equal bins.
 type Series struct {
 	Label  string
@@ -22,8 +16,8 @@ type Series struct {
 
 // A Band is one series in a stream graph.
 type Band struct {
-	Path        string
-	Desk, Phone Caption
+	Path         string
+	Wide, Narrow Caption
 }
 
 // A Caption is as much of a label as fits inside its band, by its centre.
@@ -69,7 +63,7 @@ func Stream(series []Series) []Band {
 	bands := make([]Band, len(series))
 	for k, i := range order {
 		top, bottom := edges[k], edges[k+1]
-		bands[i] = Band{outline(top, bottom), caption(series[i].Label, top, bottom, deskWidth), caption(series[i].Label, top, bottom, phoneWidth)}
+		bands[i] = Band{outline(top, bottom), caption(series[i].Label, top, bottom, Wide), caption(series[i].Label, top, bottom, Narrow)}
 	}
 	return bands
 }
@@ -88,10 +82,10 @@ func outline(top, bottom []float64) string {
 
 // caption finds the roomiest level stretch of a band, and drops the label's
 // last terms, and then words, until it fits there.
-func caption(label string, top, bottom []float64, width float64) Caption {
+func caption(label string, top, bottom []float64, width Screen) Caption {
 	const size = 11.5
 	for {
-		span := int(0.8*textWidth(label, size)/width*float64(len(top))) + 1 // its ends may graze an edge
+		span := int(0.8*textWidth(label, size)/float64(width)*float64(len(top))) + 1 // its ends may graze an edge
 		var best Caption
 		room := size + 2
 		for x := span/8 + 1; x+span+span/8+1 < len(top); x++ {

@@ -8,7 +8,7 @@ import (
 const (
 	barsHeight = 130
 	laneHeight = 19
-	mostLanes  = 4
+	mostLanes  = 5
 )
 
 // A Timeline is a bar chart under flags that say what happened when.
@@ -19,6 +19,9 @@ type Timeline struct {
 	Base  float64 // where the bars stand
 	Flags []Flag
 }
+
+// Height returns the height of the tallest bar.
+func (t Timeline) Height() float64 { return t.Base - t.Top }
 
 // A Flag marks a moment with a word, or with the terms gained and lost.
 type Flag struct {
@@ -33,16 +36,19 @@ type Flag struct {
 
 // NewTimeline lays out counts in equal bins, and as many of the flags as fit
 // without touching. Flags that come first have the first claim.
-func NewTimeline(counts []int, flags []Flag) Timeline {
+func NewTimeline(counts []int, flags []Flag, screen Screen) Timeline {
 	type stretch struct{ from, to float64 }
 	var t Timeline
 	var lanes [mostLanes][]stretch
 	for _, f := range flags {
 		text := strings.Join(slices.Concat([]string{f.Word}, f.Gained, f.Lost), " +")
-		width := 100 * (textWidth(text, 12) + 24) / deskWidth
+		width := 100 * (textWidth(text, 12) + 24) / float64(screen)
 		s := stretch{f.X, f.X + width}
 		if f.Leftward = s.to > 100; f.Leftward {
 			s = stretch{f.X - width, f.X}
+		}
+		if s.from < 0 {
+			continue
 		}
 		for i, lane := range lanes {
 			if !slices.ContainsFunc(lane, func(o stretch) bool { return s.from <= o.to && o.from <= s.to }) {

@@ -17,7 +17,7 @@ const (
 	mostSorted = 20_000 // articles in one tree
 	keptTrees  = 6
 
-	warmFor   = 12 * time.Hour // after someone last asked for a tree
+	warmFor   = 12 * time.Hour // after the last reader
 	warmPause = 20 * time.Second
 )
 
@@ -53,7 +53,8 @@ type Pointer struct {
 type Rubricator struct {
 	db    *store.Store
 	turn  chan struct{}
-	asked atomic.Int64 // when, in Unix seconds
+	wake  chan struct{}
+	asked atomic.Int64 // when a reader was last about, in Unix seconds
 
 	mu    sync.Mutex
 	trees []tree // the latest last
@@ -72,7 +73,7 @@ type treeKey struct {
 
 // NewRubricator returns a rubricator of db's articles.
 func NewRubricator(db *store.Store) *Rubricator {
-	return &Rubricator{db: db, turn: make(chan struct{}, 1)}
+	return &Rubricator{db: db, turn: make(chan struct{}, 1), wake: make(chan struct{}, 1)}
 }
 
 // Read returns the tree of a time range or a search, or else of the window at
@@ -82,12 +83,22 @@ func (r *Rubricator) Read(ctx context.Context, q Query, top int) (Contents, erro
 	return r.read(ctx, q, top)
 }
 
+// Expect says that a reader is about, who may ask for the latest tree next.
+func (r *Rubricator) Expect() {
+	r.asked.Store(time.Now().Unix())
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
 // KeepWarm builds each new window's tree before it is asked for, for as long as
-// someone reads rubrics at all. It returns when ctx ends.
+// there are readers at all. It returns when ctx ends.
 func (r *Rubricator) KeepWarm(ctx context.Context) {
 	for changed := r.db.Changed(); ; {
 		select {
 		case <-changed:
+		case <-r.wake:
 		case <-ctx.Done():
 			return
 		}

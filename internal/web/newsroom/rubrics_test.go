@@ -27,5 +27,9 @@ func TestTreesAreKeptWarmOnlyForAReader(t *testing.T) {
 		}
 		closeAfter(time.Hour, 2)
 		closeAfter(warmFor, 2)
+		r.Expect()
+		if synctest.Wait(); len(r.trees) != 3 {
+			t.Errorf("%d trees are built for a reader of the front page, want 3", len(r.trees))
+		}
 	})
 }

@@ -36,7 +36,7 @@ function show(fresh) {
   const focus = document.activeElement.id, place = $$('.story').indexOf(document.activeElement.closest('.story'));
   for (const part of $$('[data-part]')) part.replaceWith(fresh.getElementById(part.id));
   (document.getElementById(focus) ?? $$('.story [data-stop]')[place])?.focus({preventScroll: true});
-  $('#waiting').hidden = true;
+  offer(false);
   document.title = fresh.title;
   syncSlider(fresh);
   markUnseen();
@@ -46,6 +46,10 @@ function show(fresh) {
 // reorder rows waits behind a button.
 function patch(fresh) {
   if (!fresh) return;
+  if ($('.topic')) {
+    const added = $('.topic', fresh).dataset.articles - $('.topic').dataset.articles;
+    return offer(added > 0 && `Show ${added} new ${added === 1 ? 'article' : 'articles'}`);
+  }
   const rows = $$('.story'), freshRows = $$('.story', fresh);
   if (rows.length === 0 && (freshRows.length > 0 || !$('#found'))) return show(fresh);
   const ids = rows.map(row => row.id);
@@ -59,10 +63,22 @@ function patch(fresh) {
   for (const part of $$('[data-part="steady"]')) {
     if (!part.matches(':hover')) swap(part, fresh.getElementById(part.id));
   }
-  const button = $('#waiting');
-  button.hidden = !moved;
-  button.textContent = added ? `Show ${added} new ${added === 1 ? 'story' : 'stories'}` : 'Show the new order';
+  offer(moved && (added ? `Show ${added} new ${added === 1 ? 'story' : 'stories'}` : 'Show the new order'));
   syncSlider(fresh);
+}
+
+function offer(text) {
+  $('#waiting').hidden = !text;
+  $('#waiting').textContent = text || '';
+}
+
+// countAlerts tells in a hidden tab's title how many alerts have come since it was hidden.
+function countAlerts(fresh) {
+  if (!fresh || !document.hidden) return;
+  const known = $$('[data-event]').map(alert => alert.dataset.event);
+  const added = $$('[data-event]', fresh).findIndex(alert => known.includes(alert.dataset.event));
+  const count = added < 0 ? $$('[data-event]', fresh).length : added;
+  document.title = count ? `(${count}) ${fresh.title}` : fresh.title;
 }
 
 // Live updates
@@ -70,6 +86,7 @@ function patch(fresh) {
 let source = null, timer = 0;
 
 function setStatus(state) {
+  if (!$('#status')) return;
   $('#status').dataset.state = state;
   $('#status').textContent = state === 'live' ? 'Live' : 'Reconnecting';
 }
@@ -77,7 +94,7 @@ function setStatus(state) {
 // A browser allows six connections to a host, so a hidden tab gives up its own.
 function listen() {
   source?.close();
-  if (!$('#stories') || document.hidden || new URLSearchParams(location.search).get('at')) return;
+  if (!$('#stories, .topic') || document.hidden || new URLSearchParams(location.search).get('at')) return;
   const update = () => {
     timer ||= setTimeout(async () => { timer = 0; patch(await load()); }, 400);
   };
@@ -221,6 +238,7 @@ addEventListener('pointerover', highlight);
 addEventListener('focusin', highlight);
 
 document.addEventListener('visibilitychange', async () => {
+  document.title = document.title.replace(/^\(\d+\) /, '');
   if (document.hidden) leave();
   else if (arrive() && $('#stories') && scrollY === 0) show(await load()); // nothing is being read yet
   listen();
@@ -231,11 +249,16 @@ if (!document.cookie.split('; ').includes(`trackerd_zone=${zone}`)) {
   remember('zone', zone);
   if (root.dataset.offset !== String(-60 * new Date().getTimezoneOffset())) load().then(show);
 }
-// No event tells of a source that fails, or of a desk that has stopped.
-setInterval(async () => {
-  if (document.hidden || !getSelection().isCollapsed) return;
-  if ($('.health')) show(await load());
-  else if ($('#stories')?.dataset.live) patch(await load());
-}, 30_000);
+// No event tells of a source that fails, or of a desk that has stopped, and a hidden tab hears none.
+async function poll() {
+  const live = $('#stories')?.dataset.live;
+  if (document.hidden) {
+    if (live) countAlerts(await load());
+  } else if (getSelection().isCollapsed) {
+    if (live) patch(await load());
+    else if ($('.health')) show(await load());
+  }
+}
+setInterval(poll, 30_000);
 arrive();
 listen();
