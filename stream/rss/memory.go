@@ -11,38 +11,53 @@ import (
 type memory map[uint64]*trace
 
 type trace struct {
-	published int64
+	id        uint64 // its mark
+	published int64  // Unix time
 	gist      stream.Gist
 }
 
 var seed = maphash.MakeSeed()
 
-func mark(parts ...string) uint64 {
-	var key [4]string
-	copy(key[:], parts)
-	return maphash.Comparable(seed, key)
+func mark[T comparable](key T) uint64 { return maphash.Comparable(seed, key) }
+
+func marks(a *stream.Article, guid string) (byID, byGUID, byText uint64) {
+	return mark(a.ID), mark([...]string{"guid", guid}), mark([...]string{a.URL, a.Title, a.Body, a.Published.String()})
+}
+
+func remember(feed *Feed) memory {
+	m := make(memory, 3*len(feed.Articles))
+	for i := range feed.Articles {
+		a := &feed.Articles[i]
+		id, guid, text := marks(a, feed.guids[i])
+		m[id] = &trace{id, a.Published.Unix(), a.Gist()}
+		if m[text] = m[id]; feed.guids[i] != "" {
+			m[guid] = m[id]
+		}
+	}
+	return m
 }
 
 // compare returns the memory of a new reading, and the articles that are new in it.
 func (m memory) compare(feed *Feed) (next memory, unseen []stream.Article) {
-	next = make(memory, 3*len(feed.Articles))
+	next = remember(feed)
 	for i, a := range feed.Articles {
-		now := &trace{a.Published.Unix(), a.Gist()}
-		id, guid, text := mark(a.ID), mark("guid", feed.guids[i]), mark(a.URL, a.Title, a.Body, a.Published.String())
-		next[id], next[text] = now, now
-		if feed.guids[i] != "" {
-			next[guid] = now
-		}
-		switch before, moved := m[id], m[guid]; {
-		case m[text] != nil: // perhaps renumbered
-		case before != nil && (a.Published.IsZero() || now.published > before.published) && !now.gist.Resembles(before.gist):
+		id, guid, text := marks(&a, feed.guids[i])
+		now, sameID, sameGUID, dated := next[id], m[id], m[guid], !a.Published.IsZero()
+		switch {
+		case m[text] != nil: // unchanged, though perhaps renumbered
+			continue
+		case sameID != nil:
+			later := now.published > sameID.published
+			rewritten := (later || !dated) && !now.gist.Resembles(sameID.gist)
+			reissued := later && feed.guids[i] != "" && sameGUID == nil && now.gist != sameID.gist
+			if !rewritten && !reissued {
+				continue // an edit
+			}
 			a.ID = stream.DeriveID(a.ID, a.Title, a.Body) // another article has taken the link
-			unseen = append(unseen, a)
-		case before != nil: // edited
-		case moved != nil && moved.published == now.published && now.gist.Resembles(moved.gist): // its link followed its headline
-		default:
-			unseen = append(unseen, a)
+		case sameGUID != nil && next[sameGUID.id] == nil && dated && now.published == sameGUID.published && now.gist.Resembles(sameGUID.gist):
+			continue // its link has followed its edited headline
 		}
+		unseen = append(unseen, a)
 	}
 	return next, unseen
 }
@@ -60,5 +75,5 @@ func recall(s stream.Sole) memory {
 	if s.ID == "" {
 		return memory{}
 	}
-	return memory{mark(s.ID): {s.Published.Unix(), s.Gist}}
+	return memory{mark(s.ID): {mark(s.ID), s.Published.Unix(), s.Gist}}
 }

@@ -17,13 +17,15 @@ func TestIdentityAcrossPolls(t *testing.T) {
 		restarts bool
 		distinct int
 	}{
-		"one item under one link": {[]string{rssOf(item(bridge, "/now", "", 1)), rssOf(item(ferry, "/now", "", 2)), rssOf(item(ferry, "/now", "", 2)), rssOf(item(mill, "/now", "", 3))}, true, 3},
-		"edited and dated anew":   {[]string{rssOf(item(typo, "/a", "", 1)), rssOf(item(bridge, "/a", "", 2))}, true, 1},
-		"headline rewritten":      {[]string{rssOf(item(bridge, "/a", "", 1)), rssOf(item("Cars cross the north span again", "/a", "", 1))}, true, 1},
-		"a daily briefing":        {[]string{rssOf(item(bridge, "/daily", "", 1), item(mill, "/b", "", 1)), rssOf(item(ferry, "/daily", "", 2), item(mill, "/b", "", 1))}, false, 3},
-		"link follows headline":   {[]string{rssOf(item(typo, "/brigde", "7", 1)), rssOf(item(bridge, "/bridge", "7", 1))}, false, 1},
-		"GUIDs count places":      {[]string{rssOf(item(bridge, "/a", "1", 1)), rssOf(item(ferry, "/b", "1", 1), item(bridge, "/a", "2", 1))}, false, 2},
-		"no link, new GUIDs":      {[]string{rssOf(item(bridge, "", "1", 1)), `<rss><channel></channel></rss>`, rssOf(item(bridge, "", "2", 1))}, false, 1},
+		"one item under one link":   {[]string{rssOf(item(bridge, "/now", "", 1)), rssOf(item(ferry, "/now", "", 2)), rssOf(item(ferry, "/now", "", 2)), rssOf(item(mill, "/now", "", 3))}, true, 3},
+		"edited and dated anew":     {[]string{rssOf(item(typo, "/a", "", 1)), rssOf(item(bridge, "/a", "", 2))}, true, 1},
+		"headline rewritten":        {[]string{rssOf(item(bridge, "/a", "", 1)), rssOf(item("Cars cross the north span again", "/a", "", 1))}, true, 1},
+		"a daily briefing":          {[]string{rssOf(item(bridge, "/daily", "", 1), item(mill, "/b", "", 1)), rssOf(item(ferry, "/daily", "", 2), item(mill, "/b", "", 1))}, false, 3},
+		"link follows headline":     {[]string{rssOf(item(typo, "/brigde", "7", 1)), rssOf(item(bridge, "/bridge", "7", 1))}, false, 1},
+		"GUIDs count places":        {[]string{rssOf(item(bridge, "/a", "1", 1)), rssOf(item(ferry, "/b", "1", 1), item(bridge, "/a", "2", 1))}, false, 2},
+		"alike, and reissued":       {[]string{rssOf(item("Flood warning number 1", "/now", "1", 1)), rssOf(item("Flood warning number 2", "/now", "2", 2))}, true, 2},
+		"alike, GUIDs count places": {[]string{rssOf(item(bridge, "/a", "1", 1)), rssOf(item("Rail "+bridge, "/b", "1", 1), item(bridge, "/a", "2", 1))}, false, 2},
+		"no link, new GUIDs":        {[]string{rssOf(item(bridge, "", "1", 1)), `<rss><channel></channel></rss>`, rssOf(item(bridge, "", "2", 1))}, false, 1},
 	} {
 		w, ids := &watch{log: zap.NewNop()}, map[string]bool{}
 		for _, poll := range c.polls {
