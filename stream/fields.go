@@ -119,14 +119,15 @@ func (f *Fields) dateParser() (dateParser, error) {
 // Column is one that is ignored.
 type Column struct {
 	part part
-	rank uint8 // the lowest wins
+	rank uint8          // the lowest wins
+	zone *time.Location // named in the header, as in "Time (ET)"
 }
 
 var commonColumns = sync.OnceValue(func() map[string]Column {
 	columns := make(map[string]Column, 160)
 	for p, names := range commonNames {
 		for rank, name := range strings.Fields(names) {
-			columns[name] = Column{part(p), uint8(rank)}
+			columns[name] = Column{part: part(p), rank: uint8(rank)}
 		}
 	}
 	return columns

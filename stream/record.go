@@ -1,7 +1,10 @@
 package stream
 
 import (
+	"cmp"
+	"math"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -11,6 +14,7 @@ type record struct {
 	ranks   [partCount]uint8
 	labels  []string // if they came as a list
 	windows []Span
+	zone    *time.Location // of the date's column
 }
 
 func (r *record) wants(c Column) bool {
@@ -22,8 +26,11 @@ func (r *record) set(c Column, value string) {
 		return
 	}
 	r.values[c.part], r.ranks[c.part] = value, c.rank
-	if c.part == labelsPart {
+	switch c.part {
+	case labelsPart:
 		r.labels = nil
+	case publishedPart, clockPart:
+		r.zone = cmp.Or(c.zone, r.zone)
 	}
 }
 
@@ -37,7 +44,10 @@ func (r *record) article(dates *dateParser) (Article, error) {
 		a.Labels = splitLabels(v[labelsPart])
 	}
 	var err error
-	if a.Published, err = dates.parse(joinClock(v[publishedPart], v[clockPart])); err != nil {
+	zone := dates.zone
+	dates.zone = cmp.Or(r.zone, zone)
+	a.Published, err = dates.parse(joinClock(v[publishedPart], v[clockPart]))
+	if dates.zone = zone; err != nil {
 		return Article{}, err
 	}
 	if a.Seen, err = dates.parse(v[seenPart]); err != nil {
@@ -56,7 +66,13 @@ func (r *record) article(dates *dateParser) (Article, error) {
 // whole of it.
 func joinClock(date, clock string) string {
 	colon := strings.IndexByte(clock, ':')
-	switch clockOnly := colon == 1 || colon == 2; {
+	clockOnly := colon == 1 || colon == 2
+	if clockOnly { // a spreadsheet gives the day a midnight of its own
+		date = strings.TrimSuffix(strings.TrimSuffix(date, " 00:00:00"), " 00:00")
+	}
+	switch fraction := strings.HasPrefix(clock, "0.") || strings.HasPrefix(clock, "0,"); {
+	case fraction && len(date) == len("46095"): // days since 1899, and the part of a day
+		return date + clock[1:]
 	case clock == "" || strings.Contains(date, ":") || isUnix(date):
 		return date
 	case clockOnly && date != "":
@@ -90,7 +106,7 @@ func splitLabels(cell string) []string {
 func (d *Decoder) Header(names []string) (columns []Column, known int) {
 	hasText := false
 	for _, name := range names {
-		c := d.columns[string(appendFolded(nil, []byte(name)))]
+		c := d.column(name)
 		columns = append(columns, c)
 		hasText = hasText || c.part == titlePart || c.part == bodyPart
 		if c.part != noPart {
@@ -101,6 +117,20 @@ func (d *Decoder) Header(names []string) (columns []Column, known int) {
 		return nil, 0
 	}
 	return columns, known
+}
+
+// column looks a name up, and failing that the name before its note in brackets.
+func (d *Decoder) column(name string) Column {
+	c, known := d.columns[string(appendFolded(nil, []byte(name)))]
+	if name, note, noted := strings.Cut(name, "("); noted && strings.HasSuffix(note, ")") {
+		if !known {
+			c = d.columns[string(appendFolded(nil, []byte(name)))]
+			c.rank = math.MaxUint8 // "Title (translated)" gives way to "Title"
+		}
+		_, place := cutPlace(note)
+		c.zone = cmp.Or(place, zoneNamed(strings.ToLower(strings.TrimSuffix(note, ")"))))
+	}
+	return c
 }
 
 // DecodeRow reads a table's row, whose columns came from Header.

@@ -291,3 +291,17 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestASpreadsheetsDateAndTimeColumns(t *testing.T) {
+	for _, sheet := range []string{
+		"Date,Time,Title\n2026-03-14 00:00:00,09:30,A",
+		"Date,Time,Title\n46095,0.395833,A",
+		"Date,Time (ET),Title\n2026-03-14,05:30,A",
+		"Publish Date (Europe/Berlin),Title (translated),Title\n2026-03-14 10:30,B,A",
+	} {
+		got, err := read(sheet, Options{})
+		if err != nil || !strings.HasSuffix(summary(got), "|2026-03-14 09:30|A|\n") {
+			t.Errorf("%q: got %q, %v", sheet, summary(got), err)
+		}
+	}
+}

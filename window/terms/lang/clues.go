@@ -51,7 +51,7 @@ var spellings = map[string]string{
 	"pt": "ção ções ão_ nh lh ou_ eir dade ado ada_ ido_ ida_ os_ ência em_ am_ _do_ _da_ _no_ _na_ ar_ ra_ ro_ to_ co_ ca_ ia_ io_ ta_ na_ ça ço",
 	"it": "zz zio gli cch cci ggi sci tto_ tta_ tti_ llo_ lla_ ato_ ata_ ati_ ità ni_ ri_ ti_ li_ ci_ no_ ra_ ro_ to_ co_ ca_ ia_ io_ ta_ na_ za_ uov _di_ _il_",
 	"nl": "ij aa aar uu _vr oe_ oek oer oor eeu ieuw ouw uit sch cht kt _ge _ver _zo _zi gen_ ten_ den_ ken_",
-	"sv": "_fö _på_ _och_ _till sk kt arna erna ade_ _av_",
+	"sv": "å än_ är_ änd änn ör_ _fö _på_ _och_ _till sk kt arna erna ade_ _av_",
 	"pl": "cz sz rz dz ych_ wie_ _w_ _z_ nie_ ski",
 	"sk": "ov_ ých_ ého_ om_ ie_ ia_ _sa_ ť_",
 	"hu": "sz gy ny_ cs zs ő ű ák_ ás és ban_ ben_ ett_ ott_ _az_",
@@ -63,9 +63,11 @@ type voters uint32
 type clues struct {
 	words     map[string]wordClue
 	letters   map[rune]voters
-	endings   [256][]fragment // by their last byte
-	spellings []fragment
+	endings   [256][]fragment      // by their last byte
+	spellings [1 << 10][]*fragment // by the slot of their first two bytes
 }
+
+func slot(first, second byte) int { return int(first%32)*32 + int(second%32) }
 
 type wordClue struct{ stop, telling voters }
 
@@ -91,7 +93,8 @@ var allClues = sync.OnceValue(func() *clues {
 			c.endings[last] = append(c.endings[last], fragment{text, self})
 		}
 		for text := range strings.FieldsSeq(spellings[candidate.code]) {
-			c.spellings = append(c.spellings, fragment{text, self})
+			at := slot(text[0], text[1])
+			c.spellings[at] = append(c.spellings[at], &fragment{text, self})
 		}
 		for _, letter := range candidate.letters {
 			c.letters[letter] |= self

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"math/bits"
 	"slices"
 	"strings"
@@ -48,17 +47,24 @@ func elect(script string, texts ...string) string {
 // A capitalised word may be a name, so it counts only as English or a German noun.
 func (b *ballot) countSpellings(texts []string) {
 	const english, german = 1 << 0, 1 << 3 // their positions in candidates
-	common, capitalised := []byte("_"), []byte("_")
-	for word := range strings.FieldsFuncSeq(strings.Join(texts, " "), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if lower := strings.ToLower(word); lower == word {
-			common = append(append(common, word...), '_')
-		} else if word != strings.ToUpper(word) {
-			capitalised = append(append(capitalised, lower...), '_')
-		}
-	}
-	for _, s := range b.clues.spellings {
-		if bytes.Contains(common, []byte(s.text)) || s.voters&(english|german) != 0 && bytes.Contains(capitalised, []byte(s.text)) {
-			b.add(s.voters, 2)
+	var buffer [64]byte
+	voted := make([]*fragment, 0, 32)
+	for _, text := range texts {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			lower, allowed := strings.ToLower(word), ^voters(0)
+			if lower != word {
+				if allowed = english | german; word == strings.ToUpper(word) {
+					continue
+				}
+			}
+			for rest := append(append(append(buffer[:0], '_'), lower...), '_'); len(rest) > 1; rest = rest[1:] {
+				for _, s := range b.clues.spellings[slot(rest[0], rest[1])] {
+					if s.voters&allowed != 0 && len(rest) >= len(s.text) && string(rest[:len(s.text)]) == s.text && !slices.Contains(voted, s) {
+						b.add(s.voters, 2)
+						voted = append(voted, s)
+					}
+				}
+			}
 		}
 	}
 }
