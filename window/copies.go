@@ -15,7 +15,7 @@ type copies map[uint64][]*Item
 // original returns the Number of the item that it repeats, or 0.
 func (c copies) original(it *Item) uint64 {
 	for _, print := range it.text.Fingerprints {
-		if alike := c[print]; len(alike) > 0 && alike[0].text.Lang == it.text.Lang {
+		if alike := c[print]; len(alike) > 0 {
 			return alike[0].Original()
 		}
 	}

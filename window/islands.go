@@ -8,6 +8,7 @@ import (
 
 	"github.com/trackerd/trackerd/window/island"
 	"github.com/trackerd/trackerd/window/terms"
+	"github.com/trackerd/trackerd/window/vector"
 )
 
 // rankedItems is how many of an island's articles compete for its headline.
@@ -21,7 +22,7 @@ func (in input) islands(picked []int32, s Settings) []Cluster {
 		// With a support of 1, a word that one article repeats would make a link.
 		counts, support = corpus.Marked(), 2
 	}
-	ts := int(s.Ts)
+	ts := int(min(s.Ts, float64(len(picked)+1))) // no island can outgrow the articles
 	if s.Ts < 1 {
 		ts = int(s.Ts * float64(len(picked)))
 	}
@@ -35,11 +36,11 @@ func (in input) islands(picked []int32, s Settings) []Cluster {
 		if !s.Pretokenized && isIdiom(graph, isl, w) {
 			return Cluster{}
 		}
-		members := pick(picked, isl.Documents)
+		members := vector.Pick(picked, isl.Documents)
 		c := worded(corpus, w, ranked, isl.Links)
 		latest := isl.Documents[max(len(members)-rankedItems, 0):]
 		w.Rank(latest)
-		c.Items, c.Ranked = pick(in.items, members), pick(in.items, pick(picked, latest))
+		c.Items, c.Ranked = vector.Pick(in.items, members), vector.Pick(in.items, vector.Pick(picked, latest))
 		c.Headline = c.Ranked[0]
 		c.Query = query(c, s.Variant)
 		if s.Depth > 1 && len(members) < len(picked) {

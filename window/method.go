@@ -71,12 +71,3 @@ func worded(corpus *terms.Corpus, w *terms.Wording, studied []int32, links []isl
 	}
 	return c
 }
-
-// pick returns the elements of all at the given places.
-func pick[T any](all []T, places []int32) []T {
-	picked := make([]T, len(places))
-	for i, place := range places {
-		picked[i] = all[place]
-	}
-	return picked
-}

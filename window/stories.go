@@ -5,6 +5,7 @@ import (
 
 	"github.com/trackerd/trackerd/window/story"
 	"github.com/trackerd/trackerd/window/terms"
+	"github.com/trackerd/trackerd/window/vector"
 )
 
 // stories clusters the picked items. Of a set of copies only the first is
@@ -12,12 +13,12 @@ import (
 func (in input) stories(picked []int32) []Cluster {
 	firsts, repeats := in.foldCopies(picked)
 	withCopies := func(articles []int32) []*Item {
-		places := pick(firsts, articles)
+		places := vector.Pick(firsts, articles)
 		for _, d := range articles {
 			places = append(places, repeats[d]...)
 		}
 		slices.Sort(places)
-		return pick(in.items, places)
+		return vector.Pick(in.items, places)
 	}
 
 	corpus := terms.NewCorpus(in.texts, firsts)
@@ -41,7 +42,7 @@ func (in input) stories(picked []int32) []Cluster {
 		c := worded(corpus, w, st.Terms, st.Links)
 		c.Items, c.Also, c.Cohesion = withCopies(st.Articles), withCopies(st.Also), st.Cohesion
 		w.Rank(st.Articles[:(2*len(st.Articles)+2)/3]) // a headline comes from the more typical
-		c.Ranked = pick(in.items, pick(firsts, st.Articles))
+		c.Ranked = vector.Pick(in.items, vector.Pick(firsts, st.Articles))
 		c.Headline = c.Ranked[0]
 		return c
 	})
@@ -50,20 +51,20 @@ func (in input) stories(picked []int32) []Cluster {
 // foldCopies returns the picked items that repeat no earlier one, and beside
 // each of them those that repeat it.
 func (in input) foldCopies(picked []int32) (firsts []int32, repeats [][]int32) {
-	const unseen = -1
-	first := map[uint64]int{} // by the Number that copies share: a place in firsts
+	copied := map[uint64]bool{}
 	for _, p := range picked {
 		if original := in.items[p].CopyOf; original != 0 {
-			first[original] = unseen
+			copied[original] = true
 		}
 	}
+	first := make(map[uint64]int, len(copied)) // by the Number that copies share: a place in firsts
 	firsts, repeats = make([]int32, 0, len(picked)), make([][]int32, len(picked))
 	for _, p := range picked {
-		original := in.items[p].Original()
-		if at, copied := first[original]; copied && at != unseen {
-			repeats[at] = append(repeats[at], p)
-			continue
-		} else if copied {
+		if original := in.items[p].Original(); copied[original] {
+			if at, seen := first[original]; seen {
+				repeats[at] = append(repeats[at], p)
+				continue
+			}
 			first[original] = len(firsts)
 		}
 		firsts = append(firsts, p)

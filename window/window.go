@@ -40,6 +40,7 @@ type Slice struct {
 // New returns a window that goes on from an earlier one, given the items that
 // it last held, with their Readings, and the latest Habit of each publisher.
 func New(s Settings, held []*Item, habits []Habit) *Window {
+	s.Depth = 1 // only the top islands go on as topics
 	w := &Window{settings: s, reader: terms.NewReader(s.reading(), habits), copies: copies{}}
 	w.last.Items = slices.SortedFunc(slices.Values(held), compareItems)
 	w.reread(w.last.Items)

@@ -76,7 +76,7 @@ func (w *writer) write(d *draft) {
 	}
 	d.centroid = slices.Clone(w.sum.Take())
 	rows := w.typicalFirst(d)
-	for _, text := range pick(w.corpus.Texts, rows) {
+	for _, text := range vector.Pick(w.corpus.Texts, rows) {
 		d.Articles = append(d.Articles, text.Article)
 	}
 	d.Headline = terms.Headline(d.Articles[0], w.corpus.Texts[rows[0]].Boilerplate)
@@ -96,8 +96,7 @@ func (w *writer) typicalFirst(d *draft) []int32 {
 	for i, row := range d.rows {
 		closeness[i] = vector.Cell{Index: row, Value: w.vectors.Row(int(row)).Dot(w.own)}
 	}
-	closeness.Sort()
-	return indexes(closeness)
+	return closeness.Top(len(closeness))
 }
 
 // telling returns the terms that weigh most in a rubric's centroid, less those
@@ -113,9 +112,7 @@ func (w *writer) telling(d *draft) []int32 {
 		share := c.Value / (c.Value + w.above[c.Index])
 		weights[i].Value *= share * share
 	}
-	weights = weights.Heaviest(keywords)
-	weights.Sort()
-	return indexes(weights)
+	return weights.Top(keywords)
 }
 
 // headlined returns the terms with those first that the rows' titles hold.
@@ -158,18 +155,8 @@ func relate(level []*draft, width int) {
 	}
 	vector.NewIndex(profiles, minDepth).Search(profiles, func(i int, cosines vector.Vector) {
 		near := slices.DeleteFunc(cosines, func(c vector.Cell) bool { return int(c.Index) == i || c.Value < seeAlsoFrom })
-		near = near.Heaviest(seeAlsoLinks)
-		near.Sort()
-		for _, c := range near {
-			level[i].SeeAlso = append(level[i].SeeAlso, level[c.Index].Rubric)
+		for _, other := range near.Top(seeAlsoLinks) {
+			level[i].SeeAlso = append(level[i].SeeAlso, level[other].Rubric)
 		}
 	})
-}
-
-func indexes(v vector.Vector) []int32 {
-	indexes := make([]int32, len(v))
-	for i, c := range v {
-		indexes[i] = c.Index
-	}
-	return indexes
 }

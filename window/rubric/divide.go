@@ -35,7 +35,7 @@ func grow(vectors *vector.Matrix, rows []int32, parts [][]int32, level int) []gr
 	groups := make([]group, len(parts))
 	parallel.Each(len(parts), 1, func(i int) {
 		g, n := &groups[i], len(parts[i])
-		g.rows = pick(rows, parts[i])
+		g.rows = vector.Pick(rows, parts[i])
 		if level == levels || n < minDivisible || level > 1 && float64(n) > maxDivisible*float64(len(rows)) {
 			return
 		}

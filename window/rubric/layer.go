@@ -33,7 +33,7 @@ func layer(vectors *vector.Matrix, thresholds []float64, kind Layers) []group {
 		}
 		above := make([]group, len(joined))
 		for i, parts := range joined {
-			above[i] = unite(pick(groups, parts))
+			above[i] = unite(vector.Pick(groups, parts))
 		}
 		groups = above
 	}

@@ -75,7 +75,7 @@ func TestComponentsEqualThoseOfAllPairs(t *testing.T) {
 func termsOf(m *vector.Matrix) [][]int32 {
 	rows := make([][]int32, m.Len())
 	for i := range rows {
-		rows[i] = slices.Sorted(slices.Values(indexes(m.Row(i))))
+		rows[i] = slices.Sorted(slices.Values(m.Row(i).Indexes()))
 	}
 	return rows
 }

@@ -9,15 +9,6 @@ func upTo(n int) []int32 {
 	return numbers
 }
 
-// pick returns the values at the given places.
-func pick[T any](values []T, places []int32) []T {
-	picked := make([]T, len(places))
-	for i, p := range places {
-		picked[i] = values[p]
-	}
-	return picked
-}
-
 // homes returns which of the sets holds each number below n.
 func homes(sets [][]int32, n int) []int32 {
 	homes := make([]int32, n)

@@ -14,6 +14,7 @@ type overlap struct {
 	repeats  int // cells whose term an earlier article has
 }
 
+// overlap returns that of all the articles.
 func (s *space) overlap() overlap {
 	all := overlap{articles: len(s.articles)}
 	for _, a := range s.articles {
@@ -24,6 +25,21 @@ func (s *space) overlap() overlap {
 		all.pairs += n * (n - 1) / 2
 	}
 	return all
+}
+
+// overlapOf returns that of a group. It counts each term's articles in holders,
+// which must start at zero.
+func (s *space) overlapOf(group, holders []int32) overlap {
+	own := overlap{articles: len(group)}
+	for _, d := range group {
+		own.cells += int(s.articles[d].terms)
+		for _, c := range s.vectors.Row(int(d)) {
+			own.repeats += int(min(holders[c.Index], 1))
+			own.pairs += int(holders[c.Index])
+			holders[c.Index]++
+		}
+	}
+	return own
 }
 
 // chances returns how many pairs there would be if all the articles were alike.

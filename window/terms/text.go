@@ -16,8 +16,8 @@ type Text struct {
 	Boilerplate []byte // a bit for each word that is left out
 
 	// Fingerprints are hashes of the title and of the body's opening, without
-	// their boilerplate. Two texts that share one are copies. Words that are too
-	// few to tell give 0.
+	// their boilerplate. Two texts that share one are copies, in one language.
+	// Words that are too few to tell give 0.
 	Fingerprints [2]uint64
 
 	vocabulary *vocabulary
@@ -79,8 +79,8 @@ func (t *Text) midSentence(i int) bool {
 
 func (t *Text) fingerprints() (title, opening uint64) {
 	const titleWords, openingWords = 7, 24
-	hash := func(tokens []token, least int) (h uint64) {
-		words := 0
+	hash := func(tokens []token, least int) uint64 {
+		h, words := Hash(t.Lang), 0
 		for i := 0; i < len(tokens) && words < openingWords; i++ {
 			if tokens[i]&omitted == 0 {
 				h, words = Mix(h, t.vocabulary.words[tokens[i].word()].hash), words+1

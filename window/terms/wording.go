@@ -176,11 +176,5 @@ func (w *Wording) Rank(texts []int32) {
 		}
 		scores[i].Value *= 2 + float32(d)/float32(len(w.corpus.Texts))
 	}
-	scores.Sort()
-	for i, score := range scores {
-		scores[i].Index = texts[score.Index]
-	}
-	for i, score := range scores {
-		texts[i] = score.Index
-	}
+	copy(texts, vector.Pick(texts, scores.Top(len(scores))))
 }

@@ -47,6 +47,15 @@ func (m *Matrix) cellsIn(rows []int32) int {
 	return cells
 }
 
+// Pick returns the elements of all at the given places.
+func Pick[T any](all []T, places []int32) []T {
+	picked := make([]T, len(places))
+	for i, place := range places {
+		picked[i] = all[place]
+	}
+	return picked
+}
+
 // Pick returns a matrix of the given rows.
 func (m *Matrix) Pick(rows []int32) *Matrix {
 	picked := NewMatrix(m.Width, m.cellsIn(rows))

@@ -16,7 +16,8 @@ func IDF(frequencies []int32, documents int) []float32 {
 	idf := make([]float32, len(frequencies))
 	all := log(documents + 1)
 	for t, df := range frequencies {
-		idf[t] = all + math.Ln2 - log(2*int(df)+1) // of df + ½
+		// It is of df + ½. Among a million documents, rounding could lose the half.
+		idf[t] = max(all+math.Ln2-log(2*int(df)+1), 1e-6)
 	}
 	return idf
 }

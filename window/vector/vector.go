@@ -57,6 +57,22 @@ func (v Vector) Heaviest(k int) Vector {
 	return v[:k]
 }
 
+// Top returns the indexes of the k heaviest cells, heaviest first. It reorders v.
+func (v Vector) Top(k int) []int32 {
+	v = v.Heaviest(k)
+	v.Sort()
+	return v.Indexes()
+}
+
+// Indexes returns the index of each cell.
+func (v Vector) Indexes() []int32 {
+	indexes := make([]int32, len(v))
+	for i, c := range v {
+		indexes[i] = c.Index
+	}
+	return indexes
+}
+
 // AppendHeaviest appends the k heaviest cells of v to dst, in their order in v.
 func (v Vector) AppendHeaviest(dst Vector, k int) Vector {
 	start := len(dst)
