@@ -39,15 +39,27 @@ func (l *Lineage) reportTopic(w *step, t *current) {
 			s.Report = describe(t, time.Time{})
 		}
 	}
-	if s.Status != "" {
-		for _, a := range t.articles {
-			if a.coverage = max(a.coverage, told); a.Published.Before(s.lastAlert()) {
-				a.coverage = alerted
-			}
-		}
-	}
+	l.cover(w, t)
 	if n := len(s.Past); n == 0 || w.End.Sub(s.Past[n-1].End) >= l.settings.Window.Length {
 		s.Past = append(s.Past[max(n+1-pastWindows, 0):], Tally{w.End, len(t.Items), len(w.Items)})
+	}
+}
+
+// cover records which of a topic's articles consumers have heard of.
+func (l *Lineage) cover(w *step, t *current) {
+	if t.stream.Status == "" {
+		return
+	}
+	heard, lastAlert := t.articles, t.stream.lastAlert()
+	if t.stream.Status == Gone {
+		// Its latest reports add up toward a revival, however many windows they span.
+		heard = heard[:countBefore(t.Items, w.End.Add(l.settings.Window.Hop-l.spans.settle))]
+	}
+	for _, a := range heard {
+		a.coverage = max(a.coverage, told)
+		if a.Published.Before(lastAlert) {
+			a.coverage = alerted
+		}
 	}
 }
 
@@ -66,7 +78,7 @@ func (l *Lineage) reportNew(w *step, t *current, needed int) {
 		return
 	}
 	kind := Emerged
-	if s.Status == Gone || !s.lastAlert().IsZero() {
+	if s.Status.ended() {
 		kind = Revived
 	}
 	s.Emerged = w.End
@@ -86,14 +98,14 @@ func (l *Lineage) novelty(w *step, t *current, needed int) *Evidence {
 		// It began inside a known topic, and must have stayed apart from it.
 		news := t.news(recently, told)
 		if cohesion >= storyCohesion && 3*len(news) > 2*len(t.Items) && w.End.Sub(t.stream.Born) >= l.spans.settle {
-			return w.weigh(news, 2*needed)
+			return w.weigh(news, w.quorum.raise(needed, 2))
 		}
 	case cohesion >= slowCohesion:
-		return cmp.Or(w.weigh(fresh, needed), w.weigh(unheard, 2*needed))
+		return cmp.Or(w.weigh(fresh, needed), w.weigh(unheard, w.quorum.raise(needed, 2)))
 	case cohesion >= storyCohesion:
 		return w.weigh(fresh, needed)
 	case 3*len(fresh) > 2*len(t.Items):
-		return w.weigh(fresh, 3*needed) // however loose it is, so many at once are news
+		return w.weigh(fresh, w.quorum.raise(needed, 3)) // however loose it is, so many at once are news
 	}
 	return nil
 }
@@ -110,7 +122,7 @@ func (l *Lineage) reportSurge(w *step, t *current, needed int) {
 			return
 		}
 		// A story emerges while it is small. One that takes off says so, once.
-		needed = 2 * w.quorum.needed
+		needed = w.quorum.raise(w.quorum.needed, 2)
 	}
 	since := w.End.Add(-l.spans.burst)
 	news := t.news(since, told)
@@ -137,7 +149,7 @@ func (l *Lineage) reportSurge(w *step, t *current, needed int) {
 	evidence.Since = since
 	evidence.LogP, evidence.Expected = math.Round(10*logP)/10, math.Round(10*float64(max(past, 1)*deskNow)/float64(deskPast))/10
 	kind, when := Surged, &s.Surged
-	if s.Status == Gone {
+	if s.Status.ended() {
 		kind, when = Revived, &s.Emerged
 	}
 	*when = w.End

@@ -10,18 +10,8 @@ import (
 // and merges among the claims that lost, and moves the streams on to this window.
 func (l *Lineage) relate(w *step, lost []claim) {
 	for _, t := range w.topics {
-		if t.stream == nil {
-			l.state.Topics++
-			t.stream = &Stream{Identity: Identity{Number: l.state.Topics, Born: w.End}}
-			t.stream.ID = l.digest(12, w.End, t.Items[0].ID, t.Lang, t.Links[0].A, t.Links[0].B)
-			l.memory.byID[t.stream.ID], w.current[t.stream] = t.stream, t
-		}
-		if len(t.stream.Members) == 0 {
-			at, _ := slices.BinarySearchFunc(l.recent, t.stream, byNumber)
-			l.recent = slices.Insert(l.recent, at, t.stream)
-		}
+		l.enter(w, t)
 	}
-
 	// Where windows share no articles, the links alone must decide.
 	disjoint := w.End.Sub(l.state.End) >= l.settings.Window.Length
 	for _, c := range lost {
@@ -34,7 +24,7 @@ func (l *Lineage) relate(w *step, lost []claim) {
 			if old.Heir == "" && !ended && (disjoint || 2*c.articles > l.stillHeld(old)) {
 				old.Heir, l.memory.changed[old] = next.ID, true
 			}
-		case next.Born.Equal(w.End) || next.Status == Absorbed:
+		case next.Born.Equal(w.End), next.Status == Absorbed, l.triesAgain(next, old):
 			if !next.Splitting.Equal(w.End) && (disjoint || 2*c.articles > len(c.topic.Items)) {
 				next.Parent, next.Splitting = old.ID, w.End
 			}
@@ -42,6 +32,31 @@ func (l *Lineage) relate(w *step, lost []claim) {
 	}
 	for _, t := range w.topics {
 		l.advance(w, t)
+	}
+}
+
+// triesAgain reports whether s once left parent too briefly to be announced,
+// and was missing from the last window.
+func (l *Lineage) triesAgain(s, parent *Stream) bool {
+	return s.Status == "" && s.Parent == parent.ID && !s.LastSeen.Equal(l.state.End)
+}
+
+// enter puts a topic's stream among the recent ones, starting one if it has none.
+func (l *Lineage) enter(w *step, t *current) {
+	if t.stream == nil {
+		l.state.Topics++
+		id := l.digest(12, w.End, t.Items[0].ID, t.Lang, t.Links[0].A, t.Links[0].B)
+		t.stream = &Stream{Identity: Identity{Number: l.state.Topics, ID: id, Born: w.End}}
+		l.memory.byID[id], w.current[t.stream] = t.stream, t
+	}
+	s := t.stream
+	if len(s.Members) == 0 {
+		at, _ := slices.BinarySearchFunc(l.recent, s, byNumber)
+		l.recent = slices.Insert(l.recent, at, s)
+	}
+	if l.state.End.Sub(s.LastSeen) > l.spans.settle {
+		// What had begun before it went missing did not last.
+		s.Splitting, s.Changing = time.Time{}, time.Time{}
 	}
 }
 
@@ -69,22 +84,32 @@ func (l *Lineage) advance(w *step, t *current) {
 // reportMissing tells of the announced topics that this window lacks, once it
 // is clear that they are not about to come back.
 func (l *Lineage) reportMissing(w *step) {
-	l.recent = slices.DeleteFunc(l.recent, func(s *Stream) bool {
+	for _, s := range l.recent {
 		missing := w.End.Sub(s.LastSeen)
-		if s.Status == Announced && missing > 0 {
-			if heir := w.current[l.heir(s)]; heir != nil && missing > l.spans.settle {
-				l.merge(w, s, heir)
-			} else if missing >= l.spans.fade {
-				s.Status, l.memory.changed[s] = Gone, true
-				report := *s.Report
-				report.Why = "it has had no place in the news for " + spell(missing)
-				l.emit(w, Faded, s.ID, Data{Report: &report})
-			}
+		if s.Status != Announced || missing <= 0 {
+			continue
 		}
-		if missing < l.settings.Window.Length || s.Status == Announced {
+		if heir := w.current[l.heir(s)]; heir != nil && missing > l.spans.settle {
+			l.merge(w, s, heir)
+		} else if missing >= l.spans.fade {
+			s.Status, l.memory.changed[s] = Gone, true
+			report := *s.Report
+			report.Why = "it has had no place in the news for " + spell(missing)
+			l.emit(w, Faded, s.ID, Data{Report: &report})
+		}
+	}
+}
+
+// retire takes out of the recent streams those whose articles have all left.
+func (l *Lineage) retire(w *step) {
+	l.recent = slices.DeleteFunc(l.recent, func(s *Stream) bool {
+		if w.End.Sub(s.LastSeen) < l.settings.Window.Length {
 			return false
 		}
 		s.Members, s.Peak, l.memory.changed[s] = nil, 0, true
+		if s.Status == Standing {
+			s.Status = "" // should it return, that is news
+		}
 		return true
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/base32"
 	"fmt"
 	"maps"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -69,7 +70,8 @@ func newSpans(s window.Settings) spans {
 	if s.Hop >= s.Length {
 		settle = 0 // windows that share no articles cannot jitter
 	}
-	return spans{settle: settle, burst: part(8), fresh: part(4), fade: part(4), cooldown: part(4), memory: 7 * max(s.Length, 24*time.Hour)}
+	const longest = math.MaxInt64 / 7
+	return spans{settle: settle, burst: part(8), fresh: part(4), fade: part(4), cooldown: part(4), memory: 7 * min(max(s.Length, 24*time.Hour), longest)}
 }
 
 // New returns a lineage that goes on from the checkpoints of an earlier one.
@@ -99,6 +101,7 @@ func (l *Lineage) Step(slice window.Slice) ([]Topic, []Event) {
 	w := l.track(slice)
 	l.relate(w, l.match(w))
 	l.reportMissing(w)
+	l.retire(w)
 	topics := make([]Topic, len(w.topics))
 	for i, t := range w.topics {
 		l.reportTopic(w, t)

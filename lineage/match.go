@@ -21,36 +21,27 @@ type claim struct {
 func (l *Lineage) match(w *step) []claim {
 	var claims []claim
 	for _, t := range w.topics {
-		claims = l.appendClaims(claims, t)
-	}
-	for i, c := range claims {
-		claims[i].articles = common(c.stream.Members, c.topic.members)
+		l.memory.sharing(t.links, func(s *Stream, links int) {
+			if links >= window.TopicLinks {
+				claims = append(claims, claim{t, s, common(s.Members, t.members), links})
+			}
+		})
 	}
 	slices.SortStableFunc(claims, func(a, b claim) int {
 		return cmp.Or(b.articles-a.articles, b.links-a.links, cmp.Compare(a.stream.Number, b.stream.Number))
 	})
-	return slices.DeleteFunc(claims, func(c claim) bool {
-		// Two links can be as little as one person's name, which is in many stories.
-		namesake := c.articles == 0 && l.settings.Window.Method == window.Stories && 4*c.links < len(c.topic.links)
-		if c.topic.stream == nil && w.current[c.stream] == nil && !namesake {
+	lost := claims[:0]
+	for _, c := range claims {
+		switch {
+		case c.articles == 0 && l.settings.Window.Method == window.Stories && 4*c.links < len(c.topic.links):
+			// Two links can be as little as one person's name, which is in many stories.
+		case c.topic.stream == nil && w.current[c.stream] == nil:
 			c.topic.stream, c.topic.oldLinks, w.current[c.stream] = c.stream, c.links, c.topic
-		}
-		return namesake || c.topic.stream == c.stream
-	})
-}
-
-func (l *Lineage) appendClaims(claims []claim, t *current) []claim {
-	first := len(claims)
-	for _, link := range t.links {
-		for _, s := range l.memory.byLink[link] {
-			at := slices.IndexFunc(claims[first:], func(c claim) bool { return c.stream == s })
-			if at < 0 {
-				at, claims = len(claims)-first, append(claims, claim{topic: t, stream: s})
-			}
-			claims[first+at].links++
+		default:
+			lost = append(lost, c)
 		}
 	}
-	return claims[:first+len(slices.DeleteFunc(claims[first:], func(c claim) bool { return c.links < window.TopicLinks }))]
+	return lost
 }
 
 // common counts the numbers that two sorted lists share.
