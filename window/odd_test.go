@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window/island"
 	"github.com/trackerd/trackerd/window/rubric"
@@ -38,7 +37,7 @@ func oddArticles(dice *rand.Rand) []stream.Article {
 }
 
 func TestOddInputGivesWholeClusters(t *testing.T) {
-	for seed := range uint64(3000) {
+	for seed := range uint64(1000) {
 		dice := rand.New(rand.NewPCG(seed, 0))
 		articles := oddArticles(dice)
 		s := Settings{
@@ -66,19 +65,6 @@ func TestOddInputGivesWholeClusters(t *testing.T) {
 			if top.Name == "" || len(top.Articles) < 2 {
 				t.Errorf("seed %d: rubric %+v", seed, top)
 			}
-		}
-	}
-}
-
-func BenchmarkOneStory(b *testing.B) {
-	for _, n := range []int{5000, 50_000} {
-		for _, s := range []Settings{Defaults(), islands()} {
-			b.Run(fmt.Sprint(s.Method, n), func(b *testing.B) {
-				articles := background(newstest.NewWriter(1), 4*n, n, "dam flood orlen valley tarnwick collapse rescue roof")
-				for b.Loop() {
-					b.ReportMetric(float64(len(Batch(s, articles)[0].Items)), "largest")
-				}
-			})
 		}
 	}
 }

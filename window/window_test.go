@@ -11,6 +11,7 @@ import (
 
 	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window/island"
 )
 
 var start = time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC)
@@ -159,6 +160,25 @@ func TestIslands(t *testing.T) {
 	}
 	if len(holding(t, oil.Children, "ecuador").Items) != 40 || len(holding(t, oil.Children, "saudi").Items) != 40 {
 		t.Errorf("its children are\n%s", outline(oil.Children))
+	}
+}
+
+func TestAnyTsAboveTheArticlesIsTheSame(t *testing.T) {
+	articles := background(newstest.NewWriter(7), 1500, 40, "oil crude barrel ecuador quake", "oil crude barrel saudi quota")
+	large, huge := islands(), islands()
+	large.Variant, large.Ts, huge.Variant, huge.Ts = island.N, 1e4, island.N, 1e300
+	if got, want := outline(Batch(huge, articles)), outline(Batch(large, articles)); got != want || want == "" {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestCopiesAreOfOneLanguage(t *testing.T) {
+	articles := slices.Repeat(background(newstest.NewWriter(5), 1, 0), 3)
+	for i, lang := range []string{"de", "en", "en"} {
+		articles[i].ID, articles[i].Lang, articles[i].Source = fmt.Sprint(i), lang, fmt.Sprint(i)
+	}
+	if found := Batch(Defaults(), articles); len(found) != 1 || len(found[0].Items) != 2 || found[0].Items[1].CopyOf != 2 {
+		t.Errorf("got\n%s", outline(found))
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trackerd/trackerd/internal/terminal"
-	"github.com/trackerd/trackerd/window"
 )
 
 func newClusterCommand() *cobra.Command {
@@ -49,47 +48,13 @@ func newClusterCommand() *cobra.Command {
 		} else if format == "dot" {
 			write = draw
 		}
-		return cmp.Or(write(cmd.OutOrStdout(), method.cluster(articles)), in.err())
+		rows := terminal.Spin(cmd.ErrOrStderr(), "clustering", func() []clusterRow { return method.cluster(articles) })
+		if len(rows) == 0 && len(articles) > 0 {
+			cmd.PrintErrf("trackerd: found no clusters (articles read: %d); %s\n", len(articles), method.whyNone())
+		}
+		return cmp.Or(write(cmd.OutOrStdout(), rows), in.err())
 	}
 	return cmd
-}
-
-// A clusterRow is a cluster as it is printed.
-type clusterRow struct {
-	ID       string        `json:"id"`
-	Parent   *string       `json:"parent"`
-	Label    string        `json:"label"`
-	Headline string        `json:"headline,omitempty"`
-	Earliest string        `json:"earliest,omitempty"`
-	Lang     string        `json:"lang,omitempty"`
-	Terms    []string      `json:"terms"`
-	Links    []window.Link `json:"links"`
-	Query    string        `json:"query,omitempty"`
-	Articles []string      `json:"articles"`
-	Also     []string      `json:"also"`
-	SeeAlso  []string      `json:"see_also"`
-
-	keyed []window.Term // Terms, with the keys that Links join
-}
-
-// level counts the row's ancestors.
-func (r clusterRow) level() int { return strings.Count(r.ID, ".") }
-
-// clusterRows lists the clusters, each before its children.
-func clusterRows(clusters []window.Cluster, parent *string) []clusterRow {
-	var rows []clusterRow
-	for i, c := range clusters {
-		id := strconv.Itoa(i + 1)
-		if parent != nil {
-			id = *parent + "." + id
-		}
-		rows = append(rows, clusterRow{
-			ID: id, Parent: parent, Label: c.Label, Headline: c.Headline.Headline(), Earliest: c.Items[0].ID, Lang: c.Lang,
-			Terms: c.Words(), keyed: c.Terms, Links: c.Links, Query: c.Query, Articles: window.IDs(c.Items), Also: window.IDs(c.Also),
-		})
-		rows = append(rows, clusterRows(c.Children, &id)...)
-	}
-	return rows
 }
 
 func writeClusterJSON(w io.Writer, rows []clusterRow) error {
@@ -110,6 +75,34 @@ func writeClusterTable(w io.Writer, rows []clusterRow) error {
 	)
 	for _, r := range rows {
 		table.Row(strings.Repeat("  ", r.level())+r.ID, strconv.Itoa(len(r.Articles)), r.Label, r.Headline)
+	}
+	return table.Write(w)
+}
+
+func writeRubricTree(w io.Writer, rows []clusterRow) error {
+	table := terminal.NewTable(
+		terminal.Column{Title: "RUBRIC", Shrink: true},
+		terminal.Column{Title: "ARTICLES", Right: true},
+		terminal.Column{Title: "SEE ALSO", Shrink: true},
+		terminal.Column{Title: "TYPICAL HEADLINE", Shrink: true},
+	)
+	lastChild := map[string]string{}
+	for _, r := range rows {
+		if r.Parent != nil {
+			lastChild[*r.Parent] = r.ID
+		}
+	}
+	trunks := map[string]string{} // what stands to the left of a rubric's children
+	for _, r := range rows {
+		var branch string
+		if r.Parent != nil {
+			fork, onward := "├─ ", "│  "
+			if lastChild[*r.Parent] == r.ID {
+				fork, onward = "└─ ", "   "
+			}
+			branch, trunks[r.ID] = trunks[*r.Parent]+fork, trunks[*r.Parent]+onward
+		}
+		table.Row(branch+r.ID+" "+r.Label, strconv.Itoa(len(r.Articles)), strings.Join(r.SeeAlso, " "), r.Headline)
 	}
 	return table.Write(w)
 }

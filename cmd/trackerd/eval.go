@@ -43,17 +43,23 @@ by how well each half of the articles gives it again, and against the articles'
 		if len(articles) < 2 {
 			return errors.New("there is nothing to score; give two articles or more")
 		}
-		if method.Ts >= 1 {
-			// A count of articles would mean twice as much in a half.
-			method.Ts = min(method.Ts+0.5, float64(len(articles))-0.5) / float64(len(articles))
-		}
-		report := quality.Evaluate(articles, func(part []stream.Article) []map[string]int { return homes(method.cluster(part)) }, method.Pretokenized)
+		report := terminal.Spin(cmd.ErrOrStderr(), "scoring", func() quality.Report { return evaluate(*method, articles) })
 		if *asJSON {
 			return cmp.Or(json.MarshalEncode(jsontext.NewEncoder(cmd.OutOrStdout(), jsontext.WithIndent("  ")), report), in.err())
 		}
 		return cmp.Or(writeScores(cmd.OutOrStdout(), report), writeCaveats(cmd.OutOrStdout(), report, method.Method), in.err())
 	}
 	return cmd
+}
+
+func evaluate(method batchMethod, articles []stream.Article) quality.Report {
+	return quality.Evaluate(articles, func(part []stream.Article) []map[string]int {
+		scaled := method
+		if method.Ts >= 1 { // a count of articles would mean twice as much in a half
+			scaled.Ts = max(1, method.Ts*(float64(len(part))/float64(len(articles))))
+		}
+		return homes(scaled.cluster(part))
+	}, method.Pretokenized)
 }
 
 // homes returns each article's cluster at each level. Of overlapping clusters

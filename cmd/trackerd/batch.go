@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/trackerd/trackerd/internal/config"
-	"github.com/trackerd/trackerd/internal/terminal"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window"
 	"github.com/trackerd/trackerd/window/rubric"
@@ -59,6 +57,67 @@ func (m *batchMethod) cluster(articles []stream.Article) []clusterRow {
 	return slices.DeleteFunc(rows, func(r clusterRow) bool { return m.flags.Changed("depth") && r.level() >= m.Depth })
 }
 
+// whyNone says why the method may have found nothing, and what else to try.
+func (m *batchMethod) whyNone() string {
+	switch {
+	case m.Method == window.Stories:
+		return "none are more alike than chance explains, but --method rubric groups looser themes"
+	case m.Method == window.Islands:
+		return "islands need much text to rule out chance, so try --method stories"
+	case len(m.rubric.Thresholds) > 0:
+		return "no two are as close as the thresholds, so try lower ones"
+	}
+	return "no two have enough words in common"
+}
+
+// A clusterRow is a cluster as it is printed.
+type clusterRow struct {
+	ID       string        `json:"id"`
+	Parent   *string       `json:"parent"`
+	Label    string        `json:"label"`
+	Headline string        `json:"headline,omitempty"`
+	Earliest string        `json:"earliest,omitempty"`
+	Lang     string        `json:"lang,omitempty"`
+	Terms    []string      `json:"terms"`
+	Links    []window.Link `json:"links"`
+	Query    string        `json:"query,omitempty"`
+	Articles []string      `json:"articles"`
+	Also     []string      `json:"also"`
+	SeeAlso  []string      `json:"see_also"`
+
+	keyed []window.Term // Terms, with the keys that Links join
+}
+
+// level counts the row's ancestors.
+func (r clusterRow) level() int { return strings.Count(r.ID, ".") }
+
+// clusterRows lists the clusters, each before its children.
+func clusterRows(clusters []window.Cluster, parent *string) []clusterRow {
+	var rows []clusterRow
+	for i, c := range clusters {
+		id := strconv.Itoa(i + 1)
+		if parent != nil {
+			id = *parent + "." + id
+		}
+		rows = append(rows, clusterRow{
+			ID: id, Parent: parent, Label: c.Label, Headline: c.Headline.Headline(), Earliest: earliest(c.Items), Lang: c.Lang,
+			Terms: c.Words(), keyed: c.Terms, Links: c.Links, Query: c.Query, Articles: window.IDs(c.Items), Also: window.IDs(c.Also),
+		})
+		rows = append(rows, clusterRows(c.Children, &id)...)
+	}
+	return rows
+}
+
+// earliest returns the id of the first item that has a date, if any has.
+func earliest(items []*window.Item) string {
+	for _, it := range items {
+		if !it.Published.IsZero() {
+			return it.ID
+		}
+	}
+	return ""
+}
+
 func rubricRows(rubrics []*rubric.Rubric, parent *string) []clusterRow {
 	var rows []clusterRow
 	for _, r := range rubrics {
@@ -72,32 +131,4 @@ func rubricRows(rubrics []*rubric.Rubric, parent *string) []clusterRow {
 		rows = append(append(rows, row), rubricRows(r.Children, &r.ID)...)
 	}
 	return rows
-}
-
-func writeRubricTree(w io.Writer, rows []clusterRow) error {
-	table := terminal.NewTable(
-		terminal.Column{Title: "RUBRIC", Shrink: true},
-		terminal.Column{Title: "ARTICLES", Right: true},
-		terminal.Column{Title: "SEE ALSO", Shrink: true},
-		terminal.Column{Title: "TYPICAL HEADLINE", Shrink: true},
-	)
-	lastChild := map[string]string{}
-	for _, r := range rows {
-		if r.Parent != nil {
-			lastChild[*r.Parent] = r.ID
-		}
-	}
-	trunks := map[string]string{} // what stands to the left of a rubric's children
-	for _, r := range rows {
-		var branch string
-		if r.Parent != nil {
-			fork, onward := "├─ ", "│  "
-			if lastChild[*r.Parent] == r.ID {
-				fork, onward = "└─ ", "   "
-			}
-			branch, trunks[r.ID] = trunks[*r.Parent]+fork, trunks[*r.Parent]+onward
-		}
-		table.Row(branch+r.ID+" "+r.Label, strconv.Itoa(len(r.Articles)), strings.Join(r.SeeAlso, " "), r.Headline)
-	}
-	return table.Write(w)
 }
