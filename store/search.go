@@ -122,8 +122,8 @@ func (r *reader) bytes() []byte {
 type EventFilter struct {
 	Desk, Subject string
 	Types         []lineage.Type
-	Until         time.Time
-	Words         *Words // anywhere in the JSON
+	From, To      time.Time // To is excluded
+	Words         *Words    // anywhere in the JSON
 }
 
 // FindEvents yields the chosen events that lie beyond a position: after it, or
@@ -149,7 +149,7 @@ func (f EventFilter) takes(data []byte) bool {
 	desk, kind, subject, end := head.bytes(), head.bytes(), head.bytes(), head.time()
 	chosen := (f.Desk == "" || f.Desk == string(desk)) && (f.Subject == "" || f.Subject == string(subject)) &&
 		(len(f.Types) == 0 || slices.ContainsFunc(f.Types, func(t lineage.Type) bool { return string(t) == string(kind) })) &&
-		(f.Until.IsZero() || !end.After(f.Until))
+		!end.Before(f.From) && (f.To.IsZero() || end.Before(f.To))
 	if !chosen || f.Words == nil || len(f.Words.phrases) == 0 {
 		return chosen
 	}

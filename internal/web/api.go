@@ -115,26 +115,6 @@ func (s *Server) contents(r *http.Request) (newsroom.Contents, error) {
 	return s.rubrics.Read(r.Context(), q, top)
 }
 
-func (s *Server) sources(*http.Request) (health sources, err error) {
-	err = s.db.View(func(tx *store.Tx) error {
-		health = readSources(tx, s.settings.Desks())
-		return nil
-	})
-	return health, err
-}
-
-type outbox struct {
-	Hooks   []store.Sink    `json:"hooks"`
-	Refused []store.Refusal `json:"refused"`
-}
-
-func (s *Server) hooks(*http.Request) (o outbox, err error) {
-	if o.Hooks, err = s.db.Sinks(); err == nil {
-		o.Refused, err = s.db.Refusals()
-	}
-	return o, err
-}
-
 type settled struct {
 	Count int `json:"count"`
 }

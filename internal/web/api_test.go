@@ -16,6 +16,7 @@ import (
 	"github.com/trackerd/trackerd/internal/web/newsroom"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/stream"
 )
 
 func (s *site) topics(query string) string {
@@ -27,7 +28,7 @@ func TestTopicsAreSortedAndFiltered(t *testing.T) {
 	s := newSite(t, Settings{})
 	for query, want := range map[string]string{
 		"":                                 "strike launch attack vote",
-		"limit=2":                          "strike launch",
+		"limit=2&_=1":                      "strike launch",
 		"sort=newest":                      "launch attack vote strike",
 		"sort=RISING&limit=1":              "launch",
 		"desk=World":                       "vote",
@@ -57,6 +58,23 @@ func TestARow(t *testing.T) {
 	equal(t, "marks", fmt.Sprint(front.Topics[1].Marks), "[new]")
 	equal(t, "choices", fmt.Sprint(front.Desks, front.Langs, stamp(front.First) == hour(1)), "[news world] [en ru] true")
 	equal(t, "a link that is not http", front.Topics[2].URL, "")
+}
+
+func TestAStorysStartStaysAsTheWindowSlides(t *testing.T) {
+	s := newSite(t, Settings{})
+	before := get[newsroom.Front](s, "/api/v1/topics").Topics[0].Started
+	s.news.Close(17)
+	equal(t, "started", stamp(get[newsroom.Front](s, "/api/v1/topics").Topics[0].Started), stamp(before))
+}
+
+func TestTheFrontPageWarnsOfOutages(t *testing.T) {
+	s := newSite(t, Settings{})
+	contains(t, s.text("/"), "Desk world: commits are failing", "Desk world: Kafka is failing", "Hook pager is failing")
+	equal(t, "one bad feed in four", strings.Contains(s.text("/"), "feeds are failing"), false)
+	s.news.Journal.Note(stream.Batch{Feeds: []stream.FeedState{{Key: "good", Failures: 1}}})
+	s.news.Close(1)
+	contains(t, s.text("/"), "Desk news: 2 of 4 feeds are failing")
+	equal(t, "in the past", strings.Contains(s.text("/?at="+hour(2)), "failing"), false)
 }
 
 func TestADeskThatFellBehindShowsOnlyByName(t *testing.T) {
@@ -140,7 +158,7 @@ func TestEditing(t *testing.T) {
 
 	s.want(http.StatusOK, "PATCH /api/v1/topics/flood", `{"pinned":true}`)
 	equal(t, "a pin outlasts its story", list(get[newsroom.Front](s, "/api/v1/topics").Quiet, func(q newsroom.Quiet) string { return q.Label }), "river, flood")
-	contains(t, s.text("/"), "Pinned, and quiet", "Desk world: commits are failing")
+	contains(t, s.text("/"), "Pinned, and quiet")
 
 	s.want(http.StatusNotFound, "PATCH /api/v1/topics/nothing", `{}`)
 	for _, body := range []string{"", `{"pined":true}`, `{"muted":"yes"}`, `{"name":"` + strings.Repeat("x", 121) + `"}`, strings.Repeat(" ", largestBody) + "{}"} {
@@ -175,6 +193,7 @@ func TestBadParametersAreNamed(t *testing.T) {
 	for _, path := range []string{
 		"topics?at=soon", "topics?limit=0", "topics?limit=99999", "topics?sort=best", "topics?muted=perhaps", "topics?q=" + strings.Repeat("a", 201),
 		"articles?cursor=abc", "events?cursor=-1", "events?type=exploded", "events/stream?cursor=x", "rubrics?top=-1", "articles.csv?from=03/04/2026",
+		"topics?as_of=2026-03-10", "articles?tag=port", "events/stream?at=2026-03-10",
 	} {
 		_, query, _ := strings.Cut(path, "?")
 		name, _, _ := strings.Cut(query, "=")

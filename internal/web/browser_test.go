@@ -123,6 +123,11 @@ func storyGrows(b tab) {
 	b.await(`[$('#waiting').checkVisibility() && $('#waiting').textContent, $('.facts b').textContent]`, "Show 2 new articles,4")
 	b.click("#waiting")
 	b.await(`[$('#waiting').hidden, $('.facts b').textContent]`, "true,6")
+	b.launch.Join(b.strike)
+	b.news.Close(1)
+	b.await(`[location.pathname, $('#waiting').textContent]`, "/topics/launch,Show the story that this has joined")
+	b.click("#waiting")
+	b.await(`location.pathname`, "/topics/strike")
 }
 
 func hiddenTab(b tab) {

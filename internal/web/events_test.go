@@ -33,13 +33,14 @@ func TestEventsArePagedAsTheyWereSent(t *testing.T) {
 
 	for query, want := range map[string]string{
 		"type=emerged": "launch attack flood strike",
-		"type=trackerd.topic.surged,Emerged&limit=2": "strike launch",
-		"type=emerged&cursor=2":                      "strike",
-		"type=emerged&at=" + hour(1):                 "flood strike",
-		"topic=strike":                               "strike strike",
-		"q=river":                                    "flood",
-		"q=headline":                                 "", // a key of the JSON
-		"type=emerged&desk=world":                    "",
+		"type=trackerd.topic.surged,Emerged&limit=2":      "strike launch",
+		"type=emerged&cursor=2":                           "strike",
+		"type=emerged&at=" + hour(1):                      "flood strike",
+		"type=emerged&from=" + hour(7) + "&to=" + hour(8): "attack",
+		"topic=strike":                                    "strike strike",
+		"q=river":                                         "flood",
+		"q=headline":                                      "", // a key of the JSON
+		"type=emerged&desk=world":                         "",
 	} {
 		page := get[struct {
 			Events []lineage.Event `json:"events"`

@@ -27,7 +27,7 @@ type frontPage struct {
 	Axis    chart.Axis
 	Alerts  []newsroom.Alert
 	Found   newsroom.Articles
-	Running []Running
+	Outages []string
 }
 
 type row struct {
@@ -53,8 +53,12 @@ func (s *Server) frontPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	page.Running = s.settings.Desks()
-	defer s.rubrics.Expect()
+	if page.Live() {
+		if page.Outages, err = s.outages(r); err != nil {
+			return err
+		}
+		defer s.rubrics.Expect()
+	}
 	return s.render(w, r, http.StatusOK, "front", cmp.Or(q.Search, "Stories"), page)
 }
 

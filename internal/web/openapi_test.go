@@ -49,9 +49,9 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 			answered := false
 			for _, s := range []*site{scripted, clustered, empty} {
 				for _, id := range []string{"ferry", "flood", "nothing"} {
-					for _, query := range []string{"", "limit=1&hook=other", "q=dock&since=" + hour(1), "at=bad"} {
+					for _, query := range []string{"", "limit=1", "hook=other", "q=dock", "since=" + hour(1), "at=bad"} {
 						request := strings.Replace(route, "{id}", id, 1) + "?" + query
-						if strings.HasSuffix(path, "/stream") && query != "at=bad" {
+						if strings.HasSuffix(path, "/stream") && (query == "" || query == "q=dock") {
 							request = strings.Replace(request, "GET", "HEAD", 1) // it has no end
 						}
 						r := s.do(request, "{}", "Content-Type", "application/json")

@@ -33,10 +33,6 @@ func serveStatic(w http.ResponseWriter, r *http.Request) error {
 	return serveFile(w, r, "static/"+r.PathValue("name"))
 }
 
-func serveOpenAPI(w http.ResponseWriter, r *http.Request) error {
-	return serveFile(w, r, "openapi.json")
-}
-
 func serveFile(w http.ResponseWriter, r *http.Request, name string) error {
 	data, err := files.ReadFile(name)
 	if err != nil {

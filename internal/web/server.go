@@ -63,10 +63,11 @@ func New(db *store.Store, settings Settings) *Server {
 	mux.Handle("POST /signin", s.handle(s.signInPage))
 	mux.HandleFunc("POST /signout", signOut)
 	mux.Handle("GET /metrics", s.private(settings.Metrics))
-	for _, routes := range []map[string]handler{s.pageRoutes(), s.apiRoutes()} {
-		for pattern, h := range routes {
-			mux.Handle(pattern, s.private(s.handle(h)))
-		}
+	for pattern, h := range s.pageRoutes() {
+		mux.Handle(pattern, s.private(s.handle(h)))
+	}
+	for pattern, h := range s.apiRoutes() {
+		mux.Handle(pattern, s.private(s.handle(strict(h))))
 	}
 	mux.Handle("GET /", s.private(s.handle(func(_ http.ResponseWriter, r *http.Request) error {
 		return problem{http.StatusNotFound, "there is nothing at " + r.URL.Path + "; /openapi.json lists the API"}

@@ -2,6 +2,8 @@ package web
 
 import (
 	"cmp"
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -55,6 +57,52 @@ type Kafka struct {
 	Lag     int64           `json:"lag"` // records yet to be read
 	Error   string          `json:"error,omitempty"`
 	Offsets []stream.Offset `json:"offsets"`
+}
+
+func (s *Server) sources(*http.Request) (health sources, err error) {
+	err = s.db.View(func(tx *store.Tx) error {
+		health = readSources(tx, s.settings.Desks())
+		return nil
+	})
+	return health, err
+}
+
+type outbox struct {
+	Hooks   []store.Sink    `json:"hooks"`
+	Refused []store.Refusal `json:"refused"`
+}
+
+func (s *Server) hooks(*http.Request) (o outbox, err error) {
+	if o.Hooks, err = s.db.Sinks(); err == nil {
+		o.Refused, err = s.db.Refusals()
+	}
+	return o, err
+}
+
+// outages lists what would make a quiet front page, or a quiet hook, misleading.
+func (s *Server) outages(r *http.Request) (list []string, err error) {
+	health, err := s.sources(r)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range health.Desks {
+		if d.Trouble != "" {
+			list = append(list, fmt.Sprintf("Desk %s: %s", d.Name, d.Trouble))
+		}
+		if 3*d.Failing > len(d.Feeds) { // among many feeds, a few are always down
+			list = append(list, fmt.Sprintf("Desk %s: %d of %d feeds are failing", d.Name, d.Failing, len(d.Feeds)))
+		}
+		if d.Kafka != nil && d.Kafka.Error != "" {
+			list = append(list, fmt.Sprintf("Desk %s: Kafka is failing", d.Name))
+		}
+	}
+	hooks, err := s.db.Sinks()
+	for _, h := range hooks {
+		if !h.Retired && (!h.Failing.IsZero() || h.Refused > 0) {
+			list = append(list, fmt.Sprintf("Hook %s is failing", h.Name))
+		}
+	}
+	return list, err
 }
 
 // readSources returns the health of the running desks.

@@ -15,7 +15,10 @@ import (
 // ReadEvents returns up to q.Limit of the events that q asks for, and whether
 // there are more. A search looks at their labels, terms and headlines.
 func ReadEvents(tx *store.Tx, q Query) (entries []store.Entry, more bool, err error) {
-	filter := store.EventFilter{Subject: q.Topic, Types: q.Types, Until: q.At, Words: store.NewWords(q.Search)}
+	filter := store.EventFilter{Subject: q.Topic, Types: q.Types, From: q.From, To: q.at().Add(1), Words: store.NewWords(q.Search)}
+	if !q.To.IsZero() && q.To.Before(filter.To) {
+		filter.To = q.To
+	}
 	if q.Desk != "" {
 		desks, err := q.desks(tx)
 		if err != nil {

@@ -27,7 +27,7 @@ type life struct {
 func readLife(tx *store.Tx, q Query) (life, error) {
 	topic, ok := tx.ResolveAt(q.Topic, q.At)
 	if !ok {
-		return life{}, fmt.Errorf("%q: %w", q.Topic, store.ErrNoTopic)
+		return life{}, fmt.Errorf("%q: %w; check the id, or search for its words", q.Topic, store.ErrNoTopic)
 	}
 	d := topic.Desk
 	w, _ := d.Window(q.at())

@@ -32,12 +32,12 @@ type Query struct {
 	Since time.Time // only those that have grown since
 	Muted *bool
 
-	// For articles and rubrics.
+	// For articles, rubrics and events.
 	From, To time.Time
-	Before   store.Place
+	Topic    string
 
-	// For articles and events.
-	Topic string
+	// For articles.
+	Before store.Place
 
 	// For events.
 	Types    []lineage.Type

@@ -111,6 +111,12 @@ func newTopic(e edition, v store.Version, edit store.Edit, p pace) Topic {
 			}
 		}
 	}
+	// Its first report may have left the window since.
+	if first, ok := e.desk.Version(v.Number, v.Born); ok {
+		if it := e.desk.Item(first.Articles[0]); it != nil && it.Published.Before(t.Started) {
+			t.Started = it.Published
+		}
+	}
 	if last := e.desk.Item(slices.Max(v.Articles)); last != nil && last.FirstWindow.After(t.Grew) {
 		t.Grew = last.FirstWindow
 	}

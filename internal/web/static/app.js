@@ -21,9 +21,10 @@ async function load() {
   loading = new AbortController();
   try {
     const response = await fetch(location.href, {signal: loading.signal, headers: {Accept: 'text/html'}});
-    if (response.redirected) location.reload(); // signed out, or the topic has merged
     if (!response.ok) return null;
-    return new DOMParser().parseFromString(await response.text(), 'text/html');
+    const fresh = new DOMParser().parseFromString(await response.text(), 'text/html');
+    fresh.redirected = response.redirected; // signed out, or the topic has merged
+    return fresh;
   } catch {
     return null; // the connection's state is shown by the event stream
   }
@@ -32,7 +33,8 @@ async function load() {
 // show replaces the page's parts with fresh ones, and keeps the keyboard's place.
 function show(fresh) {
   if (!fresh) return;
-  if ($$('[data-part]', fresh).length !== $$('[data-part]').length) return location.reload(); // as after an empty page
+  const otherShape = $$('[data-part]', fresh).length !== $$('[data-part]').length; // as after an empty page
+  if (fresh.redirected || otherShape) return location.reload();
   const focus = document.activeElement.id, place = $$('.story').indexOf(document.activeElement.closest('.story'));
   for (const part of $$('[data-part]')) part.replaceWith(fresh.getElementById(part.id));
   (document.getElementById(focus) ?? $$('.story [data-stop]')[place])?.focus({preventScroll: true});
@@ -46,6 +48,7 @@ function show(fresh) {
 // reorder rows waits behind a button.
 function patch(fresh) {
   if (!fresh) return;
+  if (fresh.redirected) return $('.topic', fresh) ? offer('Show the story that this has joined') : show(fresh);
   if ($('.topic')) {
     const added = $('.topic', fresh).dataset.articles - $('.topic').dataset.articles;
     return offer(added > 0 && `Show ${added} new ${added === 1 ? 'article' : 'articles'}`);
@@ -104,7 +107,7 @@ function listen() {
   source.addEventListener('error', () => {
     setStatus('lost');
     // After an HTTP error, as from a proxy, the browser does not try again.
-    if (source.readyState === EventSource.CLOSED) setTimeout(() => load().then(listen), 5000);
+    if (source.readyState === EventSource.CLOSED) setTimeout(() => load().then(patch).then(listen), 5000);
   });
 }
 
