@@ -7,11 +7,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/window"
 )
 
-// A Graph is a topic's strongest links, and their terms. One is stored when a
-// topic appears, and each time it grows into a larger size class.
+// A Graph is a topic's strongest links, and their terms. Every link's strength
+// moves in every window, so one is stored only as needsGraph says.
 type Graph struct {
 	Terms []window.Term
 	Links []window.Link
@@ -40,6 +41,12 @@ func packGraph(c *window.Cluster) record {
 		}
 	}
 	return append(record(nil).texts(keys).texts(words), r...)
+}
+
+// needsGraph reports whether a topic has just appeared, grown into a larger size
+// class than its stored outline, surged or changed its terms.
+func needsGraph(t *lineage.Topic, stored *outline, end time.Time) bool {
+	return stored == nil || sizeClass(len(t.Items)) > sizeClass(stored.articles) || t.Surged.Equal(end) || t.Changed.Equal(end)
 }
 
 // sizeClass steps up with each factor of √2.

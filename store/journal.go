@@ -95,7 +95,7 @@ func (j *Journal) revise(end time.Time, topics []lineage.Topic) {
 		stored := before[t.Number]
 		delete(before, t.Number)
 		if j.scratch.pack(t); stored == nil || !stored.same(j.scratch) {
-			if stored == nil || sizeClass(len(t.Items)) > sizeClass(stored.articles) {
+			if needsGraph(t, stored, end) {
 				j.put(graphsBucket, numberKey(t.Number).time(end), packGraph(t.Cluster))
 			}
 			stored, j.scratch = j.scratch, cmp.Or(stored, new(outline))

@@ -122,6 +122,13 @@ func TestAStorysPageHasTheArticlesOfItsAlert(t *testing.T) {
 	contains(t, s.text("/topics/launch"), "Passing through")
 }
 
+func TestTheIslandFollowsAChangeOfTerms(t *testing.T) {
+	s := newSite(t, Settings{})
+	s.launch.Say("rocket", "inquiry").Changed = start.Add(9 * time.Hour)
+	s.news.Close(1)
+	equal(t, "linked term", get[newsroom.History](s, "/api/v1/topics/launch").Links[0].B, "inquiry")
+}
+
 func TestNoChildIsOlderThanItsParent(t *testing.T) {
 	s := newSite(t, Settings{})
 	s.strike.Parent = "launch" // as when it has been absorbed, and breaks out again
