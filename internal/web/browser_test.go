@@ -160,11 +160,18 @@ func keyboard(b tab) {
 	b.open("/?muted=true")
 	b.press("j\r")
 	b.await(`[location.pathname, $$('.island text').length, $$('.family li').length, $('details summary').textContent]`, "/topics/strike,3,3,2 copies")
+	b.click("details summary")
+	b.press("jjj")
+	b.await(`document.activeElement.textContent`, "Ferries halt in the harbour") // past the two copies
 	b.click("#rename")
 	b.press("Port pay\r")
 	b.await(`$('.kicker .label').textContent`, "Port pay")
 	b.press("m")
 	b.await(`$('[data-key=mute]').ariaPressed`, "false")
+
+	b.open("/rubrics")
+	b.press("j\r")
+	b.await(`new URLSearchParams(location.search).get('rubric')`, "1")
 }
 
 func timeTravel(b tab) {

@@ -29,11 +29,11 @@ func TestACaptionSitsWhereItsBandIsThick(t *testing.T) {
 		early[10+i], late[70+i] = 30, 20
 	}
 	faint[50] = 1
-	bands := Stream([]Series{{"early, story, of some length", early}, {"late and with a very long first term", late}, {"faint", faint}})
-	if c := bands[0].Wide; c.Text != "early, story, of some length" || math.Abs(c.X-20) > 3 || bands[0].Narrow.Text != "early, story" {
+	bands := Stream([]Series{{"early, story, of some length", early}, {"a long first term in it", late}, {"faint", faint}})
+	if c := bands[0].Wide; c.Lines[0] != "early, story, of some length" || math.Abs(c.X-20) > 3 || bands[0].Narrow.Lines[0] != "early, story" {
 		t.Errorf("early: %+v and %+v", c, bands[0].Narrow)
 	}
-	if math.Abs(bands[1].Wide.X-80) > 3 || !strings.HasSuffix(bands[1].Narrow.Text, "…") || bands[2].Wide.Text != "" {
+	if math.Abs(bands[1].Wide.X-80) > 3 || fmt.Sprintf("%q", bands[1].Narrow.Lines) != `["a long first" "term in it"]` || bands[2].Wide.Lines != nil {
 		t.Errorf("late: %+v and %+v, faint: %+v", bands[1].Wide, bands[1].Narrow, bands[2].Wide)
 	}
 }

@@ -22,8 +22,8 @@ type Band struct {
 
 // A Caption is as much of a label as fits inside its band, by its centre.
 type Caption struct {
-	Text string
-	X, Y float64
+	Lines []string // none, one or two
+	X, Y  float64
 }
 
 // Stream stacks series of one length, given largest first, into a stream
@@ -80,28 +80,38 @@ func outline(top, bottom []float64) string {
 	return string(p)
 }
 
-// caption finds the roomiest level stretch of a band, and drops the label's
-// last terms, and then words, until it fits there.
-func caption(label string, top, bottom []float64, width Screen) Caption {
-	const size = 11.5
-	for {
-		span := int(0.8*textWidth(label, size)/float64(width)*float64(len(top))) + 1 // its ends may graze an edge
-		var best Caption
-		room := size + 2
-		for x := span/8 + 1; x+span+span/8+1 < len(top); x++ {
-			high, low := slices.Max(top[x:x+span+1]), slices.Min(bottom[x:x+span+1])
-			if low-high > room {
-				room = low - high
-				best = Caption{label, round(spread(2*x+span, len(top)) / 2), round((high + low) / 2)}
-			}
-		}
-		switch term, word := strings.LastIndex(label, ", "), strings.LastIndex(label, " "); {
-		case best.Text != "", word < 0:
-			return best
-		case term >= 0:
-			label = label[:term]
-		default:
-			label = label[:word] + "…"
+// caption drops a label's last terms until it fits in a band. The first term
+// may then take two lines, or else lose its last words.
+func caption(label string, top, bottom []float64, screen Screen) Caption {
+	var wordings [][]string
+	terms := strings.Split(label, ", ")
+	for n := len(terms); n > 0; n-- {
+		wordings = append(wordings, []string{strings.Join(terms[:n], ", ")})
+	}
+	words := strings.Fields(terms[0])
+	if half := len(words) / 2; half > 0 {
+		wordings = append(wordings, []string{strings.Join(words[:half], " "), strings.Join(words[half:], " ")})
+	}
+	for n := len(words) - 1; n > 0; n-- {
+		wordings = append(wordings, []string{strings.Join(words[:n], " ") + "…"})
+	}
+	for _, lines := range wordings {
+		if c := fit(lines, top, bottom, screen); c.Lines != nil {
+			return c
 		}
 	}
+	return Caption{}
+}
+
+// fit puts lines in the roomiest level stretch of a band, if any is roomy enough.
+func fit(lines []string, top, bottom []float64, screen Screen) (best Caption) {
+	const size = 11.5
+	width := 0.8 * max(textWidth(lines[0], size), textWidth(lines[len(lines)-1], size)) // its ends may graze an edge
+	span, room := int(width/float64(screen)*float64(len(top)))+1, float64(len(lines))*(size+2)
+	for x := span/8 + 1; x+span+span/8+1 < len(top); x++ {
+		if high, low := slices.Max(top[x:x+span+1]), slices.Min(bottom[x:x+span+1]); low-high > room {
+			room, best = low-high, Caption{lines, round(spread(2*x+span, len(top)) / 2), round((high + low) / 2)}
+		}
+	}
+	return best
 }

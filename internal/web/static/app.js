@@ -169,8 +169,9 @@ function toggleTheme() {
 
 function step(by) {
   const stops = $$('[data-stop]').filter(stop => stop.checkVisibility());
-  const here = stops.findIndex(stop => stop.closest('li, summary').contains(document.activeElement));
-  stops[Math.max(0, Math.min(stops.length - 1, here + by))]?.focus();
+  const here = stops.findLastIndex(stop => (stop.closest('li') ?? stop).contains(document.activeElement));
+  const next = here < 0 ? stops.find(stop => stop.getBoundingClientRect().top > 0) : stops[here + by];
+  next?.focus();
 }
 
 const press = name => $(`[data-key="${name}"]`, document.activeElement.closest('.story') ?? $('.topic') ?? document.head)?.click();
