@@ -74,6 +74,17 @@ func (tx *Tx) Events(after uint64) iter.Seq[Entry] {
 	return entries(tx.bucket(eventsBucket).scan(append(numberKey(after), 0), nil))
 }
 
+// deskEvents is Events for one desk.
+func (tx *Tx) deskEvents(desk string, after uint64) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for e := range tx.Events(after) {
+			if e.Desk == desk && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
 // EventsBefore yields the events before a position, newest first.
 func (tx *Tx) EventsBefore(before uint64) iter.Seq[Entry] {
 	return entries(tx.bucket(eventsBucket).scanBack(nil, numberKey(before)))

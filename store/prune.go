@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/stream"
 )
 
 // pruneStep is the most history that one transaction deletes, which bounds its
@@ -17,7 +18,8 @@ var prunedKey = []byte("pruned")
 
 // Prune takes one step toward deleting a desk's history before the given time,
 // and reports whether there is more to do. It keeps the window in force then,
-// every article of that window, and every event that a sink has yet to send.
+// every article of that window or that a feed still lists, and every event that
+// a sink has yet to send.
 func (s *Store) Prune(desk string, before time.Time) (more bool, err error) {
 	err = s.update(func(tx *Tx) error {
 		d := tx.Desk(desk)
@@ -55,9 +57,16 @@ func (d *Desk) pruneWindows(cut time.Time) error {
 }
 
 func (d *Desk) pruneArticles(cut time.Time) error {
+	listed := map[stream.IDHash]bool{}
+	for _, feed := range d.Feeds() {
+		for _, id := range feed.Listed {
+			listed[id] = true
+		}
+	}
 	var numbers, ids, times [][]byte
 	for it := range d.indexed(d.bucket(timesBucket).scan(nil, timeKey(cut.Add(-d.Settings.Window.Length)))) {
-		if it.FirstWindow.Before(cut) { // an old article that came lately is kept as long as any other
+		// An old article that came lately is kept as long as any other.
+		if it.FirstWindow.Before(cut) && !listed[stream.HashID(it.ID)] {
 			numbers, ids = append(numbers, numberKey(it.Number)), append(ids, nameKey(it.ID))
 			times = append(times, timeKey(it.Published).number(it.Number))
 		}
@@ -106,7 +115,7 @@ func (d *Desk) pruneTopics(cut time.Time) error {
 func (d *Desk) pruneEvents(cut time.Time) error {
 	var positions, subjects [][]byte
 	needed := unsent(d.tx)
-	for e := range d.events() {
+	for e := range d.tx.deskEvents(d.Name, 0) {
 		if e.Position >= needed || !e.Time.Before(cut) {
 			break
 		}

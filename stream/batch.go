@@ -2,6 +2,7 @@ package stream
 
 import (
 	"context"
+	"hash/crc32"
 	"time"
 )
 
@@ -47,7 +48,14 @@ type FeedState struct {
 	Failures     int       `json:"failures,omitzero"` // in a row; zero when healthy
 	RetryAt      time.Time `json:"retry_at,omitzero"` // the server asked not to be polled before this
 	Sole         Sole      `json:"sole,omitzero"`
+	Listed       []IDHash  `json:"listed,omitempty"` // its items when last read, which retention keeps so that none returns as new
 }
+
+// An IDHash stands for an article's id where a rare false match does no harm.
+type IDHash uint32
+
+// HashID returns the same hash for an id in every process.
+func HashID(id string) IDHash { return IDHash(crc32.ChecksumIEEE([]byte(id))) }
 
 // Sole is the item of a feed that holds just one, whose next may take its link.
 type Sole struct {

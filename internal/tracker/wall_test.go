@@ -63,6 +63,27 @@ func TestDowntimeEndsWithAPollAndOneWindow(t *testing.T) {
 	})
 }
 
+func TestRetentionKeepsWhatAFeedStillLists(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		db, _ := storetest.Open(t, storetest.Path(t))
+		r := run(t, db, Desk{Settings: settings("news"), Feeds: 1, Retention: 6 * time.Hour})
+		undated := article("undated", time.Time{})
+		r.poll("feed", undated, article("dropped", time.Time{}))
+		listing := stream.Batch{Articles: []stream.Article{undated}, Feeds: []stream.FeedState{{Key: "feed", Listed: []stream.IDHash{stream.HashID(undated.ID)}}}}
+		r.deliver(listing)
+		sleep(15 * time.Hour)
+		r.deliver(listing) // as after a restart
+		if left := decode[stream.Article](storetest.Export(t, db, store.Articles)); len(left) != 1 || !left[0].Published.Equal(start) {
+			t.Errorf("%+v is stored, want the listed article as it first came", left)
+		}
+		r.poll("feed")
+		sleep(2 * time.Hour)
+		if left := storetest.Export(t, db, store.Articles); left != "" {
+			t.Errorf("%s is left, though no feed lists it", left)
+		}
+	})
+}
+
 func TestClockJumps(t *testing.T) {
 	const year = 365 * 24 * time.Hour
 	jumpy := func(name string, test func(t *testing.T, r running, set func(time.Duration)), want string) {

@@ -114,11 +114,11 @@ func readSources(tx *store.Tx, running []Running) (s sources) {
 			d.Kafka = &Kafka{r.Kafka.Lag, r.Kafka.Error, stored.Offsets()}
 		}
 		states := map[string]stream.FeedState{}
-		for _, state := range stored.Feeds() {
+		for _, state := range slices.Concat(r.Feeds, stored.Feeds()) { // a stored state wins
 			states[state.Key] = state
 		}
 		for _, configured := range r.Feeds {
-			f := newFeedHealth(cmp.Or(states[configured.Key], configured))
+			f := newFeedHealth(states[configured.Key])
 			if f.Failures > 0 {
 				d.Failing++
 			}

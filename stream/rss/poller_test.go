@@ -94,6 +94,9 @@ func TestPollerDeliversNewsWithItsETag(t *testing.T) {
 		feed.newest.Store(1)
 		last := d.after(2 * time.Second)
 		expect(last, `"1"`, "false")
+		if listed := last[0].Feeds[0].Listed; len(listed) != 3 || !slices.Contains(listed, stream.HashID(last[0].Articles[0].ID)) {
+			t.Errorf("the feed lists %v", listed)
+		}
 		if age := time.Since(last[0].Feeds[0].LastNewItem); age > 2*time.Second {
 			t.Errorf("the last new item is %v old", age)
 		}

@@ -133,6 +133,10 @@ func (w *watch) take(feed *Feed, now time.Time) (fresh []stream.Article) {
 	w.state.Title = feed.Title
 	if len(feed.Articles) > 0 { // a feed may be empty for a moment, while it is rebuilt
 		last, w.state.Sole = held, soleOf(feed)
+		w.state.Listed = make([]stream.IDHash, len(feed.Articles))
+		for i := range feed.Articles {
+			w.state.Listed[i] = stream.HashID(feed.Articles[i].ID)
+		}
 	}
 	w.held = last
 	return fresh
