@@ -24,7 +24,7 @@ type Tally struct {
 func (s *Store) Check() (tallies []Tally, err error) {
 	err = s.View(func(tx *Tx) error {
 		for _, d := range tx.Desks() {
-			c := checker{Desk: d, tally: Tally{Desk: d.Name, End: d.State.End}, members: map[uint64]bool{}}
+			c := checker{Desk: d, tally: Tally{Desk: d.Name, End: d.State.End}}
 			c.articles()
 			c.topics()
 			c.windows()
@@ -57,6 +57,10 @@ func (s *Store) checkPages() error {
 }
 
 func (tx *Tx) checkShared(tallies []Tally) {
+	// bbolt's own check believes the length that a page claims, and would fill the memory.
+	if pages := tx.bolt.Cursor().Bucket().Stats(); int64(pages.BranchAlloc+pages.LeafAlloc) > tx.bolt.Size() {
+		broken("its pages claim to be longer than the file")
+	}
 	var topics, events int
 	for _, t := range tallies {
 		topics, events = topics+t.Topics, events+t.Events
@@ -86,7 +90,7 @@ func (tx *Tx) checkShared(tallies []Tally) {
 type checker struct {
 	*Desk
 	tally   Tally
-	members map[uint64]bool // the articles that a window has admitted
+	members []bool // by article number: whether a window has admitted it
 }
 
 func (c *checker) require(holds bool, fault string, about uint64) {
@@ -103,6 +107,8 @@ func (c *checker) articles() {
 		c.require(c.Lookup(a.ID) == n, "the id index lacks article %d", n)
 		c.require(c.bucket(timesBucket).get(timeKey(a.Published).number(n)) != nil, "the time index lacks article %d", n)
 		c.require(a.FirstWindow.After(a.Published), "article %d may join a window from before its time", n)
+		c.require(n >= uint64(len(c.members)), "article %d is out of order", n)
+		c.members = append(c.members, make([]bool, n+1-uint64(len(c.members)))...)
 		if a.FirstWindow.After(c.State.End) {
 			waiting++
 			c.require(c.bucket(waitingBucket).get(timeKey(a.FirstWindow).number(n)) != nil, "no window will admit article %d", n)
@@ -129,7 +135,7 @@ func (c *checker) topics() {
 		c.Graph(n, c.State.End)
 		for v := range c.History(n) {
 			for _, member := range append(v.Articles, v.Also...) {
-				c.require(c.members[member], "topic %d has an article that is missing, or not yet admitted", n)
+				c.require(member < uint64(len(c.members)) && c.members[member], "topic %d has an article that is missing, or not yet admitted", n)
 			}
 		}
 	}
@@ -165,7 +171,7 @@ func (c *checker) windows() {
 func (c *checker) log() {
 	var last uint64
 	var at time.Time
-	for e := range c.events() {
+	for e := range c.tx.deskEvents(c.Name, 0) {
 		c.tally.Events++
 		event, err := e.Event()
 		c.require(err == nil && event.Type == e.Type && event.Subject == e.Subject && event.Time.Equal(e.Time), "event %d is unreadable", e.Position)

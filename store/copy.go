@@ -20,7 +20,7 @@ func (s *Store) Backup(w io.Writer) error {
 }
 
 // Save makes a private file at path from the Backup that backup writes. The
-// file appears only once it is whole, and never takes another's place.
+// file appears only once it has passed Check, and never takes another's place.
 func Save(path string, backup func(io.Writer) error) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists; name a new file, or remove that one", path)
@@ -30,10 +30,14 @@ func Save(path string, backup func(io.Writer) error) error {
 			return err
 		}
 		s, err := Open(temp.Name(), Read)
-		if err != nil {
-			return err
+		if err == nil {
+			_, err = s.Check()
+			err = errors.Join(err, s.Close())
 		}
-		return s.Close()
+		if err != nil {
+			return fmt.Errorf("%s was not made, since the copy fails its check: %w", path, err)
+		}
+		return nil
 	})
 }
 
@@ -45,6 +49,9 @@ func Compact(path string) error {
 		return err
 	}
 	defer s.Close()
+	if _, err := s.Check(); err != nil { // a copy of damaged pages would look sound
+		return err
+	}
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -47,6 +48,10 @@ func TestSaveLeavesNoBadCopy(t *testing.T) {
 	}
 	wantError(t, store.Save(filepath.Join(dir, "copy"), half(errors.New("the daemon stopped"))), "the daemon stopped")
 	wantError(t, store.Save(filepath.Join(dir, "copy"), half(nil)), "cut short")
+	wantError(t, store.Save(filepath.Join(dir, "copy"), func(w io.Writer) error {
+		_, err := w.Write(bytes.ReplaceAll(good, []byte(`"specversion"`), []byte(`?specversion"`)))
+		return err
+	}), "the copy fails its check")
 	wantError(t, store.Save(source, half(nil)), "exists")
 	if left := must(os.ReadDir(dir)); len(left) > 0 {
 		t.Errorf("%v is left", left)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 	"unicode/utf8"
 
@@ -47,45 +46,32 @@ func (s *Store) Export(w io.Writer, what Export) error {
 // exportEvents merges the desks' events, because the order in which desks
 // commit is a matter of chance.
 func (tx *Tx) exportEvents(out *bufio.Writer) error {
-	type head struct {
-		Entry
-		next func() (Entry, bool)
-	}
-	var heads []head
+	var heads []Entry // each desk's next event
 	for _, d := range tx.Desks() {
-		next, stop := iter.Pull(d.events())
-		defer stop()
-		if e, ok := next(); ok {
-			heads = append(heads, head{e, next})
+		if e, ok := tx.nextEvent(d.Name, 0); ok {
+			heads = append(heads, e)
 		}
 	}
 	for len(heads) > 0 {
-		i := 0
-		for other := range heads {
-			if heads[other].Time.Before(heads[i].Time) {
-				i = other
-			}
-		}
-		if _, err := out.Write(append(heads[i].JSON, '\n')); err != nil {
+		first := slices.MinFunc(heads, func(a, b Entry) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Desk, b.Desk)) })
+		if _, err := out.Write(append(first.JSON, '\n')); err != nil {
 			return err
 		}
-		var ok bool
-		if heads[i].Entry, ok = heads[i].next(); !ok {
-			heads = slices.Delete(heads, i, i+1)
+		heads = slices.DeleteFunc(heads, func(e Entry) bool { return e.Desk == first.Desk })
+		if e, ok := tx.nextEvent(first.Desk, first.Position); ok {
+			heads = append(heads, e)
 		}
 	}
 	return nil
 }
 
-// events yields the desk's events, oldest first.
-func (d *Desk) events() iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		for e := range d.tx.Events(0) {
-			if e.Desk == d.Name && !yield(e) {
-				return
-			}
-		}
+// nextEvent returns a desk's first event after a position. iter.Pull would read
+// on another stack, where guard cannot tell damage from a bug.
+func (tx *Tx) nextEvent(desk string, after uint64) (Entry, bool) {
+	for e := range tx.deskEvents(desk, after) {
+		return e, true
 	}
+	return Entry{}, false
 }
 
 func (tx *Tx) exportArticles(lines *jsontext.Encoder) error {

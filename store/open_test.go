@@ -3,6 +3,7 @@ package store_test
 import (
 	"bytes"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"os"
 	"runtime"
@@ -100,31 +101,42 @@ func TestAFileCutAnywhereIsRefused(t *testing.T) {
 	}
 }
 
-func TestAnOverwrittenPageIsAnErrorAndNoCrash(t *testing.T) {
+func TestADamagedPageIsAnErrorAndNoCrash(t *testing.T) {
 	source, path := filled(t), storetest.Path(t)
 	must(0, store.Compact(source)) // so that nearly every page is in use
-	good, dice, page := must(os.ReadFile(source)), rand.NewChaCha8([32]byte{}), os.Getpagesize()
-	var found int
-	for at := 2 * page; at < len(bytes.TrimRight(good, "\x00")); at += 3 * page {
-		bad := bytes.Clone(good)
-		if clear(bad[at : at+page]); at/page%2 == 0 {
-			must(dice.Read(bad[at : at+page]))
+	good, dice, size := must(os.ReadFile(source)), rand.NewChaCha8([32]byte{}), os.Getpagesize()
+	for name, spoil := range map[string]func(page []byte){
+		"zeroed":      func(page []byte) { clear(page) },
+		"overwritten": func(page []byte) { must(dice.Read(page)) },
+		"endless":     func(page []byte) { page[15] |= 0x40 }, // in its count of overflow pages
+	} {
+		var found int
+		for at := 2 * size; at < len(bytes.TrimRight(good, "\x00")); at += 2 * size {
+			bad := bytes.Clone(good)
+			spoil(bad[at : at+size])
+			write(path, bad)
+			if err := readAll(path); errors.Is(err, store.ErrDamaged) {
+				found++
+				if err := store.Compact(path); !errors.Is(err, store.ErrDamaged) {
+					t.Errorf("%s page %d: compacting gave %v", name, at/size, err)
+				}
+			} else if err != nil {
+				t.Errorf("%s page %d: %v", name, at/size, err)
+			}
 		}
-		write(path, bad)
-		db, err := store.Open(path, store.Read)
-		if err == nil {
-			_, err = db.Check()
-			must(0, db.Close())
-		}
-		if errors.Is(err, store.ErrDamaged) {
-			found++
-		} else if err != nil {
-			t.Errorf("page %d: %v", at/page, err)
+		if found == 0 {
+			t.Errorf("no %s page was found", name)
 		}
 	}
-	if found == 0 {
-		t.Error("no damage was found")
+}
+
+func readAll(path string) error {
+	db, err := store.Open(path, store.Read)
+	if err != nil {
+		return err
 	}
+	_, err = db.Check()
+	return errors.Join(err, db.Export(io.Discard, store.Events), db.Export(io.Discard, store.Articles), db.Close())
 }
 
 func TestACallersBugIsNotCalledDamage(t *testing.T) {
