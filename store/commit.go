@@ -31,6 +31,9 @@ func (s *Store) Commit(journals ...*Journal) error {
 	if err != nil {
 		return s.unwritable(err)
 	}
+	if slices.ContainsFunc(journals, func(j *Journal) bool { return j.writes[windowsBucket] != nil }) {
+		s.release() // once a window is often enough
+	}
 	for _, j := range journals {
 		j.reset()
 	}

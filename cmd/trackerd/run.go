@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -103,6 +104,10 @@ func runDaemon(cmd *cobra.Command, c *configFlags, isDemo bool) error {
 	settings, err := c.read()
 	if err != nil {
 		return err
+	}
+	if os.Getenv("GOGC") == "" {
+		// A daemon is sized by its peak, and most of its heap has no pointers to follow.
+		debug.SetGCPercent(40)
 	}
 	show := !isDemo && c.onlyNamesDatabase()
 	var reloads <-chan daemon.Reload
