@@ -27,8 +27,8 @@ func (s *Store) Resume(settings lineage.Settings) (m Memory, j *Journal, err err
 		d := tx.Desk(settings.Desk)
 		if was := d.Settings.Window; (d.Accepted > 0 || d.State.Sequence > 0) && was != settings.Window {
 			return fmt.Errorf("%s: desk %q was begun with %s, and cannot go on with %s; "+
-				"keep the old settings, or rebuild into a new file: trackerd export articles --db %[1]s | trackerd replay - --db NEW %[4]s",
-				s.path, d.Name, flags(was, settings.Window), flags(settings.Window, was))
+				"keep the old settings, or rebuild into a new file, adding your --config if you have one: trackerd export articles --db %[1]s | trackerd replay --db NEW %[5]s",
+				s.path, d.Name, flags(was, settings.Window), flags(settings.Window, was), flags(settings.Window, window.Defaults()))
 		}
 		m, j = d.memory(), d.journal(settings)
 		return nil

@@ -19,29 +19,24 @@ var backupTask = remote.Task[struct{}]{
 }
 
 func newBackupCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	return onDatabase(&cobra.Command{
 		Use:   "backup FILE",
 		Short: "Copy a database, even while a daemon runs on it",
 		Long: `Backup copies the database as of one commit to a new file, or for "-" to
-standard output. The copy is itself a database: to restore it, stop the daemon
-and put the copy in the place of the file.`,
+standard output. A file appears only once it has passed check. The copy is
+itself a database: to restore it, stop the daemon and put it in the file's place.`,
 		Example: `  trackerd backup --db trackerd.db monday.db
   trackerd backup --config trackerd.yaml - | gzip > monday.db.gz`,
+	}, runBackup)
+}
+
+func runBackup(cmd *cobra.Command, path string, args []string) error {
+	if len(args) != 1 || args[0] == "-" && term.IsTerminal(int(os.Stdout.Fd())) {
+		return errors.New("name one new file for the copy; --db names the database")
 	}
-	flags := addConfigFlags(cmd.Flags())
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 || args[0] == "-" && term.IsTerminal(int(os.Stdout.Fd())) {
-			return errors.New("name one new file for the copy; --db names the database")
-		}
-		cfg, err := flags.load(cmd.Flags())
-		if err != nil {
-			return err
-		}
-		backup := func(w io.Writer) error { return backupTask.Run(cmd.Context(), cfg.DB, struct{}{}, w) }
-		if args[0] == "-" {
-			return backup(cmd.OutOrStdout())
-		}
-		return store.Save(args[0], backup)
+	backup := func(w io.Writer) error { return backupTask.Run(cmd.Context(), path, struct{}{}, w) }
+	if args[0] == "-" {
+		return backup(cmd.OutOrStdout())
 	}
-	return cmd
+	return store.Save(args[0], backup)
 }

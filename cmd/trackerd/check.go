@@ -19,7 +19,7 @@ var checkQuery = remote.Query[struct{}, []store.Tally]{
 }
 
 func newCheckCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	return onDatabase(&cobra.Command{
 		Use:   "check",
 		Short: "Read a whole database, and verify its invariants",
 		Long: `Check reads every record and page, and verifies that the indexes, windows,
@@ -27,32 +27,27 @@ topics and events agree. It changes nothing, and works while a daemon runs.
 The exit status is 1 if the database is damaged.`,
 		Example: "  trackerd check --db monday.db",
 		Args:    cobra.NoArgs,
-	}
-	flags := addConfigFlags(cmd.Flags())
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		cfg, err := flags.load(cmd.Flags())
-		if err != nil {
-			return err
-		}
-		tallies, err := checkQuery.Run(cmd.Context(), cfg.DB, struct{}{})
-		if err != nil {
-			return err
-		}
-		count := func(title string) terminal.Column { return terminal.Column{Title: title, Right: true} }
-		table := terminal.NewTable(terminal.Column{Title: "DESK", Shrink: true},
-			count("ARTICLES"), count("REJECTS"), count("WINDOWS"), count("TOPICS"), count("EVENTS"), terminal.Column{Title: "LAST WINDOW"})
-		for _, t := range tallies {
-			last := "none"
-			if !t.End.IsZero() {
-				last = t.End.Format(time.RFC3339)
-			}
-			table.Row(t.Desk, strconv.Itoa(t.Articles), strconv.Itoa(t.Rejects), strconv.Itoa(t.Windows), strconv.Itoa(t.Topics), strconv.Itoa(t.Events), last)
-		}
-		if err := table.Write(cmd.OutOrStdout()); err != nil {
-			return err
-		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), "ok")
+	}, runCheck)
+}
+
+func runCheck(cmd *cobra.Command, path string, _ []string) error {
+	tallies, err := checkQuery.Run(cmd.Context(), path, struct{}{})
+	if err != nil {
 		return err
 	}
-	return cmd
+	count := func(title string) terminal.Column { return terminal.Column{Title: title, Right: true} }
+	table := terminal.NewTable(terminal.Column{Title: "DESK", Shrink: true},
+		count("ARTICLES"), count("REJECTS"), count("WINDOWS"), count("TOPICS"), count("EVENTS"), terminal.Column{Title: "LAST WINDOW"})
+	for _, t := range tallies {
+		last := "none"
+		if !t.End.IsZero() {
+			last = t.End.Format(time.RFC3339)
+		}
+		table.Row(t.Desk, strconv.Itoa(t.Articles), strconv.Itoa(t.Rejects), strconv.Itoa(t.Windows), strconv.Itoa(t.Topics), strconv.Itoa(t.Events), last)
+	}
+	if err := table.Write(cmd.OutOrStdout()); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), "ok")
+	return err
 }

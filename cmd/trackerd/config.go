@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/trackerd/trackerd/internal/config"
@@ -29,6 +30,19 @@ func addConfigFlags(flags *pflag.FlagSet) *configFlags {
 	flags.StringVarP(&c.path, "config", "c", "", "the config `file`")
 	flags.StringVar(&c.DB, "db", "", "the database `file` (default "+config.DefaultDB+")")
 	return c
+}
+
+// onDatabase makes cmd run on the database that --db or --config names.
+func onDatabase(cmd *cobra.Command, run func(cmd *cobra.Command, path string, args []string) error) *cobra.Command {
+	flags := addConfigFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		cfg, err := flags.load(cmd.Flags())
+		if err != nil {
+			return err
+		}
+		return run(cmd, cfg.DB, args)
+	}
+	return cmd
 }
 
 // load reads the config. Flags override variables, which override the file.

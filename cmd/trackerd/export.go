@@ -20,7 +20,7 @@ var exportTask = remote.Task[store.Export]{
 }
 
 func newExportCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	return onDatabase(&cobra.Command{
 		Use:   "export events|articles|rejects",
 		Short: "Print what a database holds, as JSON Lines",
 		Long: `Export prints the events as they were sent, the articles with all that a replay
@@ -29,21 +29,16 @@ with the reason. It works while a daemon runs on the database.`,
 		Example: `  trackerd export events --db trackerd.db
   trackerd export articles --db trackerd.db | gzip > articles.jsonl.gz`,
 		ValidArgs: []string{string(store.Events), string(store.Articles), string(store.Rejects)},
+	}, runExport)
+}
+
+func runExport(cmd *cobra.Command, path string, args []string) error {
+	if len(args) != 1 {
+		return errors.New("say what to export: events, articles or rejects")
 	}
-	flags := addConfigFlags(cmd.Flags())
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return errors.New("say what to export: events, articles or rejects")
-		}
-		what, err := config.Choose(args[0], store.Exports()...)
-		if err != nil {
-			return err
-		}
-		cfg, err := flags.load(cmd.Flags())
-		if err != nil {
-			return err
-		}
-		return exportTask.Run(cmd.Context(), cfg.DB, what, cmd.OutOrStdout())
+	what, err := config.Choose(args[0], store.Exports()...)
+	if err != nil {
+		return err
 	}
-	return cmd
+	return exportTask.Run(cmd.Context(), path, what, cmd.OutOrStdout())
 }

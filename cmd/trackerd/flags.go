@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/trackerd/trackerd/internal/config"
+	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window"
 	"github.com/trackerd/trackerd/window/island"
 )
@@ -35,6 +37,16 @@ func addMethodFlags(flags *pflag.FlagSet, s *window.Settings, further ...window.
 
 // duration returns a flag value that also takes days and weeks, as in 7d.
 func duration(d *time.Duration) pflag.Value { return (*config.Duration)(d) }
+
+// setTime returns what sets a flag that takes a time in any of its spellings.
+func setTime(t *time.Time) func(string) error {
+	return func(text string) (err error) {
+		if *t, err = stream.ParseDate(text); err == nil && t.IsZero() {
+			err = errors.New("give a time that news could have, such as 2026-03-10T09:30:00Z")
+		}
+		return err
+	}
+}
 
 // optional returns a duration flag that leaves *d nil unless it is set.
 func optional(d **time.Duration) pflag.Value { return optionalDuration{new(config.Duration), d} }

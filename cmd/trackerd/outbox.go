@@ -31,29 +31,24 @@ var outboxQuery = remote.Query[struct{}, outbox]{
 }
 
 func newHooksListCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	return onDatabase(&cobra.Command{
 		Use:     "list",
 		Short:   "Show each hook's health, and the deliveries that were refused",
 		Example: "  trackerd hooks list --db trackerd.db",
 		Args:    cobra.NoArgs,
+	}, runHooksList)
+}
+
+func runHooksList(cmd *cobra.Command, path string, _ []string) error {
+	o, err := outboxQuery.Run(cmd.Context(), path, struct{}{})
+	if err != nil {
+		return err
 	}
-	flags := addConfigFlags(cmd.Flags())
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		cfg, err := flags.load(cmd.Flags())
-		if err != nil {
-			return err
-		}
-		o, err := outboxQuery.Run(cmd.Context(), cfg.DB, struct{}{})
-		if err != nil {
-			return err
-		}
-		if len(o.Hooks) == 0 {
-			cmd.PrintErrln("No hook has run on this database; give trackerd run one with --hook or --config.")
-			return nil
-		}
-		return errors.Join(printSinks(cmd.OutOrStdout(), o.Hooks), printRefusals(cmd.OutOrStdout(), o.Refused))
+	if len(o.Hooks) == 0 {
+		cmd.PrintErrln("No hook has run on this database; give trackerd run one with --hook or --config.")
+		return nil
 	}
-	return cmd
+	return errors.Join(printSinks(cmd.OutOrStdout(), o.Hooks), printRefusals(cmd.OutOrStdout(), o.Refused))
 }
 
 func printSinks(w io.Writer, sinks []store.Sink) error {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -49,12 +50,7 @@ goes on when later articles have been added. Its output is always whole.`,
 	flags.StringVar(&r.desk, "desk", "", "the `name` of the desk for articles that name none, whose fields say how to read them")
 	flags.StringVar(&r.db, "db", "", "store everything in this `file`, or resume from it")
 	flags.StringVar(&r.Snapshots, "snapshots", "", "write each window's topics to this `file`")
-	flags.Func("until", "close every window up to this `time`, and none after it", func(text string) (err error) {
-		if r.Until, err = stream.ParseDate(text); err == nil && r.Until.IsZero() {
-			err = errors.New("give a time, such as 2026-03-10T09:30:00Z")
-		}
-		return err
-	})
+	flags.Func("until", "close every window up to this `time`, and none after it", setTime(&r.Until))
 	r.overrides.Window = overrideWindow(flags)
 	r.addFlags(flags)
 	return cmd
@@ -83,6 +79,9 @@ func (r *replayCommand) run(cmd *cobra.Command, names []string) (err error) {
 		return err
 	}
 	if r.db != "" {
+		if err := r.refuseFuture(articles); err != nil {
+			return err
+		}
 		if r.Store, err = store.Open(r.db, store.Write); err != nil {
 			return err
 		}
@@ -114,9 +113,21 @@ func (r *replayCommand) dated(cmd *cobra.Command, articles []stream.Article) ([]
 			"name their column with --field published=NAME, or use trackerd cluster, which needs none")
 	}
 	r.faults += all - len(articles)
-	cmd.PrintErrf("trackerd: articles left out for having no date: %d, the first being %.80q (%.60q)\n",
+	cmd.PrintErrf("trackerd: articles left out for having no usable date: %d, the first being %.80q (%.60q)\n",
 		all-len(articles), first.ID, cmp.Or(first.Title, first.Body))
 	return articles, nil
+}
+
+// refuseFuture keeps one wrong date from closing a database's windows far ahead
+// of the clock, since they are never reopened. An export names its own windows.
+func (r *replayCommand) refuseFuture(articles []stream.Article) error {
+	tomorrow := time.Now().Add(24 * time.Hour) // allows for a wrong time zone
+	i := slices.IndexFunc(articles, func(a stream.Article) bool { return a.FirstWindow.IsZero() && a.Available().After(tomorrow) })
+	if i < 0 || !r.Until.IsZero() {
+		return nil
+	}
+	return fmt.Errorf("article %.80q is dated %s, and a database with windows closed up to then could take no news before it; "+
+		"correct the date, or say where to stop with --until", articles[i].ID, articles[i].Available().Format(time.RFC3339))
 }
 
 // assignDesks gives each article a desk, and returns the desks' settings.

@@ -17,7 +17,6 @@ import (
 	"github.com/trackerd/trackerd/internal/terminal"
 	"github.com/trackerd/trackerd/internal/web/newsroom"
 	"github.com/trackerd/trackerd/store"
-	"github.com/trackerd/trackerd/stream"
 )
 
 var (
@@ -64,12 +63,7 @@ func explain[T any](cmd *cobra.Command, q *newsroom.Query, query remote.Query[ne
 	flags := cmd.Flags()
 	c := addConfigFlags(flags)
 	asJSON := flags.Bool("json", false, "print JSON, as the API does")
-	flags.Func("at", "look at the last window that had ended by this `time`, in UTC unless it names a zone", func(text string) (err error) {
-		if q.At, err = stream.ParseDate(text); err == nil && q.At.IsZero() {
-			err = errors.New("give a time, such as 2026-03-10T09:30:00Z")
-		}
-		return err
-	})
+	flags.Func("at", "look at the last window that had ended by this `time`, in UTC unless it names a zone", setTime(&q.At))
 	return func() error {
 		cfg, err := c.load(flags)
 		if err != nil {

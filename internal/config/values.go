@@ -83,6 +83,8 @@ func CheckWindow(s window.Settings) error {
 	switch {
 	case s.Hop < time.Second || s.Hop%time.Second != 0:
 		return errors.New("the hop must be a whole number of seconds, at least 1s")
+	case s.Length > 3653*24*time.Hour: // sums of much longer durations overflow
+		return errors.New("the window must be at most 10 years")
 	case s.Length < s.Hop:
 		return fmt.Errorf("a window of %s is shorter than its hop of %s, so articles would fall between windows; shorten the hop",
 			(*Duration)(&s.Length), (*Duration)(&s.Hop))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -46,6 +47,9 @@ type snapshots struct {
 // openSnapshots opens the file after the lines of the windows that the desks
 // have stored. The store lacks the links to write those lines again.
 func openSnapshots(path string, desks []*plannedDesk) (*snapshots, error) {
+	if holdsOtherData(path) {
+		return nil, fmt.Errorf("%s holds something other than snapshots, and would be overwritten; name a new file with --snapshots", path)
+	}
 	var stored int
 	for _, d := range desks {
 		stored += d.stored
@@ -64,6 +68,22 @@ func openSnapshots(path string, desks []*plannedDesk) (*snapshots, error) {
 	}
 	out := bufio.NewWriterSize(file, 1<<16)
 	return &snapshots{file, out, jsontext.NewEncoder(out, jsontext.AllowInvalidUTF8(true))}, nil
+}
+
+// holdsOtherData reports whether path is a file, such as the input or the
+// database, that does not begin as a snapshot does.
+func holdsOtherData(path string) bool {
+	const opening = `{"end":"`
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false // opening it to write will say why
+	}
+	defer file.Close()
+	head, _ := bufio.NewReader(file).Peek(len(opening))
+	return !strings.HasPrefix(opening, string(head))
 }
 
 // keepLines cuts a file after its first n lines.
