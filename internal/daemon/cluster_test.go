@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/trackerd/trackerd/internal/kafkatest"
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/stream"
 )
 
@@ -50,7 +51,7 @@ func TestDaemonsShareAConfigAndACluster(t *testing.T) {
 	machines := map[*machine][]string{}
 	var daemons []*process
 	for i, desk := range []string{"world", "markets"} {
-		m, articles := newMachine(t, config), newAuthor(uint64(i)).wire(epoch, 48)
+		m, articles := newMachine(t, config), newstest.NewWriter(uint64(i)).Wire(epoch, 48)
 		daemons = append(daemons, m.run("--desk", desk))
 		b.Write(desk, 0, records(t, articles)...)
 		machines[m] = expect(m, desk, articles)
@@ -72,7 +73,7 @@ func TestALostMachineIsReplacedFromItsBackup(t *testing.T) {
 	t.Parallel()
 	b, config := twoDesks(t)
 	lost, spare := newMachine(t, config), newMachine(t, config)
-	articles, sent := newAuthor(1).wire(epoch, 72), 0
+	articles, sent := newstest.NewWriter(1).Wire(epoch, 72), 0
 	feed := func(upTo int) []string {
 		b.Write("world", 0, records(t, articles[sent:upTo])...)
 		sent = upTo

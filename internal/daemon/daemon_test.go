@@ -14,7 +14,8 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/trackerd/trackerd/internal/config"
-	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/internal/newstest"
+	"github.com/trackerd/trackerd/internal/storetest"
 )
 
 // A local daemon runs in the test's own process, until the test ends.
@@ -70,9 +71,9 @@ func requireText(t *testing.T, text, want string) {
 
 func TestReloadChangesSourcesAndHooks(t *testing.T) {
 	t.Parallel()
-	room, author := newNewsroom(t), newAuthor(1)
+	room, author := newNewsroom(t), newstest.NewWriter(1)
 	for feed, articles := range map[string]int{"a": 200, "b": 20, "c": 3, "d": 4} {
-		room.publish(feed, author.noise(time.Now(), articles))
+		room.publish(feed, author.Noise(time.Now(), articles))
 	}
 	at := strings.NewReplacer("@", room.URL).Replace
 	l := startLocal(t, at("desks: {world: {feeds: @/feed/a}, kept: {feeds: @/feed/c}, dropped: {feeds: @/feed/c}}\nhooks: {name: old, url: @/hook/old}"))
@@ -87,7 +88,7 @@ func TestReloadChangesSourcesAndHooks(t *testing.T) {
 		t.Errorf("the metrics still have %s", gone)
 	}
 
-	room.publish("b", author.story(time.Now()))
+	room.publish("b", author.Story(time.Now()))
 	eventually(t, "the new hook is called", func() bool { return len(room.posts("new")) > 0 })
 	if posts := room.posts("old"); len(posts) > 0 {
 		t.Errorf("the old hook got %s", posts)
@@ -96,8 +97,8 @@ func TestReloadChangesSourcesAndHooks(t *testing.T) {
 
 func TestABadConfigLeavesTheOldOneRunning(t *testing.T) {
 	t.Parallel()
-	room, author := newNewsroom(t), newAuthor(1)
-	room.publish("a", author.noise(time.Now(), 1))
+	room, author := newNewsroom(t), newstest.NewWriter(1)
+	room.publish("a", author.Noise(time.Now(), 1))
 	good := "feeds: " + room.URL + "/feed/a\n"
 	l := startLocal(t, good)
 	awaitMetric(t, l.url, `articles_total{desk="news"} 1`)
@@ -112,7 +113,7 @@ func TestABadConfigLeavesTheOldOneRunning(t *testing.T) {
 		requireText(t, outcome, why)
 	}
 	awaitMetric(t, l.url, "config_reload_failed 1")
-	room.publish("a", author.noise(time.Now(), 1))
+	room.publish("a", author.Noise(time.Now(), 1))
 	awaitMetric(t, l.url, `articles_total{desk="news"} 2`)
 	l.reload(good)
 	awaitMetric(t, l.url, "config_reload_failed 0")
@@ -122,7 +123,7 @@ func TestMetricsAreDocumentedAndHoldNoSecret(t *testing.T) {
 	t.Parallel()
 	room, b := newNewsroom(t), startKafka(t, map[string]int32{"wire": 1, "events": 1})
 	room.publish("a", nil)
-	b.Write("wire", 0, append(records(t, newAuthor(1).noise(epoch, 2)), "{not an article")...)
+	b.Write("wire", 0, append(records(t, newstest.NewWriter(1).Noise(epoch, 2)), "{not an article")...)
 	l := startLocal(t, fmt.Sprintf(`
 feeds: ["%[1]s/feed/a?key=hunter2", "%[1]s/feed/a?key=hunter3", "%[1]s/feed/none"]
 hooks: {url: %[1]s/hook/hunter2}
@@ -156,9 +157,7 @@ kafka: {in: wire, out: events, brokers: "%s"}`, room.URL, b.ListenAddrs()[0]))
 }
 
 func TestHealthTurnsBadWhenWindowsStopClosing(t *testing.T) {
-	db, err := store.Open(filepath.Join(t.TempDir(), "test.db"), store.Write)
-	must(t, err)
-	defer db.Close()
+	db, _ := storetest.Open(t, storetest.Path(t))
 	c, err := config.Load("", config.Overrides{Feeds: []string{"http://never-polled.example"}})
 	must(t, err)
 	d := &daemon{Options: Options{Log: zap.NewNop()}, db: db}

@@ -4,12 +4,14 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/trackerd/trackerd/internal/newstest"
 )
 
 func TestWithNoSourcesItOnlyShowsADatabase(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, "hop: 1h")
-	want := m.replay(records(t, newAuthor(1).wire(time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC), 24)), "--db", "trackerd.db")
+	want := m.replay(records(t, newstest.NewWriter(1).Wire(time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC), 24)), "--db", "trackerd.db")
 
 	p := m.start("--db", "trackerd.db")
 	url := p.url()

@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/trackerd/trackerd/internal/newstest"
 )
 
 func TestHangupReloads(t *testing.T) {
 	t.Parallel()
 	room := newNewsroom(t)
-	room.publish("a", newAuthor(1).noise(time.Now(), 5))
+	room.publish("a", newstest.NewWriter(1).Noise(time.Now(), 5))
 	m := newMachine(t, "feeds: "+room.URL+"/feed/none")
 	p := m.run()
 	url := p.url()
@@ -43,7 +45,7 @@ func TestHealthFollowsTheDisk(t *testing.T) {
 	var limit unix.Rlimit
 	must(t, unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, nil, &limit))
 	must(t, unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Max: limit.Max}, nil))
-	room.publish("a", newAuthor(1).noise(time.Now(), 5))
+	room.publish("a", newstest.NewWriter(1).Noise(time.Now(), 5))
 	awaitHealth("commits are failing")
 
 	must(t, unix.Prlimit(p.Process.Pid, unix.RLIMIT_FSIZE, &limit, nil))

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,9 +14,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"go.uber.org/zap"
 
+	"github.com/trackerd/trackerd/internal/newstest"
+	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/lineage"
-	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window"
 )
@@ -47,18 +47,18 @@ func TestSoakKills(t *testing.T) {
 		b         = startKafka(t, map[string]int32{"wire": 3, "tips": 1, "events": 2})
 		room      = newNewsroom(t)
 		m         = newMachine(t, fmt.Sprintf(soakConfig, strings.Join(b.ListenAddrs(), ","), room.URL))
-		author    = newAuthor(*seed)
+		author    = newstest.NewWriter(*seed)
 		moments   = rand.New(rand.NewPCG(*seed, 1))
 		faults    = rand.New(rand.NewPCG(*seed, 2))
 		published []stream.Article
 	)
 	room.setRefusal(func() bool { return faults.IntN(3) == 0 })
 	publish := func(round int) {
-		live := slices.Concat(author.story(time.Now()), author.noise(time.Now(), 30))
+		live := slices.Concat(author.Story(time.Now()), author.Noise(time.Now(), 30))
 		room.publish("0", live[:3])
 		room.publish("1", live[2:20]) // one article comes through both
 		b.Write("tips", 0, records(t, live[20:])...)
-		wire := author.wire(epoch.Add(time.Duration(12*round)*time.Hour), 12)
+		wire := author.Wire(epoch.Add(time.Duration(12*round)*time.Hour), 12)
 		for partition := range 3 {
 			var share []stream.Article
 			for i := partition; i < len(wire); i += 3 {
@@ -119,10 +119,8 @@ func links(t *testing.T, articles []string) (urls []string) {
 
 // It is not parallel, since it weighs the whole heap.
 func TestSoakMemory(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "soak.db")
-	db, err := store.Open(path, store.Write)
-	must(t, err)
-	t.Cleanup(func() { must(t, db.Close()) })
+	path := storetest.Path(t)
+	db, _ := storetest.Open(t, path)
 	settings := lineage.Settings{Desk: "wire", Window: window.Defaults()}
 	settings.Window.Hop = 3 * time.Hour
 	tr, err := tracker.New(db, zap.NewNop(), tracker.Desk{Settings: settings})
@@ -131,10 +129,10 @@ func TestSoakMemory(t *testing.T) {
 	go func() { stopped <- tr.Run(t.Context()) }()
 	t.Cleanup(func() { must(t, <-stopped) })
 
-	author, peaks := newAuthor(*seed), make([]uint64, 4)
+	author, peaks := newstest.NewWriter(*seed), make([]uint64, 4)
 	for day := range *days {
 		from := epoch.AddDate(0, 0, day)
-		must(t, tr.Deliver(t.Context(), stream.Batch{Articles: author.wire(from, 24), Clock: from.AddDate(0, 0, 1)}))
+		must(t, tr.Deliver(t.Context(), stream.Batch{Articles: author.Wire(from, 24), Clock: from.AddDate(0, 0, 1)}))
 		var heap runtime.MemStats
 		runtime.GC()
 		runtime.GC() // pools keep their contents through one

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"go.uber.org/zap"
 
+	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/window"
@@ -29,27 +30,36 @@ func must[T any](value T, err error) T {
 }
 
 func openStore(t testing.TB) *store.Store {
-	db := must(store.Open(filepath.Join(t.TempDir(), "test.db"), store.Write))
-	t.Cleanup(func() { _ = db.Close() })
+	db, _ := storetest.Open(t, storetest.Path(t))
 	return db
 }
 
-// commit logs events as one window's.
+// commit logs events in order. Those of one desk in a row are one window's.
 func commit(t testing.TB, db *store.Store, catchUp bool, events ...lineage.Event) {
 	t.Helper()
-	_, journal, err := db.Resume(lineage.Settings{Desk: "news", Window: window.Defaults()})
+	desk := events[0].Desk
+	if i := slices.IndexFunc(events, func(e lineage.Event) bool { return e.Desk != desk }); i >= 0 {
+		commit(t, db, catchUp, events[:i]...)
+		commit(t, db, catchUp, events[i:]...)
+		return
+	}
+	memory, journal, err := db.Resume(lineage.Settings{Desk: desk, Window: window.Defaults()})
 	if err != nil {
 		t.Fatal(err)
 	}
-	closed := store.Closed{Slice: window.Slice{End: events[0].Time}}
+	state := memory.State
+	state.End = events[len(events)-1].Time
+	closed := store.Closed{Slice: window.Slice{End: state.End}}
 	for _, e := range events {
+		state.Sequence++
+		e.Sequence = strconv.FormatUint(state.Sequence, 10)
 		closed.Events = append(closed.Events, must(store.NewEntry(&e, catchUp)))
-	}
-	for i, e := range events {
 		if e.Subject == "muted" { // an edit needs a stored topic
-			closed.Topics = append(closed.Topics, lineage.Topic{Identity: lineage.Identity{Number: uint64(i + 1), ID: e.Subject}, Cluster: &window.Cluster{Headline: &window.Item{}}})
+			state.Topics = 1
+			closed.Topics = append(closed.Topics, lineage.Topic{Identity: lineage.Identity{Number: state.Topics, ID: e.Subject}, Cluster: &window.Cluster{Headline: &window.Item{}}})
 		}
 	}
+	closed.Checkpoint.State = state
 	journal.Close(closed)
 	if err := db.Commit(journal); err != nil {
 		t.Fatal(err)

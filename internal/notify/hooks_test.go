@@ -13,7 +13,6 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
@@ -310,7 +309,7 @@ func TestAStoreThatCannotBeWrittenRepeatsNothing(t *testing.T) {
 func TestFilters(t *testing.T) {
 	small, tagged, elsewhere, faded := story("small"), story("tagged"), story("elsewhere"), story("faded")
 	small.Data.Publishers, tagged.Data.Tags, elsewhere.Desk, faded.Type = 3, []string{"OIL", "SA"}, "markets", lineage.Faded
-	beat := lineage.Event{ID: "beat", Type: lineage.WindowClosed, Desk: "news", Data: lineage.Data{Window: &lineage.Summary{}}}
+	beat := lineage.Event{ID: "beat", Type: lineage.WindowClosed, Time: small.Time, Desk: "news", Data: lineage.Data{Window: &lineage.Summary{}}}
 	for want, filter := range map[string]Filter{
 		"small tagged elsewhere": {},
 		"tagged elsewhere":       {Publishers: 4},
@@ -321,7 +320,6 @@ func TestFilters(t *testing.T) {
 	} {
 		withRig(t, func(r *rig) {
 			r.set(Hook{URL: receiverURL, Filter: filter})
-			storetest.NewScript(r, r.db, "markets", small.Time).Close(0)
 			r.raise(small, tagged, elsewhere, faded, beat)
 			r.expect(strings.Fields(want)...)
 			var previewed []string

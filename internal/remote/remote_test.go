@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -25,16 +26,6 @@ var (
 		return 2 * d, nil
 	}}
 )
-
-func create(t *testing.T) (*store.Store, string) {
-	path := filepath.Join(t.TempDir(), "news.db")
-	db, err := store.Open(path, store.Write)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { db.Close() })
-	return db, path
-}
 
 // serve starts a daemon, and returns a function that waits for it to stop.
 func serve(t *testing.T, db *store.Store, path string, handlers ...Handler) (stop func()) {
@@ -55,7 +46,8 @@ func serve(t *testing.T, db *store.Store, path string, handlers ...Handler) (sto
 }
 
 func TestBothRoutesAgree(t *testing.T) {
-	db, path := create(t)
+	path := storetest.Path(t)
+	db, done := storetest.Open(t, path)
 	check := func(t *testing.T) {
 		for _, text := range []string{"", "short", strings.Repeat("long ", 1e5)} {
 			var out strings.Builder
@@ -76,12 +68,13 @@ func TestBothRoutesAgree(t *testing.T) {
 	if left, _ := filepath.Glob(path + "?*"); len(left) > 0 {
 		t.Errorf("the daemon left %v", left)
 	}
-	db.Close()
+	done()
 	t.Run("file", check)
 }
 
 func TestRefusals(t *testing.T) {
-	db, path := create(t)
+	path := storetest.Path(t)
+	db, _ := storetest.Open(t, path)
 	if _, err := double.Run(t.Context(), path, 1); !errors.Is(err, store.ErrLocked) {
 		t.Errorf("a file that is held but not served: %v", err)
 	}
@@ -111,7 +104,8 @@ type writerFunc func([]byte) (int, error)
 func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
 
 func TestAnAnswerCutShortIsAnError(t *testing.T) {
-	db, path := create(t)
+	path := storetest.Path(t)
+	db, _ := storetest.Open(t, path)
 	endless := Task[int]{Name: "endless", Do: func(_ context.Context, _ *store.Store, _ int, out io.Writer) (err error) {
 		for err == nil {
 			_, err = out.Write(make([]byte, 4096))

@@ -3,7 +3,6 @@ package daemon
 import (
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"path"
@@ -16,73 +15,6 @@ import (
 
 	"github.com/trackerd/trackerd/stream"
 )
-
-const publishers = 6
-
-// An author invents news. Each story has words of its own, so the vocabulary
-// never stops growing.
-type author struct {
-	*rand.Rand
-	written int
-}
-
-func newAuthor(seed uint64) *author { return &author{Rand: rand.New(rand.NewPCG(seed, 0))} }
-
-// word spells a number as a word that no stemmer shortens.
-func word(n int) string {
-	text := ""
-	for n += 100; n > 0; n /= 40 {
-		text += string("bdgklmnp"[n%8]) + string("aoiue"[n/8%5])
-	}
-	return text + "k"
-}
-
-func (a *author) article(at time.Time, about ...string) stream.Article {
-	words := about
-	for len(words) < 16 {
-		words = append(words, word(a.IntN(3000)))
-	}
-	a.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
-	a.written++
-	link := fmt.Sprintf("https://outlet%d.example/%x", a.written%publishers, a.Uint64())
-	return stream.Article{
-		ID: link, URL: link, Lang: "en", Published: at.UTC().Truncate(time.Second),
-		Title: strings.Join(words[:6], " of "), Body: strings.Join(words[6:], " and the "),
-	}
-}
-
-// noise returns articles that share nothing.
-func (a *author) noise(at time.Time, n int) (articles []stream.Article) {
-	for range n {
-		articles = append(articles, a.article(at))
-	}
-	return articles
-}
-
-// story returns one report from each publisher.
-func (a *author) story(at time.Time) (articles []stream.Article) {
-	first := 1e6 + a.IntN(1e9)
-	for range publishers {
-		var about []string
-		for i := range 7 {
-			about = append(about, word(first+i))
-		}
-		articles = append(articles, a.article(at, about...))
-	}
-	return articles
-}
-
-// wire returns hours of news, with a story in every fourth.
-func (a *author) wire(from time.Time, hours int) (articles []stream.Article) {
-	for hour := range hours {
-		at := from.Add(time.Duration(hour) * time.Hour)
-		articles = append(articles, a.noise(at, 6)...)
-		if hour%4 == 3 {
-			articles = append(articles, a.story(at.Add(time.Minute))...)
-		}
-	}
-	return articles
-}
 
 func records(t *testing.T, articles []stream.Article) []string {
 	t.Helper()
