@@ -74,7 +74,7 @@ func replace(path string, fill func(temp *os.File) error) error {
 	dir := filepath.Dir(path)
 	temp, err := os.CreateTemp(dir, filepath.Base(path)+".partial-")
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot make a file in %s: %w", dir, errors.Unwrap(err))
 	}
 	defer os.Remove(temp.Name())
 	if err := errors.Join(fill(temp), temp.Sync(), temp.Close()); err != nil {

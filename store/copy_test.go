@@ -52,6 +52,7 @@ func TestSaveLeavesNoBadCopy(t *testing.T) {
 		_, err := w.Write(bytes.ReplaceAll(good, []byte(`"specversion"`), []byte(`?specversion"`)))
 		return err
 	}), "the copy fails its check")
+	wantError(t, store.Save(filepath.Join(dir, "absent", "copy"), half(nil)), "cannot make a file in "+filepath.Join(dir, "absent"))
 	wantError(t, store.Save(source, half(nil)), "exists")
 	if left := must(os.ReadDir(dir)); len(left) > 0 {
 		t.Errorf("%v is left", left)

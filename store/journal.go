@@ -94,7 +94,8 @@ func (j *Journal) revise(end time.Time, topics []lineage.Topic) {
 		t := &topics[i]
 		stored := before[t.Number]
 		delete(before, t.Number)
-		if j.scratch.pack(t); stored == nil || !stored.same(j.scratch) {
+		j.scratch.pack(t)
+		if stored == nil || !stored.same(j.scratch) {
 			if needsGraph(t, stored, end) {
 				j.put(graphsBucket, numberKey(t.Number).time(end), packGraph(t.Cluster))
 			}

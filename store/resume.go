@@ -18,6 +18,7 @@ type Memory struct {
 	Waiting []*window.Item // those that no window has admitted, by first window
 	Habits  []window.Habit
 	Streams []*lineage.Stream
+	Topics  int // how many the last window had
 }
 
 // Resume returns a desk's memory, and the journal that goes on from it. It
@@ -31,6 +32,7 @@ func (s *Store) Resume(settings lineage.Settings) (m Memory, j *Journal, err err
 				s.path, d.Name, flags(was, settings.Window), flags(settings.Window, was), flags(settings.Window, window.Defaults()))
 		}
 		m, j = d.memory(), d.journal(settings)
+		m.Topics = len(j.live)
 		return nil
 	})
 	return m, j, err

@@ -26,7 +26,7 @@ func newCheckCommand() *cobra.Command {
 topics and events agree. It changes nothing, and works while a daemon runs.
 The exit status is 1 if the database is damaged.`,
 		Example: "  trackerd check --db monday.db",
-		Args:    cobra.NoArgs,
+		Args:    noFile,
 	}, runCheck)
 }
 

@@ -17,22 +17,24 @@ func newCompactCommand() *cobra.Command {
 Compact rewrites it without that space. Stop the daemon first. It needs room
 for the new file, and leaves the old one as it was if it cannot finish.`,
 		Example: "  trackerd compact --db trackerd.db",
-		Args:    cobra.NoArgs,
+		Args:    noFile,
 	}, runCompact)
 }
 
 func runCompact(cmd *cobra.Command, path string, _ []string) error {
-	before, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
+	before := megabytes(path)
 	if err := store.Compact(path); err != nil {
 		return err
 	}
-	after, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %.1f MB, was %.1f MB\n", path, float64(after.Size())/1e6, float64(before.Size())/1e6)
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s: %.1f MB, was %.1f MB\n", path, megabytes(path), before)
 	return err
+}
+
+// megabytes returns a file's size, or 0 if there is no such file.
+func megabytes(path string) float64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return float64(info.Size()) / 1e6
 }

@@ -45,6 +45,14 @@ func onDatabase(cmd *cobra.Command, run func(cmd *cobra.Command, path string, ar
 	return cmd
 }
 
+// noFile refuses arguments, which are most likely the database's name.
+func noFile(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("%s takes no arguments; name the database with --db %s", cmd.Name(), args[0])
+	}
+	return nil
+}
+
 // load reads the config. Flags override variables, which override the file.
 func (c *configFlags) load(flags *pflag.FlagSet) (*config.Config, error) {
 	if err := setFromEnv(flags, "config", "db", "hook"); err != nil {

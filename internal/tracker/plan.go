@@ -79,13 +79,7 @@ func planDesk(s lineage.Settings, input []*stream.Article, o ReplayOptions) (d *
 // first of each id. No tie is left to the order of the input.
 func firstVersions(input []*stream.Article) []*stream.Article {
 	slices.SortFunc(input, func(a, b *stream.Article) int {
-		if c := a.FirstWindow.Compare(b.FirstWindow); c != 0 {
-			return c
-		}
-		if c := a.Available().Compare(b.Available()); c != 0 {
-			return c
-		}
-		if c := stream.Compare(a, b); c != 0 {
+		if c := cmp.Or(a.FirstWindow.Compare(b.FirstWindow), a.Available().Compare(b.Available()), stream.Compare(a, b)); c != 0 {
 			return c
 		}
 		return strings.Compare(fmt.Sprint(*a), fmt.Sprint(*b))

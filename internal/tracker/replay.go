@@ -47,7 +47,8 @@ func Replay(ctx context.Context, articles []stream.Article, o ReplayOptions) (er
 		}
 	}
 	for d, end := r.next(); d != nil; d, end = r.next() {
-		if d.acceptUpTo(end); r.round.cut(d.desk, end) {
+		d.acceptUpTo(end)
+		if full := r.round.cut(d.desk, end); full {
 			if err := cmp.Or(ctx.Err(), r.finish()); err != nil {
 				return err
 			}

@@ -21,7 +21,7 @@ type Status struct {
 	CloseTime time.Duration // spent on all of them
 	LastClose time.Time     // when the last one happened; zero before the first
 	End       time.Time     // of the last closed window, even from before New
-	Articles  int           // in that window, once there has been a close
+	Articles  int           // in that window
 	Topics    int           // likewise
 
 	// Problem is why the desk is held up, in words for an operator: commits

@@ -110,8 +110,10 @@ func (t *Tracker) advance(ctx context.Context) error {
 func (t *Tracker) closeRound(end time.Time) error {
 	began := time.Now()
 	var r round
-	for more := true; more && !r.cut(t.desk, end) && t.wall == nil; {
-		end, more = t.next(t.clock)
+	for due := true; due; end, due = t.next(t.clock) {
+		if full := r.cut(t.desk, end); full || t.wall != nil {
+			break
+		}
 	}
 	closed, err := r.finish(t.wall == nil && t.catchUp)
 	t.dirty = true

@@ -65,7 +65,7 @@ func New(db *store.Store, log *zap.Logger, d Desk) (*Tracker, error) {
 		inbox: make(chan delivery), stopped: make(chan struct{}),
 		clock: memory.Clock, catchUp: memory.CatchUp, ids: map[string]bool{}, lastCommit: time.Now(), retention: d.Retention,
 		dirty:  true, // so that the desk and its settings are stored from the start
-		status: Status{WallClock: d.Feeds > 0, End: memory.State.End},
+		status: Status{WallClock: d.Feeds > 0, End: memory.State.End, Articles: len(memory.Held), Topics: memory.Topics},
 	}
 	if d.Feeds > 0 {
 		t.wall = newWallClock(d.Window, d.Feeds)
@@ -79,10 +79,11 @@ var errStopped = fmt.Errorf("the tracker has stopped: %w", context.Canceled)
 // Deliver is the desk's stream.Deliver. A batch for which it returns an error
 // may still be committed, and is safe to deliver again.
 func (t *Tracker) Deliver(ctx context.Context, b stream.Batch) error {
-	for inbox, committed := t.inbox, make(chan struct{}); ; {
+	inbox, committed := t.inbox, make(chan struct{})
+	for {
 		select {
 		case inbox <- delivery{b, committed}:
-			inbox = nil
+			inbox = nil // so that it is sent only once
 		case <-committed:
 			return nil
 		case <-t.stopped:
@@ -104,7 +105,8 @@ func (t *Tracker) Run(ctx context.Context) error {
 }
 
 func (t *Tracker) loop(ctx context.Context) error {
-	for group := []delivery(nil); ; {
+	var group []delivery
+	for {
 		if err := t.step(ctx, group); err != nil {
 			return err
 		}
@@ -126,7 +128,8 @@ func (t *Tracker) loop(ctx context.Context) error {
 // gather joins the deliveries that are already waiting to the first, so that
 // they share a commit. Each sender waits for it, so the group is bounded.
 func (t *Tracker) gather(first delivery) []delivery {
-	for group := []delivery{first}; ; {
+	group := []delivery{first}
+	for {
 		select {
 		case next := <-t.inbox:
 			group = append(group, next)

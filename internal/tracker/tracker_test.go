@@ -110,6 +110,17 @@ func TestWaitingDeliveriesShareACommit(t *testing.T) {
 	})
 }
 
+func TestTheStatusOutlastsARestart(t *testing.T) {
+	db, _ := storetest.Open(t, storetest.Path(t))
+	r := run(t, db, Desk{Settings: settings("news")})
+	r.deliver(stream.Batch{Articles: newstest.News(1, start, 6), Clock: at(6 * time.Hour)})
+	r.stop()
+	was, now := r.Status(), run(t, db, Desk{Settings: settings("news")}).Status()
+	if was.Topics == 0 || now.Topics != was.Topics || now.Articles != was.Articles || !now.End.Equal(was.End) {
+		t.Errorf("it was %+v, and is %+v", was, now)
+	}
+}
+
 func TestRetentionChangesNoEvent(t *testing.T) {
 	articles, path := newstest.News(4, start, 40), storetest.Path(t)
 	var stored string

@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/trackerd/trackerd/stream"
@@ -54,8 +55,8 @@ func (w *wallClock) observe(b stream.Batch) {
 	for _, feed := range b.Feeds {
 		w.pause.polled[feed.Key] = true
 	}
-	for i, now := 0, w.now(); i < len(b.Articles); i++ {
-		w.pause.confirmed = w.pause.confirmed || now.Sub(b.Articles[i].Published).Abs() < longLeap
+	if slices.ContainsFunc(b.Articles, func(a stream.Article) bool { return w.now().Sub(a.Published).Abs() < longLeap }) {
+		w.pause.confirmed = true
 	}
 }
 
