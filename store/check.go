@@ -23,6 +23,7 @@ type Tally struct {
 // invariant that does not hold.
 func (s *Store) Check() (tallies []Tally, err error) {
 	err = s.View(func(tx *Tx) error {
+		defer tx.readAhead()()
 		for _, d := range tx.Desks() {
 			c := checker{Desk: d, tally: Tally{Desk: d.Name, End: d.State.End}}
 			c.articles()

@@ -32,7 +32,7 @@ func (s *Store) Commit(journals ...*Journal) error {
 		return s.unwritable(err)
 	}
 	if slices.ContainsFunc(journals, func(j *Journal) bool { return j.writes[windowsBucket] != nil }) {
-		s.release() // once a window is often enough
+		_ = s.View(func(tx *Tx) error { tx.release(); return nil }) // once a window is often enough
 	}
 	for _, j := range journals {
 		j.reset()

@@ -30,6 +30,7 @@ func (s *Store) Export(w io.Writer, what Export) error {
 	out := bufio.NewWriterSize(w, 1<<16)
 	lines := jsontext.NewEncoder(out, jsontext.AllowInvalidUTF8(true))
 	err := s.View(func(tx *Tx) error {
+		defer tx.readAhead()()
 		switch what {
 		case Events:
 			return tx.exportEvents(out)

@@ -25,6 +25,7 @@ type Memory struct {
 // refuses window settings other than those that the desk was begun with.
 func (s *Store) Resume(settings lineage.Settings) (m Memory, j *Journal, err error) {
 	err = s.View(func(tx *Tx) error {
+		defer tx.readAhead()()
 		d := tx.Desk(settings.Desk)
 		if was := d.Settings.Window; (d.Accepted > 0 || d.State.Sequence > 0) && was != settings.Window {
 			return fmt.Errorf("%s: desk %q was begun with %s, and cannot go on with %s; "+

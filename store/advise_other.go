@@ -1,0 +1,6 @@
+//go:build !linux
+
+package store
+
+func (*Tx) release()                 {}
+func (*Tx) readAhead() (done func()) { return func() {} }
