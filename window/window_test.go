@@ -108,6 +108,15 @@ func TestLookAlikesStayApart(t *testing.T) {
 	}
 }
 
+func TestAStoryThatFillsTheDeskIsWhole(t *testing.T) {
+	for _, n := range []int{100, 2000} {
+		clusters := Batch(Defaults(), background(newstest.NewWriter(1), n/2, n, "dam flood orlen valley tarnwick collapse rescue roof"))
+		if len(clusters) == 0 || len(clusters[0].Items) != n || len(clusters[0].Links) < TopicLinks {
+			t.Errorf("a story of %d articles, among half as many others, gave\n%.500s", n, outline(clusters))
+		}
+	}
+}
+
 func TestASmallBatchNeedsNoLinks(t *testing.T) {
 	clusters := Batch(Defaults(), background(newstest.NewWriter(4), 7, 3, "dam flood orlen valley tarnwick collapse rescue roof dawn crack"))
 	if c := holding(t, clusters, "dam"); len(c.Items) != 3 {

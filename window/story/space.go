@@ -15,6 +15,9 @@ const (
 	halfWeightAt = 64
 	// Past this, a rarer term tells no more, and one odd word would decide a match.
 	maxIDF = 4.5
+	// A term in a third of the titles is no common word but the day's big story,
+	// which would fall apart if its terms told less than this.
+	bigStoryIDF = 3
 	// In a small batch even the terms of one story would look common, so
 	// frequencies are taken as if among this many more articles.
 	unseenArticles = 100
@@ -83,7 +86,7 @@ func weigh(c *terms.Corpus) *space {
 // choose returns each article's unit vector, in vectorTerms cells of which it
 // may not fill all. Their indexes are places in the article's row of counts.
 func (s *space) choose(c *terms.Corpus) vector.Vector {
-	idf := vector.IDF(c.Counts.Frequencies(), len(s.articles)+unseenArticles)
+	idf := rarities(c)
 	chosen := make(vector.Vector, len(s.articles)*vectorTerms)
 	parallel.Over(len(s.articles), 256, func(indexes iter.Seq[int]) {
 		var all, heaviest vector.Vector
@@ -91,7 +94,7 @@ func (s *space) choose(c *terms.Corpus) vector.Vector {
 			row := c.Counts.Row(d)
 			all = slices.Grow(all[:0], len(row))[:len(row)]
 			for place, use := range row {
-				weight := vector.Damp(use.Value) * min(idf[use.Index], maxIDF) / float32(halfWeightAt+place)
+				weight := vector.Damp(use.Value) * idf[use.Index] / float32(halfWeightAt+place)
 				all[place] = vector.Cell{Index: int32(place), Value: weight}
 			}
 			heaviest = all.AppendHeaviest(heaviest[:0], vectorTerms)
@@ -100,6 +103,24 @@ func (s *space) choose(c *terms.Corpus) vector.Vector {
 		}
 	})
 	return chosen
+}
+
+// rarities returns each term's inverse document frequency, within its limits.
+func rarities(c *terms.Corpus) []float32 {
+	titles := make([]int32, c.Counts.Width)
+	for d := range c.Texts {
+		for _, use := range c.Title(int32(d)) {
+			titles[use.Index]++
+		}
+	}
+	idf := vector.IDF(c.Counts.Frequencies(), len(c.Texts)+unseenArticles)
+	for term, rarity := range idf {
+		if 3*int(titles[term]) >= len(c.Texts) {
+			rarity = max(rarity, bigStoryIDF)
+		}
+		idf[term] = min(rarity, maxIDF)
+	}
+	return idf
 }
 
 // addAll adds the articles' vectors to a dense one.

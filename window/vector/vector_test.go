@@ -30,8 +30,8 @@ func TestHeaviestAgreesWithSort(t *testing.T) {
 	}
 }
 
-func matrix(width int, rows ...Vector) *Matrix {
-	m := NewMatrix(width, 0)
+func matrix(rows ...Vector) *Matrix {
+	m := NewMatrix(3, 0)
 	for _, row := range rows {
 		m.Append(row)
 	}
@@ -39,12 +39,12 @@ func matrix(width int, rows ...Vector) *Matrix {
 }
 
 func TestMatrix(t *testing.T) {
-	m := matrix(3, Vector{{2, 1}, {0, 2}}, nil, Vector{{2, 3}})
+	m := matrix(Vector{{2, 1}, {0, 2}}, nil, Vector{{2, 3}})
 	for name, c := range map[string]struct{ got, want *Matrix }{
-		"Transpose": {m.Transpose(), matrix(3, Vector{{0, 2}}, nil, Vector{{0, 1}, {2, 3}})},
-		"Centroids": {m.Centroids([][]int32{{0, 2}}), matrix(3, Vector{{2, 2}, {0, 1}})},
-		"Heaviest":  {m.Heaviest(1), matrix(3, Vector{{0, 2}}, nil, Vector{{2, 3}})},
-		"Pick":      {m.Pick([]int32{2}), matrix(3, Vector{{2, 3}})},
+		"Transpose": {m.Transpose(), matrix(Vector{{0, 2}}, nil, Vector{{0, 1}, {2, 3}})},
+		"Centroids": {m.Centroids([][]int32{{0, 2}}), matrix(Vector{{2, 2}, {0, 1}})},
+		"Heaviest":  {m.Heaviest(1), matrix(Vector{{0, 2}}, nil, Vector{{2, 3}})},
+		"Pick":      {m.Pick([]int32{2}), matrix(Vector{{2, 3}})},
 	} {
 		if !slices.Equal(c.got.Cells, c.want.Cells) || !slices.Equal(c.got.starts, c.want.starts) {
 			t.Errorf("%s: got %v, want %v", name, c.got, c.want)
