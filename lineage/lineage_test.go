@@ -1,6 +1,8 @@
 package lineage
 
 import (
+	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -247,6 +249,30 @@ func TestAWatchedNameIsTaggedAndAlertsSooner(t *testing.T) {
 	}
 	if len(events) != 2 || events[0].Type != Emerged || !slices.Equal(events[0].Data.Tags, []string{"ORL"}) {
 		t.Errorf("got events %v", events)
+	}
+}
+
+// Numbers follow arrival, which differs between a live run and its replay.
+func TestArticleNumbersChangeNothing(t *testing.T) {
+	articles := newstest.News(1, start, 72)
+	run := func(number func(place int) int) (events []Event) {
+		s := Settings{Window: window.Defaults()}
+		s.Window.Length, s.Window.Hop = 12*hour, hour
+		w, l, next := window.New(s.Window, nil, nil), New(s, State{}, nil), 0
+		for end := start.Add(hour); next < len(articles); end = end.Add(hour) {
+			var arrived []*window.Item
+			for ; next < len(articles) && articles[next].Published.Before(end); next++ {
+				arrived = append(arrived, &window.Item{Article: &articles[next], Number: uint64(number(next))})
+			}
+			_, raised := l.Step(w.Close(end, arrived))
+			events = append(events, raised...)
+		}
+		return events
+	}
+	shuffled := rand.New(rand.NewPCG(1, 1)).Perm(len(articles))
+	got, want := run(func(i int) int { return shuffled[i] + 1 }), run(func(i int) int { return i + 1 })
+	if !reflect.DeepEqual(got, want) || len(want) < 100 {
+		t.Errorf("got %d events and %d, which must be many and the same", len(got), len(want))
 	}
 }
 
