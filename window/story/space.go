@@ -15,9 +15,9 @@ const (
 	halfWeightAt = 64
 	// Past this, a rarer term tells no more, and one odd word would decide a match.
 	maxIDF = 4.5
-	// A term in a third of the titles is no common word but the day's big story,
-	// which would fall apart if its terms told less than this.
-	bigStoryIDF = 3
+	// A common term that is mostly in titles is the day's big story, which would
+	// fall apart if its terms told less than this.
+	bigStoryIDF = 2.7
 	// In a small batch even the terms of one story would look common, so
 	// frequencies are taken as if among this many more articles.
 	unseenArticles = 100
@@ -107,15 +107,15 @@ func (s *space) choose(c *terms.Corpus) vector.Vector {
 
 // rarities returns each term's inverse document frequency, within its limits.
 func rarities(c *terms.Corpus) []float32 {
-	titles := make([]int32, c.Counts.Width)
+	articles, titles := c.Counts.Frequencies(), make([]int32, c.Counts.Width)
 	for d := range c.Texts {
 		for _, use := range c.Title(int32(d)) {
 			titles[use.Index]++
 		}
 	}
-	idf := vector.IDF(c.Counts.Frequencies(), len(c.Texts)+unseenArticles)
+	idf := vector.IDF(articles, len(c.Texts)+unseenArticles)
 	for term, rarity := range idf {
-		if 3*int(titles[term]) >= len(c.Texts) {
+		if 2*titles[term] >= articles[term] {
 			rarity = max(rarity, bigStoryIDF)
 		}
 		idf[term] = min(rarity, maxIDF)
