@@ -10,7 +10,10 @@ func (tx *Tx) release() { tx.advise(unix.MADV_DONTNEED) }
 // slow while the file is not in the cache, as after a reboot.
 func (tx *Tx) readAhead() (done func()) {
 	tx.advise(unix.MADV_NORMAL)
-	return func() { tx.advise(unix.MADV_RANDOM) }
+	return func() {
+		tx.advise(unix.MADV_RANDOM)
+		tx.release()
+	}
 }
 
 // advise tells the kernel about the memory map, which a transaction holds in

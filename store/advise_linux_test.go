@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"maps"
 	"os"
 	"regexp"
 	"strconv"
@@ -21,9 +22,10 @@ func TestTheResidentSizeDoesNotFollowTheFile(t *testing.T) {
 		return must(strconv.Atoi(regexp.MustCompile(`Rss: +(\d+)`).FindStringSubmatch(mapping)[1]))
 	}
 	replay(t, db, newstest.News(1, start, 12), tracker.ReplayOptions{})
-	storetest.Export(t, db, store.Articles)
+	script := storetest.NewScript(t, db, "other", start)
+	view(db, func(_ *store.Tx, d *store.Desk) { _ = maps.Collect(d.Articles(0)) })
 	before := resident()
-	replay(t, db, newstest.News(1, start, 12), tracker.ReplayOptions{Until: hour(13)})
+	script.Close(1)
 	if after := resident(); after >= before/2 {
 		t.Errorf("%d KiB of the file are resident after a window has closed, and %d were before", after, before)
 	}

@@ -130,8 +130,8 @@ func (c *checker) topics() {
 	for k, data := range c.bucket(topicsBucket).scan(nil, nil) {
 		c.tally.Topics++
 		n := lastNumber(k)
-		found, _ := c.tx.Topic(fromJSON[lineage.Identity](data).ID)
-		c.require(found.Number == n && found.Desk.Name == c.Name, "the id of topic %d does not lead to it", n)
+		desk, number, _ := c.tx.locate(fromJSON[lineage.Identity](data).ID)
+		c.require(number == n && desk == c.Name, "the id of topic %d does not lead to it", n)
 		c.require(n <= c.State.Topics, "topic %d is past the last number", n)
 		c.Graph(n, c.State.End)
 		for v := range c.History(n) {

@@ -17,15 +17,24 @@ func (d *Desk) Identity(number uint64) (lineage.Identity, bool) {
 	return getJSON[lineage.Identity](d.bucket(topicsBucket), numberKey(number))
 }
 
-// Topic returns the topic with the given id, even if another has absorbed it.
-func (tx *Tx) Topic(id string) (Topic, bool) {
+// locate returns the desk and the number of the topic with the given id.
+func (tx *Tx) locate(id string) (desk string, number uint64, ok bool) {
 	data := tx.bucket(topicIDsBucket).get(nameKey(id))
 	if data == nil {
-		return Topic{}, false
+		return "", 0, false
 	}
 	r := read(data)
-	desk := tx.Desk(r.text())
-	identity, ok := desk.Identity(r.uint())
+	return r.text(), r.uint(), true
+}
+
+// Topic returns the topic with the given id, even if another has absorbed it.
+func (tx *Tx) Topic(id string) (Topic, bool) {
+	name, number, ok := tx.locate(id)
+	if !ok {
+		return Topic{}, false
+	}
+	desk := tx.Desk(name)
+	identity, ok := desk.Identity(number)
 	if !ok {
 		broken("desk %s: topic %s is missing", desk.Name, id)
 	}
