@@ -34,15 +34,20 @@ type Article struct {
 	Source    string    `json:"source,omitempty"`
 }
 
+// cite returns an article without its excerpt.
+func cite(it *window.Item) Article {
+	return Article{ID: it.ID, Desk: it.Desk, Published: it.Published, Title: it.Headline(), URL: stream.CleanURL(it.URL), Source: it.Source}
+}
+
 func newArticle(it *window.Item) Article {
-	excerpt := fmt.Sprintf("%.*s", excerptLength, it.Body)
-	if len(excerpt) < len(it.Body) {
-		if space := strings.LastIndexByte(excerpt, ' '); space > len(excerpt)/2 {
-			excerpt = excerpt[:space]
+	a := cite(it)
+	if a.Excerpt = fmt.Sprintf("%.*s", excerptLength, it.Body); len(a.Excerpt) < len(it.Body) {
+		if space := strings.LastIndexByte(a.Excerpt, ' '); space > len(a.Excerpt)/2 {
+			a.Excerpt = a.Excerpt[:space]
 		}
-		excerpt += "…"
+		a.Excerpt += "…"
 	}
-	return Article{it.ID, it.Desk, it.Published, it.Headline(), excerpt, stream.CleanURL(it.URL), it.Source}
+	return a
 }
 
 func place(it *window.Item) store.Place {

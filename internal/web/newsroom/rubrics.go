@@ -174,9 +174,7 @@ func (r *Rubricator) build(ctx context.Context, q Query, key treeKey) (Contents,
 	}
 	articles, shown := make([]*stream.Article, len(items)), make(map[*stream.Article]Article, len(items))
 	for i, it := range items {
-		a := newArticle(it)
-		a.Excerpt = ""
-		articles[i], shown[it.Article] = it.Article, a
+		articles[i], shown[it.Article] = it.Article, cite(it)
 	}
 	c.Rubrics = convert(rubric.Build(articles, rubric.Settings{Top: key.top}), shown)
 

@@ -133,7 +133,7 @@ func (t *Topic) finish(tx *store.Tx) {
 	v, e := t.version, t.edition
 	t.Headline = t.Label
 	if it := e.desk.Item(v.Headline); it != nil {
-		a := newArticle(it)
+		a := cite(it)
 		t.Headline, t.Source, t.URL = a.Title, a.Source, a.URL
 	}
 	lately := e.End.Add(-e.length / 8)
