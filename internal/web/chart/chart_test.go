@@ -38,6 +38,14 @@ func TestACaptionSitsWhereItsBandIsThick(t *testing.T) {
 	}
 }
 
+func TestOnlyABriefPeakIsSqueezed(t *testing.T) {
+	for peak, want := range map[float64]float64{12: 12, 20: 15, 100: 50} {
+		if got := fullHeight(append(slices.Repeat([]float64{10}, 99), peak)); got != want {
+			t.Errorf("under a peak of %v, %v fills the height; want %v", peak, got, want)
+		}
+	}
+}
+
 func TestFlagsDoNotTouch(t *testing.T) {
 	timeline := NewTimeline([]int{0, 0}, append(slices.Repeat([]Flag{{X: 50, Word: "surged"}}, 9), Flag{X: 99, Word: "faded"}), Wide)
 	var got []string

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -43,21 +44,18 @@ func Stream(series []Series) []Band {
 	for k := range edges {
 		edges[k] = make([]float64, len(values[0]))
 	}
-	thickest := 2.0 // or a single article would fill the height
-	for x := range edges[0] {
-		total := 0.0
-		for _, v := range values {
-			total += v[x]
-		}
-		thickest = max(thickest, total)
-		edges[0][x] = -total / 2
-		for k, i := range order {
-			edges[k+1][x] = edges[k][x] + values[i][x]
+	totals := make([]float64, len(values[0]))
+	for _, v := range values {
+		for x := range totals {
+			totals[x] += v[x]
 		}
 	}
-	for _, edge := range edges {
-		for x, y := range edge {
-			edge[x] = streamHeight/2 + y*(streamHeight-8)/thickest
+	full := fullHeight(totals)
+	for x, total := range totals {
+		scale := (streamHeight - 8) / math.Pow(math.Pow(full, 4)+math.Pow(total, 4), 0.25) // the larger, without a corner
+		edges[0][x] = (streamHeight - scale*total) / 2
+		for k, i := range order {
+			edges[k+1][x] = edges[k][x] + scale*values[i][x]
 		}
 	}
 	bands := make([]Band, len(series))
@@ -66,6 +64,15 @@ func Stream(series []Series) []Band {
 		bands[i] = Band{outline(top, bottom), caption(series[i].Label, top, bottom, Wide), caption(series[i].Label, top, bottom, Narrow)}
 	}
 	return bands
+}
+
+// fullHeight returns the total that fills the graph's height. A brief peak is
+// squeezed by up to half, or a breaking story would flatten the days before it.
+func fullHeight(totals []float64) float64 {
+	const least = 2 // or a single article would fill it
+	sorted := slices.Sorted(slices.Values(totals))
+	usual, peak := sorted[len(sorted)*9/10], sorted[len(sorted)-1]
+	return max(least, peak/2, min(peak, 1.5*usual))
 }
 
 func outline(top, bottom []float64) string {
