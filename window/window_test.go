@@ -124,6 +124,22 @@ func TestASmallBatchNeedsNoLinks(t *testing.T) {
 	}
 }
 
+func TestASmallStoryOfHeadlinesIsATopic(t *testing.T) {
+	articles := background(newstest.NewWriter(4), 200, 0)
+	for i := range articles {
+		articles[i].Body = ""
+	}
+	for i, title := range []string{
+		"Wolves return to Thornmere forest", "Thornmere forest has wolves again, return confirmed",
+		"Forest rangers watch wolves return near Thornmere", "The return of wolves divides Thornmere and its forest",
+	} {
+		articles = append(articles, stream.Article{ID: fmt.Sprint(i), Title: title, Source: fmt.Sprint(i), Lang: "en"})
+	}
+	if c := holding(t, Batch(Defaults(), articles), "thornmer"); len(c.Items) != 4 || len(c.Links) < TopicLinks {
+		t.Errorf("got %s", outline([]Cluster{c}))
+	}
+}
+
 func TestCopiesAreMembersButNotEvidence(t *testing.T) {
 	w := newstest.NewWriter(5)
 	articles := background(w, 300, 6, "dam flood orlen valley")

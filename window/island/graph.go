@@ -3,11 +3,13 @@ package island
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/trackerd/trackerd/internal/parallel"
+	"github.com/trackerd/trackerd/window/chance"
 	"github.com/trackerd/trackerd/window/vector"
 )
 
@@ -22,6 +24,8 @@ type Link struct {
 type Graph struct {
 	Links    []Link         // strongest first
 	postings *vector.Matrix // each term's documents, in order
+	tested   []*tested      // by term; nil for one that can have no link
+	options  Options
 }
 
 // Options narrow the search for links.
@@ -32,8 +36,11 @@ type Options struct {
 
 // NewGraph finds the links in a matrix of term counts, a row for each document.
 func NewGraph(counts *vector.Matrix, o Options) *Graph {
-	g := &Graph{postings: counts.Transpose()}
+	g := &Graph{postings: counts.Transpose(), tested: make([]*tested, counts.Width), options: o}
 	t := newTest(counts, g.postings, o.Support)
+	for i := range t.terms {
+		g.tested[t.terms[i].term] = &t.terms[i]
+	}
 	var found sync.Mutex
 	parallel.Over(len(t.terms), 128, func(indexes iter.Seq[int]) {
 		pairs := newPairs(len(t.terms))
@@ -45,18 +52,54 @@ func NewGraph(counts *vector.Matrix, o Options) *Graph {
 		g.Links = append(g.Links, links...)
 		found.Unlock()
 	})
-	for i, l := range g.Links {
-		if o.Key(l.A) > o.Key(l.B) {
-			g.Links[i].A, g.Links[i].B = l.B, l.A
+	g.sort(g.Links)
+	return g
+}
+
+// sort puts each link's terms in order, and the strongest link first.
+func (g *Graph) sort(links []Link) {
+	for i, l := range links {
+		if g.options.Key(l.A) > g.options.Key(l.B) {
+			links[i].A, links[i].B = l.B, l.A
 		}
 	}
-	slices.SortFunc(g.Links, func(x, y Link) int {
+	slices.SortFunc(links, func(x, y Link) int {
 		if x.LogP != y.LogP {
 			return cmp.Compare(x.LogP, y.LogP)
 		}
-		return cmp.Or(strings.Compare(o.Key(x.A), o.Key(y.A)), strings.Compare(o.Key(x.B), o.Key(y.B)))
+		return cmp.Or(strings.Compare(g.options.Key(x.A), g.options.Key(y.A)), strings.Compare(g.options.Key(x.B), g.options.Key(y.B)))
 	})
-	return g
+}
+
+// Among returns the links among a few terms, strongest first, for a caller
+// that tests only so many pairs in all. That is a far lower bar than NewGraph's.
+func (g *Graph) Among(terms []int32, pairs int) []Link {
+	var links []Link
+	var support []int32
+	for i, a := range terms {
+		for _, b := range terms[:i] {
+			support = g.Support(support[:0], Link{A: a, B: b})
+			if len(support) < g.options.Support || g.tested[a] == nil || g.tested[b] == nil {
+				continue
+			}
+			logP := g.tested[a].strength(g.tested[b], g.usesIn(support, a), g.usesIn(support, b))
+			if logP < math.Log(chance.Significance/float64(pairs)) {
+				links = append(links, Link{a, b, logP})
+			}
+		}
+	}
+	g.sort(links)
+	return links
+}
+
+// usesIn counts a term's uses in documents that hold it.
+func (g *Graph) usesIn(documents []int32, term int32) (uses int32) {
+	postings := g.postings.Row(int(term))
+	for _, d := range documents {
+		at, _ := slices.BinarySearchFunc(postings, d, func(c vector.Cell, d int32) int { return int(c.Index - d) })
+		uses += int32(postings[at].Value)
+	}
+	return uses
 }
 
 // Support appends the documents that hold both terms of a link, in order.

@@ -29,6 +29,12 @@ type tested struct {
 	postings []posting
 }
 
+// strength returns the log p of a link, given how often each of its terms is
+// used in the documents that hold the other.
+func (a *tested) strength(b *tested, aNearB, bNearA int32) float64 {
+	return max(a.rate.LogAtLeast(int(bNearA), int(b.uses)), b.rate.LogAtLeast(int(aNearB), int(a.uses)))
+}
+
 // A use is one of test.terms in a document.
 type use struct {
 	term  int32
@@ -145,7 +151,7 @@ func (t *test) appendLinks(links []Link, i int, p *pairs) []Link {
 		if a.rate.LogExactly(int(bNearA), int(b.uses)) >= t.threshold || b.rate.LogExactly(int(aNearB), int(a.uses)) >= t.threshold {
 			continue
 		}
-		logP := max(a.rate.LogAtLeast(int(bNearA), int(b.uses)), b.rate.LogAtLeast(int(aNearB), int(a.uses)))
+		logP := a.strength(b, aNearB, bNearA)
 		if logP < t.threshold && t.supported(a, j) {
 			links = append(links, Link{a.term, b.term, logP})
 		}

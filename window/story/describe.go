@@ -1,18 +1,13 @@
 package story
 
 import (
-	"iter"
 	"slices"
 
-	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/window/island"
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-const (
-	storyTerms = 10
-	storyLinks = 64
-)
+const storyTerms = 10
 
 // stories describes the groups that chance does not explain.
 func (p *partition) stories(graph *island.Graph) []Story {
@@ -27,33 +22,19 @@ func (p *partition) stories(graph *island.Graph) []Story {
 			holders[c.Index] = 0
 			return n < 2
 		})
-		if len(links[g]) > 0 || own.unlikely(all) {
-			slices.SortStableFunc(group, func(a, b int32) int { return p.byLikeness(b, a) })
-			stories = append(stories, Story{
-				Articles: group, Also: also[g], Terms: vector.Pick(p.terms, shared.Top(storyTerms)), Links: links[g], Cohesion: float64(p.cohesion[g]),
-			})
+		if len(links[g]) == 0 && !own.unlikely(all) {
+			continue
 		}
+		slices.SortStableFunc(group, func(a, b int32) int { return p.byLikeness(b, a) })
+		top := shared.Top(storyTerms)
+		s := Story{Articles: group, Also: also[g], Terms: vector.Pick(p.terms, top), Cohesion: float64(p.cohesion[g])}
+		s.Links = p.withInnerLinks(graph, g, links[g], top)
+		for i, l := range s.Links {
+			s.Links[i].A, s.Links[i].B = p.terms[l.A], p.terms[l.B]
+		}
+		stories = append(stories, s)
 	}
 	return stories
-}
-
-// ownLinks returns the strongest of the links that each group mostly supports.
-func (p *partition) ownLinks(graph *island.Graph) [][]island.Link {
-	owners := make([]int32, len(graph.Links))
-	parallel.Over(len(owners), 256, func(indexes iter.Seq[int]) {
-		var support []int32
-		for i := range indexes {
-			support = graph.Support(support[:0], graph.Links[i])
-			owners[i] = p.owner(support)
-		}
-	})
-	links := make([][]island.Link, len(p.groups))
-	for i, l := range graph.Links {
-		if g := owners[i]; g != none && len(links[g]) < storyLinks {
-			links[g] = append(links[g], island.Link{A: p.terms[l.A], B: p.terms[l.B], LogP: l.LogP})
-		}
-	}
-	return links
 }
 
 // secondMembers returns the articles that belong second to each group.
@@ -68,28 +49,4 @@ func (p *partition) secondMembers() [][]int32 {
 		}
 	}
 	return also
-}
-
-// owner returns the group that holds most of the articles, or none. It is
-// Boyer and Moore's majority vote.
-func (p *partition) owner(articles []int32) int32 {
-	leader, lead := int32(none), 0
-	for _, d := range articles {
-		if lead == 0 {
-			leader = p.home[d]
-		}
-		if lead--; p.home[d] == leader {
-			lead += 2
-		}
-	}
-	held := 0
-	for _, d := range articles {
-		if p.home[d] == leader {
-			held++
-		}
-	}
-	if 2*held > len(articles) {
-		return leader
-	}
-	return none
 }

@@ -46,7 +46,8 @@ func NewCorpus(texts []*Text, picked []int32) *Corpus {
 		c.Texts[i] = texts[p]
 		cells += len(texts[p].uses)
 	}
-	c.Counts = vector.NewMatrix(0, cells)
+	width := min(cells, len(c.numbers))
+	c.Counts, c.terms, c.uses = vector.NewMatrix(0, cells), make([]int32, 0, width), make([]int32, 0, width)
 	for _, t := range c.Texts {
 		for _, use := range t.uses {
 			if c.numbers[use.Index] == 0 {
