@@ -73,13 +73,16 @@ func (g *Graph) sort(links []Link) {
 
 // Among returns the links among a few terms, strongest first, for a caller
 // that tests only so many pairs in all. That is a far lower bar than NewGraph's.
-func (g *Graph) Among(terms []int32, pairs int) []Link {
+// To bound the cost, one term of a link must be in at most rare documents.
+func (g *Graph) Among(terms []int32, pairs, rare int) []Link {
 	var links []Link
 	var support []int32
 	for i, a := range terms {
 		for _, b := range terms[:i] {
-			support = g.Support(support[:0], Link{A: a, B: b})
-			if len(support) < g.options.Support || g.tested[a] == nil || g.tested[b] == nil {
+			if g.tested[a] == nil || g.tested[b] == nil || min(len(g.tested[a].postings), len(g.tested[b].postings)) > rare {
+				continue
+			}
+			if support = g.Support(support[:0], Link{A: a, B: b}); len(support) < g.options.Support {
 				continue
 			}
 			logP := g.tested[a].strength(g.tested[b], g.usesIn(support, a), g.usesIn(support, b))

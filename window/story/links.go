@@ -47,7 +47,8 @@ func (p *partition) withInnerLinks(graph *island.Graph, g int, links []island.Li
 		return links
 	}
 	all := slices.Clone(links)
-	for _, l := range graph.Among(terms[:min(len(terms), innerTerms)], len(p.groups)*innerTerms*(innerTerms-1)/2) {
+	pairs, rare := len(p.groups)*innerTerms*(innerTerms-1)/2, 4*len(p.groups[g])
+	for _, l := range graph.Among(terms[:min(len(terms), innerTerms)], pairs, rare) {
 		if !slices.Contains(links, l) && int(p.owner(graph.Support(nil, l))) == g {
 			all = append(all, l)
 		}

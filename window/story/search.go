@@ -12,7 +12,7 @@ import (
 // story's is not about it. With these limits its cost is linear in the corpus.
 const (
 	leadingTerms = 6
-	rowsPerTerm  = 24
+	rowsPerTerm  = 12
 )
 
 // leading returns the leading terms of each row, and their postings.
