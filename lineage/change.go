@@ -33,8 +33,8 @@ func (l *Lineage) reportChange(w *step, t *current) {
 		return
 	}
 	report := describe(t, s.Told)
-	report.Gained, report.Lost = gained, lost
-	report.Why = "it has gained " + strings.Join(gained, ", ") + " and lost " + strings.Join(lost, ", ")
+	report.Gained, report.Lost = newcomers(t.Terms, s.Leading), lost // now that its terms have words
+	report.Why = "it has gained " + strings.Join(report.Gained, ", ") + " and lost " + strings.Join(lost, ", ")
 	s.Changed = w.End
 	l.emit(w, Changed, s.ID, Data{Report: report})
 	t.announce(w.End)

@@ -125,6 +125,7 @@ func (l *Lineage) heir(s *Stream) *Stream {
 
 func (l *Lineage) merge(w *step, s *Stream, heir *current) {
 	s.Status, s.Heir, l.memory.changed[s] = Absorbed, heir.stream.ID, true
+	heir.Describe()
 	into := Relative{heir.stream.ID, clip(heir.Label)}
 	report := describe(heir, time.Time{})
 	report.Why = fmt.Sprintf("most articles on “%s” have joined “%s”", s.Report.Label, into.Label)
@@ -147,6 +148,7 @@ func (l *Lineage) reportSplit(w *step, t *current) {
 	if parent == nil || parent.Status != Announced || w.current[parent] == nil || w.quorum.voices(t.articles) < w.quorum.needed {
 		return
 	}
+	w.current[parent].Describe()
 	from := Relative{parent.ID, clip(w.current[parent].Label)}
 	report := describe(t, time.Time{})
 	report.Why = fmt.Sprintf("its articles have left “%s”", from.Label)

@@ -21,6 +21,7 @@ const (
 // describe returns a report of a topic as it stands. Its headline and sample
 // are articles published since the given time, as far as there are any.
 func describe(t *current, since time.Time) *Report {
+	t.Describe()
 	r := &Report{
 		Label: clip(t.Label), Lang: t.Lang, Tags: t.Tags[:min(len(t.Tags), maxTags)],
 		Articles: len(t.Items), Publishers: t.Publishers, Earliest: Cite(t.Items[0]),

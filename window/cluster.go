@@ -35,6 +35,17 @@ type Cluster struct {
 
 	Query    string    // of an island: its members, as a Boolean search over keys
 	Children []Cluster // of an island: the islands among its own articles
+
+	describe func(*Cluster) // set until a terse window's story is described
+}
+
+// Describe fills in the Label, Headline, Ranked and each Term's Word, which a
+// terse window leaves out. It is for one goroutine for each Slice.
+func (c *Cluster) Describe() {
+	if c.describe != nil {
+		c.describe(c)
+		c.describe = nil
+	}
 }
 
 // A Term is a stem, and the word that people wrote for it.

@@ -37,7 +37,8 @@ func (in input) islands(picked []int32, s Settings) []Cluster {
 			return Cluster{}
 		}
 		members := vector.Pick(picked, isl.Documents)
-		c := worded(corpus, w, ranked, isl.Links)
+		c := outlined(corpus, ranked, isl.Links)
+		c.word(w, ranked)
 		latest := isl.Documents[max(len(members)-rankedItems, 0):]
 		w.Rank(latest)
 		c.Items, c.Ranked = vector.Pick(in.items, members), vector.Pick(in.items, vector.Pick(picked, latest))

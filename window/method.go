@@ -26,14 +26,14 @@ type input struct {
 	items []*Item
 	texts []*terms.Text // beside items
 	links int           // the fewest that a cluster may have
+	terse bool
 }
 
 // cluster clusters each language apart, since its terms would otherwise link
-// just by sharing it. It leaves out the clusters with fewer than so many links.
-func (s Settings) cluster(items []*Item, texts []*terms.Text, links int) []Cluster {
-	in := input{items, texts, links}
+// just by sharing it.
+func (in input) cluster(s Settings) []Cluster {
 	var clusters []Cluster
-	for _, language := range terms.Languages(texts) {
+	for _, language := range terms.Languages(in.texts) {
 		if s.Method == Islands {
 			clusters = append(clusters, in.islands(language, s)...)
 		} else {
@@ -60,14 +60,22 @@ func describeEach(corpus *terms.Corpus, n int, describe func(i int, w *terms.Wor
 	return slices.DeleteFunc(clusters, func(c Cluster) bool { return len(c.Items) == 0 })
 }
 
-// worded returns a cluster of the terms that w has studied, yet without items.
-func worded(corpus *terms.Corpus, w *terms.Wording, studied []int32, links []island.Link) Cluster {
-	c := Cluster{Lang: corpus.Texts[0].Lang, Label: w.Label(), Terms: make([]Term, len(studied)), Links: make([]Link, len(links))}
-	for i, term := range studied {
-		c.Terms[i] = Term{corpus.Key(term), w.Word(term)}
+// outlined returns a cluster of terms and links, yet without items or words.
+func outlined(corpus *terms.Corpus, ranked []int32, links []island.Link) Cluster {
+	c := Cluster{Lang: corpus.Texts[0].Lang, Terms: make([]Term, len(ranked)), Links: make([]Link, len(links))}
+	for i, term := range ranked {
+		c.Terms[i].Key = corpus.Key(term)
 	}
 	for i, l := range links {
 		c.Links[i] = Link{corpus.Key(l.A), corpus.Key(l.B), l.LogP}
 	}
 	return c
+}
+
+// word gives a cluster its label and words, once w has studied its terms.
+func (c *Cluster) word(w *terms.Wording, ranked []int32) {
+	c.Label = w.Label()
+	for i, term := range ranked {
+		c.Terms[i].Word = w.Word(term)
+	}
 }

@@ -38,12 +38,18 @@ func (in input) stories(picked []int32) []Cluster {
 
 	return describeEach(corpus, len(found), func(i int, w *terms.Wording) Cluster {
 		st := found[i]
-		w.Study(st.Terms, st.Articles)
-		c := worded(corpus, w, st.Terms, st.Links)
+		c := outlined(corpus, st.Terms, st.Links)
 		c.Items, c.Also, c.Cohesion = withCopies(st.Articles), withCopies(st.Also), st.Cohesion
-		w.Rank(st.Articles[:(2*len(st.Articles)+2)/3]) // a headline comes from the more typical
-		c.Ranked = vector.Pick(in.items, vector.Pick(firsts, st.Articles))
-		c.Headline = c.Ranked[0]
+		c.describe = func(c *Cluster) {
+			w.Study(st.Terms, st.Articles)
+			c.word(w, st.Terms)
+			w.Rank(st.Articles[:(2*len(st.Articles)+2)/3]) // a headline comes from the more typical
+			c.Ranked = vector.Pick(in.items, vector.Pick(firsts, st.Articles))
+			c.Headline = c.Ranked[0]
+		}
+		if !in.terse {
+			c.Describe()
+		}
 		return c
 	})
 }

@@ -13,6 +13,10 @@ import (
 
 // A Window is the sliding set of a desk's recent articles.
 type Window struct {
+	// Terse leaves each story undescribed until it is asked for. That saves a
+	// tenth of the work for a caller that looks at few of them.
+	Terse bool
+
 	settings Settings
 	reader   *terms.Reader
 	copies   copies
@@ -59,7 +63,7 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 	}
 	slices.SortFunc(items, compareItems)
 	New(s, nil, nil).admit(items)
-	return s.cluster(items, textsOf(items), 0)
+	return input{items: items, texts: textsOf(items)}.cluster(s)
 }
 
 // Close moves the window's end forward, admits the items that have arrived
@@ -84,8 +88,8 @@ func (w *Window) Close(end time.Time, arrived []*Item) Slice {
 	}
 	w.admit(arrived)
 	items := merge(held, arrived)
-	texts := textsOf(items)
-	w.last = Slice{end, items, sync.OnceValue(func() []Cluster { return w.settings.cluster(items, texts, TopicLinks) })}
+	in := input{items: items, texts: textsOf(items), links: TopicLinks, terse: w.Terse}
+	w.last = Slice{end, items, sync.OnceValue(func() []Cluster { return in.cluster(w.settings) })}
 	return w.last
 }
 
