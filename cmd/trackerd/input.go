@@ -63,6 +63,7 @@ func (in *input) readAll(cmd *cobra.Command, names []string) ([]stream.Article, 
 		}
 		names = []string{"-"}
 	}
+	sizeHeapForBatch()
 	var inputs []file.Contents
 	for _, name := range names {
 		contents, err := in.readOne(cmd, name)

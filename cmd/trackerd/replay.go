@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"time"
 
@@ -89,9 +88,6 @@ func (r *replayCommand) run(cmd *cobra.Command, names []string) (err error) {
 	}
 	r.Settings = func(desk string) lineage.Settings { return desks[desk] }
 	r.Events = cmd.OutOrStdout()
-	// Each window makes more garbage than the desk holds. A block that is never
-	// touched costs no memory, and keeps the collector from running for each.
-	defer runtime.KeepAlive(make([]byte, 64<<20))
 	if !term.IsTerminal(int(os.Stdout.Fd())) { // events on the screen would tear the bar
 		progress := terminal.NewProgress(cmd.ErrOrStderr(), "replaying", int64(len(articles)))
 		defer progress.Done()
