@@ -1,13 +1,10 @@
 package tracker
 
 import (
-	"slices"
 	"time"
 
 	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/store"
-	"github.com/trackerd/trackerd/stream"
-	"github.com/trackerd/trackerd/window"
 )
 
 // A round closes several windows at once. They are cut in order and followed in
@@ -36,7 +33,6 @@ func (r *round) cut(d *desk, end time.Time) (full bool) {
 		queue[0], queue = nil, queue[1:]
 	}
 	d.waiting, d.end = queue, end
-	slices.SortFunc(c.Admitted, func(a, b *window.Item) int { return stream.Compare(a.Article, b.Article) })
 	c.Slice = d.window.Close(end, c.Admitted)
 	if d.journal != nil {
 		c.Learned = d.window.Learned()
