@@ -40,8 +40,11 @@ func TestAStoryEmergesOnceAtAnyHop(t *testing.T) {
 func TestWhatRaisesNoAlert(t *testing.T) {
 	for name, edit := range map[string]func(*window.Item){
 		"one publisher": func(it *window.Item) { it.Source = "alone" },
-		"wire copies":   func(it *window.Item) { it.CopyOf = 1 },
-		"a backlog":     func(it *window.Item) { it.Backlog = true },
+		"one publisher in several letter cases": func(it *window.Item) {
+			it.Source = []string{"alone", "Alone", "ALONE", "aLone"}[it.Number%4]
+		},
+		"wire copies": func(it *window.Item) { it.CopyOf = 1 },
+		"a backlog":   func(it *window.Item) { it.Backlog = true },
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)

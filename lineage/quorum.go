@@ -19,7 +19,7 @@ type quorum struct {
 func newQuorum(items []*window.Item) quorum {
 	articles, squares := map[string]int{}, 0
 	for _, it := range items {
-		articles[it.Source]++
+		articles[it.SourceKey()]++
 	}
 	for _, n := range articles {
 		squares += n * n
@@ -55,7 +55,7 @@ func (q quorum) voices(articles []*article) int {
 func publishers(articles []*article) int {
 	sources := make([]string, len(articles))
 	for i, a := range articles {
-		sources[i] = a.Source
+		sources[i] = a.SourceKey()
 	}
 	slices.Sort(sources)
 	return len(slices.Compact(sources))

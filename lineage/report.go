@@ -32,7 +32,7 @@ func describe(t *current, since time.Time) *Report {
 	var sample []*window.Item
 	for _, choosy := range [...]bool{true, false} {
 		for _, it := range t.Ranked {
-			repeats := func(other *window.Item) bool { return other == it || choosy && other.Source == it.Source }
+			repeats := func(other *window.Item) bool { return other == it || choosy && other.SourceKey() == it.SourceKey() }
 			if len(sample) < sampleSize && !slices.ContainsFunc(sample, repeats) && (!choosy || !it.Published.Before(since)) {
 				sample, r.Sample = append(sample, it), append(r.Sample, Cite(it))
 			}

@@ -42,6 +42,10 @@ func (a *Article) Available() time.Time {
 	return a.Published
 }
 
+// SourceKey identifies the article's publisher, in whatever letter case its
+// Source was typed.
+func (a *Article) SourceKey() string { return strings.ToLower(a.Source) }
+
 // Compare orders articles by (time, id), the order in which a stream learns.
 func Compare(a, b *Article) int {
 	if c := a.Published.Compare(b.Published); c != 0 {

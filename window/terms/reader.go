@@ -6,7 +6,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/trackerd/trackerd/internal/parallel"
@@ -135,7 +134,7 @@ func (r *Reader) findBoilerplate(texts []*Text) {
 	// A publisher's articles are learned a page at a time before any is judged,
 	// so that its very first ones are cleaned too.
 	const page = 64
-	sourceOf := func(t *Text) string { return t.Lang + " " + strings.ToLower(t.Article.Source) }
+	sourceOf := func(t *Text) string { return t.Lang + " " + t.Article.SourceKey() }
 	groups := groupBy(texts, sourceOf)
 	counts := make([][]byte, len(groups))
 	parallel.Over(len(groups), 8, func(indexes iter.Seq[int]) {

@@ -107,10 +107,12 @@ func timeline(items []*window.Item, from, to time.Time, length time.Duration) Co
 }
 
 func shares(items []*window.Item) (list []Share) {
-	counts := map[string]int{}
+	counts, spelled := map[string]int{}, map[string]string{}
 	for _, it := range items {
 		if it.Source != "" {
-			counts[it.Source]++
+			key := it.SourceKey()
+			spelled[key] = cmp.Or(spelled[key], it.Source)
+			counts[spelled[key]]++
 		}
 	}
 	for source, n := range counts {
