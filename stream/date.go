@@ -64,6 +64,19 @@ func (c DateClues) Order() DateOrder {
 	return MonthFirst
 }
 
+// NamesOnlyDay reports whether a written date has no time of day.
+func NamesOnlyDay(date string) bool {
+	if _, digits, rest := cutNumber(date); rest == "" { // as opposed to Unix time
+		return digits == len("46095") || digits == len("20060102")
+	}
+	var parts dateParts
+	return !hasISOClock(date) && parts.scan(strings.ToLower(date)) == nil && parts.complete() && !parts.hasClock
+}
+
+func hasISOClock(date string) bool {
+	return len(date) >= len("2006-01-02T15:04:05Z") && date[10] == 'T'
+}
+
 type dateParser struct {
 	order DateOrder
 	zone  *time.Location // of dates that name none
@@ -88,7 +101,7 @@ func (p *dateParser) instant(s string) (time.Time, error) {
 	if len(s) > longest {
 		return time.Time{}, errNotDate
 	}
-	if len(s) >= len("2006-01-02T15:04:05Z") && s[10] == 'T' {
+	if hasISOClock(s) {
 		if t, err := time.Parse(time.RFC3339, s); err == nil {
 			return t, nil
 		}
@@ -151,6 +164,8 @@ func (p *dateParser) fromParts(d *dateParts) (time.Time, error) {
 		year, month, day = n[0], d.month, n[1]
 	case d.month != 0 && d.count == 2:
 		day, month, year = n[0], d.month, n[1]
+	case d.listed:
+		return time.Time{}, errNotDate
 	case d.count == 3 && d.yearFirst:
 		year, month, day = n[0], n[1], n[2]
 	case d.count == 3:

@@ -23,9 +23,9 @@ var spellings = map[string][]string{
 		"46095.3958333333", "46095,3958333333",
 	},
 	"2026-11-10T21:05:00Z": {
-		"mar, 10 nov 2026 21:05:00 +0000", "Nov. 10, 2026 9:05 PM", "10 Nov 2026 4:05 pm ET", "10.11.2026 21:05", "2026年11月10日下午9:05",
+		"mar, 10 nov 2026 21:05:00 +0000", "Nov. 10, 2026 9:05 PM", "10 Nov 2026 4:05 pm ET", "10.11.2026 21:05", "10. listopadu 2026 21:05", "2026年11月10日下午9:05",
 	},
-	"2026-09-01T00:00:00Z":    {"1 Sept 2026", "1er septembre 2026", "1 set 2026", "2026-09-01", "20260901", "Sep 1, 2026 12:00 AM", "46266"},
+	"2026-09-01T00:00:00Z":    {"1 Sept 2026", "1er septembre 2026", "1 set 2026", "1. rujna 2026.", "2026년 9월 1일", "2026-09-01", "20260901", "Sep 1, 2026 12:00 AM", "46266"},
 	"2026-03-14T09:30:00.25Z": {"2026-03-14 09:30:00.250", "2026-03-14T09:30:00,25+0000", "1773480600.25", "1773480600250"},
 	"1987-02-26T15:01:01Z":    {"26-FEB-87 15:01:01", "541350061", "541350061000"},
 	time.Time{}.Format(time.RFC3339): {
@@ -58,6 +58,10 @@ func TestParseDateGuessesNothing(t *testing.T) {
 		"March 2026":                       "not a date",
 		"Mar 14 09:30":                     "not a date",
 		"2026":                             "not a date",
+		"10. listopada 2026":               "either of two months",
+		"10 lip 2026":                      "either of two months",
+		"10 srp 2026":                      "either of two months",
+		"10 jui 2026":                      "either of two months",
 		"inf":                              "",
 	} {
 		if got, err := ParseDate(s); err == nil || !strings.Contains(err.Error(), want) {
@@ -66,6 +70,14 @@ func TestParseDateGuessesNothing(t *testing.T) {
 	}
 	if _, err := ParseDate("03/10/2026"); !errors.Is(err, ErrAmbiguousDate) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestProseWithNumbersIsNoDate(t *testing.T) {
+	for _, s := range []string{"Room 12, gate 5, flight 2026", "12 of 5 in 2026", "Room 12 may hold 2026", "Seats 12, 5, 2026"} {
+		if got, err := DayFirst.Parse(s); !errors.Is(err, errNotDate) {
+			t.Errorf("%q: got %v, %v", s, got, err)
+		}
 	}
 }
 

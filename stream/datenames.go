@@ -1,8 +1,8 @@
 package stream
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -30,7 +30,7 @@ var dateSpellings = sync.OnceValue(func() *strings.Replacer {
 })
 
 // monthNames maps month names, and their beginnings of three letters or more,
-// to their numbers. A beginning that two months share goes to the earlier name.
+// to their numbers. A word that may be either of two months maps to 0.
 var monthNames = sync.OnceValue(func() map[string]int {
 	years := [...]string{
 		"january february march april may june july august september october november december",
@@ -58,6 +58,8 @@ var monthNames = sync.OnceValue(func() map[string]int {
 		"јануар фебруар март април мај јун јул август септембар октобар новембар децембар",
 		"leden únor březen duben květen červen červenec srpen září říjen listopad prosinec",
 		"ledna února března dubna května června července srpna září října listopadu prosince",
+		"siječanj veljača ožujak travanj svibanj lipanj srpanj kolovoz rujan listopad studeni prosinac",
+		"siječnja veljače ožujka travnja svibnja lipnja srpnja kolovoza rujna listopada studenoga prosinca",
 		"január február marec apríl máj čvn čvc august september október november december",
 		"januára februára marca apríla mája júna júla augusta septembra októbra novembra decembra",
 		"január február március április május június július augusztus szeptember október november december",
@@ -67,19 +69,25 @@ var monthNames = sync.OnceValue(func() map[string]int {
 		"ιανουάριος φεβρουάριος μάρτιος απρίλιος μάιος ιούνιος ιούλιος αύγουστος σεπτέμβριος οκτώβριος νοέμβριος δεκέμβριος",
 		"يناير فبراير مارس أبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر",
 	}
-	months := map[string]int{}
+	months, beginnings := map[string]int{}, map[string]int{}
+	note := func(words map[string]int, word string, month int) {
+		if other, taken := words[word]; taken && other != month {
+			month = 0
+		}
+		words[word] = month
+	}
 	for _, year := range years {
 		for i, name := range strings.Fields(year) {
+			note(months, name, i+1)
 			for letters := []rune(name); len(letters) >= 3; letters = letters[:len(letters)-1] {
-				months[string(letters)] = cmp.Or(months[string(letters)], i+1)
+				note(beginnings, string(letters), i+1)
 			}
 		}
 	}
-	for _, summer := range []string{"jui", "čer", "ιου", "ιού"} { // June or July
-		delete(months, summer)
-	}
-	months["μαϊ"] = 5
-	return months
+	maps.Copy(beginnings, months) // a whole name is not short for another
+	beginnings["mar"] = 3         // as in RFC 822, though Finnish November begins so
+	beginnings["μαϊ"] = 5
+	return beginnings
 })
 
 var places sync.Map // name → *time.Location

@@ -18,6 +18,7 @@ type dateParts struct {
 	yearFirst bool
 	fullYear  bool // it has four digits, even if they are 0001
 	dotted    bool
+	listed    bool   // a comma follows the first number, as it may only beside a month's name
 	month     int    // if it was named
 	weekday   string // the word before the date
 
@@ -129,6 +130,7 @@ func (d *dateParts) scanNumber(s string) (string, error) {
 		return "", errNotDate
 	case d.count == 0:
 		d.yearFirst, d.dotted = digits == 4, strings.HasPrefix(rest, ".")
+		d.listed = strings.HasPrefix(rest, ",")
 	}
 	d.numbers[d.count] = n
 	d.count++
@@ -173,14 +175,22 @@ func (d *dateParts) scanWord(s string) (string, error) {
 	case "下午", "午後", "오후":
 		d.half = "pm"
 		return rest, nil
-	case "h", "hs", "hrs", "uhr", "uur", "ч", "г", "года", "standard", "daylight", "time", "st", "nd", "rd", "th", "de", "of":
+	case "h", "hs", "hrs", "uhr", "uur", "ч", "г", "года", "standard", "daylight", "time", "st", "nd", "rd", "th",
+		"er", "º", "de", "del", "d", "of", "年", "년", "일":
 		return rest, nil
 	}
-	if month := monthNames()[word]; month != 0 && (d.month == 0 || !d.complete()) {
+	month, isMonth := monthNames()[word]
+	if isMonth && month == 0 && !d.complete() {
+		return "", fmt.Errorf("%q may be either of two months; write the month as a number", word)
+	}
+	if month != 0 && (d.month == 0 || !d.complete()) {
 		d.month = month // the last one, since the "mar" of "mar, 10 nov" is a weekday
 		return rest, nil
 	}
 	if !d.hasClock && !d.complete() {
+		if d.count > 0 {
+			return "", errNotDate // prose that has numbers in it
+		}
 		d.weekday = word
 		return rest, nil // a weekday or a preposition, in any language
 	}
