@@ -80,6 +80,7 @@ func (tx *Tx) exportArticles(lines *jsontext.Encoder) error {
 		runs := d.Runs()
 		for _, a := range d.Articles(0) {
 			a.Windows, runs = runs, nil
+			a.MarkPlain()
 			if err := json.MarshalEncode(lines, a); err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@
 package stream
 
 import (
+	"cmp"
 	"strings"
 	"time"
 )
@@ -17,6 +18,9 @@ type Article struct {
 	Source    string    `json:"source,omitempty"` // the publisher, not the feed
 	Lang      string    `json:"lang,omitempty"`   // ISO 639-1; empty when undeclared
 	Labels    []string  `json:"labels,omitempty"` // true classes, for evaluation only
+
+	Plain   bool `json:"plain,omitzero"` // in output: what looks like HTML in the text is not; see MarkPlain
+	DayOnly bool `json:"-"`              // in input: Published is the start of a day whose time was not given
 
 	// The remaining fields say how the article reached a tracker. An export
 	// carries them so that a replay gives the events that were sent live.
@@ -42,9 +46,23 @@ func (a *Article) Available() time.Time {
 	return a.Published
 }
 
-// SourceKey identifies the article's publisher, in whatever letter case its
-// Source was typed.
-func (a *Article) SourceKey() string { return strings.ToLower(a.Source) }
+// Arrive sets Seen. That is also the best date for an article that has none, and
+// for news that names only the day on which it arrives.
+func (a *Article) Arrive(at time.Time) {
+	const longestDay = 36 * time.Hour // from midnight in UTC until it is over in every zone
+	age := at.Sub(a.Published)
+	if a.Published.IsZero() || a.DayOnly && !a.Backlog && 0 < age && age < longestDay {
+		a.Published = at
+	}
+	a.Seen, a.DayOnly = at, false
+}
+
+// MarkPlain readies an article to be written as a record that reads back exactly.
+func (a *Article) MarkPlain() { a.Plain = looksLikeHTML(a.Title) || looksLikeHTML(a.Body) }
+
+// SourceKey identifies the article's publisher: by its registrable domain if
+// Source is a host or an address, and otherwise by its name in any letter case.
+func (a *Article) SourceKey() string { return cmp.Or(Publisher(a.Source), strings.ToLower(a.Source)) }
 
 // Compare orders articles by (time, id), the order in which a stream learns.
 func Compare(a, b *Article) int {

@@ -23,16 +23,16 @@ const (
 // ErrNoText is the fault of an article with neither a title nor a body.
 var ErrNoText = errors.New("no title or body")
 
-// Clean brings an article from any source to the form that is stored: plain
-// text, a clean link, a language code, a publisher and an id. It fails if there
-// is no text, or too much. Cleaning a clean article changes nothing.
+// Clean brings an article in plain text to the form that is stored: tidy text,
+// a clean link, a language code, a publisher and an id. It fails if there is no
+// text, or too much. Cleaning a clean article changes nothing.
 func (a *Article) Clean() error {
-	a.Title, a.Body = PlainLine(a.Title), PlainText(a.Body)
+	a.Title, a.Body = TidyLine(a.Title), Tidy(a.Body)
 	if len(a.Title) > maxTitle { // not a headline, but still text
-		a.Title, a.Body = "", PlainText(a.Title+"\n"+a.Body)
+		a.Title, a.Body = "", Tidy(a.Title+"\n"+a.Body)
 	}
 	a.URL, a.Lang = CleanURL(a.URL), LangCode(a.Lang)
-	if a.Source = strings.TrimSpace(printable(a.Source)); a.Source == "" && a.URL != "" {
+	if a.Source = Tidy(a.Source); a.Source == "" && a.URL != "" {
 		a.Source = Publisher(a.URL)
 	}
 	switch {

@@ -81,7 +81,7 @@ func (d *Decoder) Decode(object []byte) (Article, error) {
 	if len(bytes.Trim(d.tokens.UnreadBuffer(), " \t\r\n,")) > 0 {
 		return Article{}, errors.New("text follows the JSON object; put each article on its own line")
 	}
-	return d.record.article(&d.dates)
+	return d.article()
 }
 
 func jsonFault(err error) error {
@@ -126,7 +126,7 @@ func (d *Decoder) value(c Column) error {
 	value, err := d.tokens.ReadValue()
 	switch {
 	case err != nil || !d.record.wants(c):
-	case c.part == backlogPart:
+	case c.part == backlogPart, c.part == plainPart:
 		d.record.set(c, string(value))
 	default:
 		d.record.set(c, d.scalar(value))

@@ -59,6 +59,41 @@ var records = []struct {
 		want:   Article{ID: "1", Title: "t", Published: morning},
 	},
 	{
+		name:   "text that says it is plain",
+		record: `{"id":"1","title":"The <p> element","body":"&amp;","plain":true}`,
+		want:   Article{ID: "1", Title: "The <p> element", Body: "&amp;"},
+	},
+	{
+		name:   "others' fields under our names",
+		record: `{"id":"1","title":"t","seen":12,"first_window":"left"}`,
+		want:   Article{ID: "1", Title: "t"},
+	},
+	{
+		name:   "a count that could be a spreadsheet's date",
+		record: `{"id":"1","title":"t","date":"2026-03-10T09:30:00Z","seen":52000}`,
+		want:   Article{ID: "1", Title: "t", Published: morning},
+	},
+	{
+		name:   "a spreadsheet's dates",
+		record: `{"id":"1","title":"t","date":46091.3958333,"seen":46091.3958333}`,
+		want:   Article{ID: "1", Title: "t", Published: morning, Seen: morning},
+	},
+	{
+		name:   "only the day on which it was seen",
+		record: `{"id":"1","title":"t","date":"10 March 2026","seen":"2026-03-10T09:30:00Z"}`,
+		want:   Article{ID: "1", Title: "t", Published: morning, Seen: morning},
+	},
+	{
+		name:   "only a day long before it was seen",
+		record: `{"id":"1","title":"t","date":"2026-03-08","seen":"2026-03-10T09:30:00Z"}`,
+		want:   Article{ID: "1", Title: "t", Published: time.Date(2026, 3, 8, 0, 0, 0, 0, time.UTC), Seen: morning},
+	},
+	{
+		name:   "midnight is a time of day",
+		record: `{"id":"1","title":"t","date":"2026-03-10T00:00:00Z","seen":"2026-03-10T09:30:00Z"}`,
+		want:   Article{ID: "1", Title: "t", Published: time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC), Seen: morning},
+	},
+	{
 		name:   "a whole text for a title",
 		record: `{"id":"1","title":"` + strings.Repeat("a", maxTitle+1) + `","body":"b"}`,
 		want:   Article{ID: "1", Body: strings.Repeat("a", maxTitle+1) + "\nb"},
@@ -75,13 +110,14 @@ func TestDecode(t *testing.T) {
 
 func TestDecodeRefuses(t *testing.T) {
 	for record, want := range map[string]string{
-		`[1]`:                          "not a JSON object",
-		`{"title":"a`:                  "cut short",
-		`{"title":"a",}`:               "bad JSON at byte 13",
-		`{"title":"a"}{"title":"b"}`:   "own line",
-		`{"id":"1"}`:                   "no title or body",
-		"{\"title\":\"caf\xe9\"}":      "not UTF-8",
-		`{"title":"a","date":"later"}`: `date "later"`,
+		`[1]`:                               "not a JSON object",
+		`{"title":"a`:                       "cut short",
+		`{"title":"a",}`:                    "bad JSON at byte 13",
+		`{"title":"a"}{"title":"b"}`:        "own line",
+		`{"id":"1"}`:                        "no title or body",
+		"{\"title\":\"caf\xe9\"}":           "not UTF-8",
+		`{"title":"a","seen":"03/04/2026"}`: "the day or the month",
+		`{"title":"a","date":"later"}`:      `date "later"`,
 		`{"title":"a","x":` + strings.Repeat("[", 20_000):             "depth",
 		`{"title":"a","id":"` + strings.Repeat("1", maxName+1) + `"}`: "limit of 2 KiB",
 		`{"body":"` + strings.Repeat("a", MaxBody+1) + `"}`:           "limit of 2 MiB",
@@ -94,12 +130,12 @@ func TestDecodeRefuses(t *testing.T) {
 
 func TestExportedArticleReadsBack(t *testing.T) {
 	want := Article{
-		ID: "a1", Published: morning.Add(time.Nanosecond), Title: "Ford <F> & co", Body: "a < b\n\n  c", URL: "https://example.org/a?id=1",
+		ID: "a1", Published: morning.Add(time.Nanosecond), Title: "Ford <F> &amp; <b>co</b>", Plain: true, Body: "a < b\n\n  c", URL: "https://example.org/a?id=1",
 		Source: "Wire", Lang: "de", Labels: []string{"oil"}, Desk: "world", Seen: morning.Add(time.Minute),
 		FirstWindow: morning.Add(time.Hour), Backlog: true, Windows: []Span{{morning, morning.Add(time.Hour)}},
 	}
 	for field, value := range reflect.ValueOf(want).Fields() {
-		if value.IsZero() {
+		if value.IsZero() && field.Tag.Get("json") != "-" {
 			t.Errorf("set %s here, and teach the decoder about it", field.Name)
 		}
 	}
@@ -108,11 +144,13 @@ func TestExportedArticleReadsBack(t *testing.T) {
 
 func checkReadsBack(t *testing.T, want Article) {
 	t.Helper()
+	want.MarkPlain()
 	record, err := json.Marshal(want)
 	if err != nil {
 		t.Fatal(err)
 	}
 	got, err := decode(t, Fields{}, string(record))
+	got.MarkPlain()
 	if again, _ := json.Marshal(got); err != nil || string(again) != string(record) {
 		t.Fatalf("wrote %s\n read %s, %v", record, again, err)
 	}

@@ -47,6 +47,7 @@ const (
 	firstWindowPart
 	backlogPart
 	windowsPart
+	plainPart
 	partCount
 )
 
@@ -73,6 +74,7 @@ var commonNames = [partCount]string{
 	firstWindowPart: "firstwindow",
 	backlogPart:     "backlog",
 	windowsPart:     "windows",
+	plainPart:       "plain",
 }
 
 func (p part) String() string {

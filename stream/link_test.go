@@ -37,6 +37,17 @@ func TestLinks(t *testing.T) {
 	}
 }
 
+func TestSourceKey(t *testing.T) {
+	for source, want := range map[string]string{
+		"feeds.nbcnews.com": "nbcnews.com", "NBCNews.com": "nbcnews.com", "https://www.bbc.co.uk/": "bbc.co.uk",
+		"anna.github.io": "anna.github.io", "U.S. News": "u.s. news", "St.Petersburg.Herald": "st.petersburg.herald", "": "",
+	} {
+		if got := (&Article{Source: source}).SourceKey(); got != want {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+}
+
 func FuzzCleanURL(f *testing.F) {
 	for _, c := range links {
 		f.Add(c.in)

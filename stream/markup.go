@@ -29,7 +29,7 @@ func hasMarkup(s string) bool {
 		if element == 0 {
 			continue
 		}
-		switch after := strings.TrimLeft(rest, " \t\n"); {
+		switch after := strings.TrimLeft(rest, " \t\r\n"); {
 		case strings.HasPrefix(after, "/>"), after != rest && hasAttribute(after):
 			return true
 		case strings.HasPrefix(after, ">"):
@@ -63,9 +63,11 @@ func hasAttribute(s string) bool {
 // stripMarkup returns the text of an HTML fragment, with its character
 // references still in it. It builds no tree, so nesting costs nothing.
 func stripMarkup(s string) string {
+	if strings.Contains(s, "<![CDATA[") { // a wrapper that was escaped along with its HTML
+		s = strings.NewReplacer("<![CDATA[", "", "]]>", "").Replace(s)
+	}
 	var out textWriter
 	tokens := html.NewTokenizer(strings.NewReader(s))
-	tokens.AllowCDATA(true)
 	hidden := false
 	for {
 		kind := tokens.Next()
@@ -77,9 +79,6 @@ func stripMarkup(s string) string {
 			}
 			return string(out.text)
 		case html.TextToken:
-			if inner, ok := bytes.CutPrefix(raw, []byte("<![CDATA[")); ok {
-				raw = bytes.TrimSuffix(inner, []byte("]]>"))
-			}
 			if !hidden {
 				out.write(raw)
 			}

@@ -2,7 +2,9 @@ package stream
 
 import (
 	"cmp"
+	"errors"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -34,32 +36,70 @@ func (r *record) set(c Column, value string) {
 	}
 }
 
-func (r *record) article(dates *dateParser) (Article, error) {
-	v := &r.values
+// article returns the record that has just been read.
+func (d *Decoder) article() (Article, error) {
+	r, v := &d.record, &d.record.values
 	a := Article{
 		ID: v[idPart], Title: v[titlePart], Body: v[bodyPart], URL: v[urlPart], Source: v[sourcePart], Lang: v[langPart],
 		Labels: r.labels, Desk: v[deskPart], Backlog: strings.EqualFold(v[backlogPart], "true"), Windows: r.windows,
 	}
+	if !strings.EqualFold(v[plainPart], "true") {
+		a.Title, a.Body = FromUntyped(a.Title), FromUntyped(a.Body)
+	}
 	if a.Labels == nil && v[labelsPart] != "" {
 		a.Labels = splitLabels(v[labelsPart])
 	}
-	var err error
-	zone := dates.zone
-	dates.zone = cmp.Or(r.zone, zone)
-	a.Published, err = dates.parse(joinClock(v[publishedPart], v[clockPart]))
-	if dates.zone = zone; err != nil {
-		return Article{}, err
-	}
-	if a.Seen, err = dates.parse(v[seenPart]); err != nil {
-		return Article{}, err
-	}
-	if a.FirstWindow, err = dates.parse(v[firstWindowPart]); err != nil {
+	if err := d.readDates(&a); err != nil {
 		return Article{}, err
 	}
 	if err := a.Clean(); err != nil {
 		return Article{}, err
 	}
+	if a.DayOnly && !a.Seen.IsZero() {
+		a.Arrive(a.Seen)
+	}
 	return a, nil
+}
+
+func (d *Decoder) readDates(a *Article) (err error) {
+	v, zone := &d.record.values, d.dates.zone
+	published := joinClock(v[publishedPart], v[clockPart])
+	d.dates.zone = cmp.Or(d.record.zone, zone)
+	a.Published, err = d.dates.parse(published)
+	d.dates.zone = zone
+	if err != nil {
+		return err
+	}
+	a.DayOnly = !a.Published.IsZero() && NamesOnlyDay(published)
+
+	if d.fields.Seen != "" {
+		a.Seen, err = d.dates.parse(v[seenPart])
+	} else {
+		a.Seen, err = d.dateIfAny(v[seenPart])
+	}
+	if err != nil {
+		return err
+	}
+	a.FirstWindow, err = d.dateIfAny(v[firstWindowPart])
+	return err
+}
+
+// dateIfAny reads a field whose name others use for other things, as "seen" may
+// count readers. Such a number is a spreadsheet's date only beside another.
+func (d *Decoder) dateIfAny(value string) (time.Time, error) {
+	if value == "" || isSmallNumber(value) && !isSmallNumber(d.record.values[publishedPart]) {
+		return time.Time{}, nil
+	}
+	t, err := d.dates.parse(value)
+	if errors.Is(err, errNotDate) {
+		return time.Time{}, nil
+	}
+	return t, err
+}
+
+func isSmallNumber(value string) bool {
+	n, err := strconv.ParseFloat(strings.Replace(value, ",", ".", 1), 64)
+	return err == nil && n < 100_000
 }
 
 // joinClock makes one date of a "date" and a "time" column. Either may be the
@@ -149,7 +189,7 @@ func (d *Decoder) DecodeRow(columns []Column, cells []string) (Article, error) {
 	if isRounded(d.record.values[idPart]) {
 		d.record.values[idPart] = "" // or the rows that round alike would count as one
 	}
-	return d.record.article(&d.dates)
+	return d.article()
 }
 
 // isNull reports whether a cell is how a database, R or pandas writes no value.

@@ -11,37 +11,32 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxEscapes bounds how many layers of escaping PlainText undoes. Feeds have
-// two, and now and then three.
-const maxEscapes = 8
+// FromHTML returns the text that HTML shows, with a line for each block. It
+// decodes once, so markup that the text quotes is still there afterwards.
+func FromHTML(s string) string { return Tidy(unescape(stripMarkup(printable(s)))) }
 
-// PlainText turns HTML or text into trimmed, valid UTF-8 text, with a line for
-// each block and no control characters but tabs and line feeds. What only looks
-// like markup, such as "Ford <F>" or "a < b", stays. A second call changes
-// nothing, so stored articles read back as they were.
-func PlainText(s string) string {
-	for range maxEscapes {
-		next := strings.TrimSpace(printable(s))
-		if hasMarkup(next) {
-			next = stripMarkup(next)
-		}
-		if next = unescape(next); next == s {
-			return s
-		}
-		s = next
+// FromUntyped returns the text of a field that may hold HTML or plain text. What
+// only resembles markup, such as "Ford <F>" or "a < b", stays.
+func FromUntyped(s string) string {
+	if hasMarkup(s) {
+		return FromHTML(s)
 	}
-	return strings.TrimSpace(printable(strings.NewReplacer("&", " ", "<", " ").Replace(s)))
+	return unescape(s)
 }
 
-// PlainLine is PlainText on one line, with single spaces, as a title should be.
-func PlainLine(s string) string {
-	for {
-		s = PlainText(s)
-		if !strings.ContainsAny(s, "\n\t") && !strings.Contains(s, "  ") {
-			return s
-		}
-		s = strings.Join(strings.Fields(s), " ")
+func looksLikeHTML(s string) bool { return hasMarkup(s) || unescape(s) != s }
+
+// Tidy returns plain text trimmed, in valid UTF-8, and with no control characters
+// but tabs and line feeds. A second call changes nothing.
+func Tidy(s string) string { return strings.TrimSpace(printable(s)) }
+
+// TidyLine is Tidy on one line, with single spaces, as a title should be.
+func TidyLine(s string) string {
+	s = Tidy(s)
+	if strings.ContainsAny(s, "\n\t") || strings.Contains(s, "  ") {
+		return strings.Join(strings.Fields(s), " ")
 	}
+	return s
 }
 
 // unescape decodes character references. Unlike a browser it insists on their

@@ -22,8 +22,8 @@ var texts = []struct{ name, in, want string }{
 	{"office and custom tags", "<p>a<o:p></o:p> <x-chart>b</x-chart></p>", "a b"},
 	{"cdata", "<![CDATA[<p>a & b</p>]]>", "a & b"},
 	{"cut inside a tag", `It rose. <a href="https://exa`, "It rose."},
-	{"escaped markup", "&lt;p&gt;Rye &amp;amp; Oat&lt;/p&gt;", "Rye & Oat"},
-	{"escaped twice", "guild&amp;#8217;s &amp;quot;rule&amp;quot; &#x41;&#146;", "guild’s \"rule\" A’"},
+	{"quoted markup", `<p>A &lt;script src="x"&gt; tag, and &amp;amp;.</p><p>More.</p>`, "A <script src=\"x\"> tag, and &amp;.\nMore."},
+	{"references", "guild&#8217;s &quot;rule&quot; &#x41;&#146;", "guild’s \"rule\" A’"},
 	{"not references", "R&D, ?id=7&section=trade; &copy=1 &nosuch; &notes;", "R&D, ?id=7&section=trade; &copy=1 &nosuch; &notes;"},
 	{"lines", " one\r\n\r\n  two\tthree\n\x03", "one\n\n  two\tthree"},
 	{"invisible", "hy\u00adphen\u200b\ufeff\x00 a\u00a0b\x7f", "hyphen a b"},
@@ -33,16 +33,16 @@ var texts = []struct{ name, in, want string }{
 	{"joiners", "👨\u200d🔧 می\u200cشود", "👨\u200d🔧 می\u200cشود"},
 }
 
-func TestPlainText(t *testing.T) {
+func TestUntypedText(t *testing.T) {
 	for _, c := range texts {
-		if got := PlainText(c.in); got != c.want {
+		if got := Tidy(FromUntyped(c.in)); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
 }
 
-func TestPlainLine(t *testing.T) {
-	if got := PlainLine("<h1>One</h1>two \t three"); got != "One two three" {
+func TestTidyLine(t *testing.T) {
+	if got := TidyLine("One\ntwo \t three"); got != "One two three" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -61,14 +61,13 @@ func TestPrintableASCIIAgreesWithEachByte(t *testing.T) {
 	}
 }
 
-func FuzzPlainText(f *testing.F) {
+func FuzzTidy(f *testing.F) {
 	for _, c := range texts {
 		f.Add(c.in)
 	}
-	f.Add("&" + strings.Repeat("amp;", 20) + "lt;b")
 	f.Fuzz(func(t *testing.T, s string) {
-		for _, clean := range []func(string) string{PlainText, PlainLine} {
-			once := clean(s)
+		for _, clean := range []func(string) string{Tidy, TidyLine} {
+			once := clean(FromUntyped(s))
 			if twice := clean(once); twice != once || !utf8.ValidString(once) || strings.ContainsAny(once, "\x00\x1b\r") {
 				t.Fatalf("%q gave %q, then %q", s, once, twice)
 			}

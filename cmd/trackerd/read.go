@@ -72,6 +72,7 @@ func encodeArticles(page *bytes.Buffer, articles []stream.Article) error {
 		if a.Lang == "" {
 			a.Lang = lang.Detect(a.Title, a.Body)
 		}
+		a.MarkPlain()
 		if err := json.MarshalEncode(lines, a); err != nil {
 			return err
 		}

@@ -70,12 +70,10 @@ func (w *wallClock) doubts(last time.Time) bool {
 // stamp sets an article's arrival, given the last closed end. Whatever the
 // article says of its own arrival was on some other clock.
 func (w *wallClock) stamp(a *stream.Article, last time.Time) {
-	a.Seen = w.now()
 	if w.doubts(last) {
-		a.Seen = last
-	}
-	if a.Published.IsZero() {
-		a.Published = a.Seen
+		a.Arrive(last)
+	} else {
+		a.Arrive(w.now())
 	}
 	// It joins the next window to close, which in a pause is already due.
 	a.FirstWindow = lastEnd(w.Settings, a.Seen)

@@ -80,7 +80,7 @@ func (in *input) readProse(r io.Reader) (Contents, error) {
 	case !utf8.Valid(data):
 		return Contents{}, stream.ErrNotUTF8
 	}
-	a := stream.Article{ID: filepath.ToSlash(in.name), Body: stream.PlainText(string(data)), Labels: in.textLabels}
+	a := stream.Article{ID: filepath.ToSlash(in.name), Body: stream.Tidy(stream.FromUntyped(string(data))), Labels: in.textLabels}
 	if title, body, _ := strings.Cut(a.Body, "\n"); utf8.RuneCountInString(title) <= longestTitle {
 		a.Title, a.Body = strings.TrimPrefix(title, "# "), body
 	}

@@ -27,7 +27,7 @@ func (c *channel) feed(address *url.URL, now time.Time) *Feed {
 		base = new(url.URL)
 	}
 	lang := stream.LangCode(c.lang)
-	feed := &Feed{Title: fmt.Sprintf("%.*s", maxName, stream.PlainLine(c.title))}
+	feed := &Feed{Title: fmt.Sprintf("%.*s", maxName, stream.TidyLine(c.title))}
 	var dates []string
 	for _, e := range c.entries {
 		dates = append(dates, cmp.Or(e.dates...))
@@ -54,13 +54,13 @@ func (e *entry) article(base *url.URL, lang string, published time.Time) (stream
 	if e.err != nil {
 		return stream.Article{}, e.err
 	}
-	a := stream.Article{Published: published, Title: stream.PlainLine(e.title), URL: resolve(base, e.link), Lang: cmp.Or(e.lang, lang)}
+	a := stream.Article{Published: published, Title: stream.TidyLine(e.title), URL: resolve(base, e.link), Lang: cmp.Or(e.lang, lang)}
 	a.Source = e.publisher(a, base)
 	for _, text := range e.texts {
 		if len(text) <= len(a.Body) {
 			continue
 		}
-		if text = dropFooter(stream.PlainText(text), a.Title); len(text) > len(a.Body) {
+		if text = dropFooter(stream.Tidy(text), a.Title); len(text) > len(a.Body) {
 			a.Body = text
 		}
 	}
@@ -74,7 +74,7 @@ func (e *entry) article(base *url.URL, lang string, published time.Time) (stream
 // published returns the first usable date, or the zero time.
 func (e *entry) published(order stream.DateOrder, now time.Time) time.Time {
 	for _, date := range e.dates {
-		if t, err := order.Parse(stream.PlainLine(date)); err == nil && !isPlaceholder(date, t) && t.Before(now.Add(clockSkew)) {
+		if t, err := order.Parse(stream.TidyLine(stream.FromUntyped(date))); err == nil && !isPlaceholder(date, t) && t.Before(now.Add(clockSkew)) {
 			return t
 		}
 	}

@@ -98,8 +98,10 @@ func read(text string) (*channel, error) {
 		return nil, err
 	case o == nil:
 		return nil, errNotFeed
-	case o.atom:
+	case o.item == "entry":
 		return readAtom(o), nil
+	case o.item == "url":
+		return readSitemap(o)
 	}
 	return readRSS(o), nil
 }
@@ -111,7 +113,7 @@ func asPage(text string) error {
 	isPage, inTitle := strings.EqualFold(start[:min(len(start), len(doctype))], doctype), false
 	for t := range tokens(text) {
 		if inTitle {
-			return fmt.Errorf("%w; its title is %.80q", errHTML, stream.PlainLine(t.text))
+			return fmt.Errorf("%w; its title is %.80q", errHTML, stream.TidyLine(t.text))
 		}
 		switch strings.ToLower(t.name) {
 		case "html", "head", "body", "meta", "h1", "h2", "div", "p", "br", "center", "pre", "script":

@@ -3,6 +3,7 @@ package rss
 import (
 	"errors"
 	"fmt"
+	"html"
 	"net/url"
 	"reflect"
 	"slices"
@@ -135,6 +136,59 @@ func TestBodies(t *testing.T) {
 		if got := mustParse(t, rssOf("<description>"+prose+"</description>")).Articles[0].Body; got != prose {
 			t.Errorf("%q became %q", prose, got)
 		}
+	}
+}
+
+func TestTextIsDecodedOnceByItsType(t *testing.T) {
+	const want = `A <script src="x"> tag &amp; <p>more</p>`
+	once := html.EscapeString(want)
+	twice := html.EscapeString(once)
+	const xhtml = "http://www.w3.org/1999/xhtml"
+	documents := []string{
+		rssOf("<title>" + twice + "</title><description>&lt;p&gt;" + twice + "&lt;/p&gt;</description>"),
+		fmt.Sprintf(`{"items":[{"title":%q,"content_text":%[1]q}]}`, want),
+		fmt.Sprintf(`{"items":[{"title":%q,"content_html":%q}]}`, want, once),
+	}
+	for _, element := range []string{
+		`>` + once,
+		` type="text"><![CDATA[` + want + `]]>`,
+		` type="text/plain">` + once,
+		` type="html">` + twice,
+		` type="text/html"><![CDATA[<b>` + once + `</b>]]>`,
+		` type="xhtml"><div xmlns="` + xhtml + `"><script src="x"/>` + once + `</div>`,
+		` type="xhtml"><h:div xmlns:h="` + xhtml + `"><h:style>p{}</h:style><h:p><![CDATA[` + want + `]]></h:p></h:div>`,
+	} {
+		for _, body := range []string{"summary", "content"} {
+			documents = append(documents, fmt.Sprintf(`<feed xmlns="http://www.w3.org/2005/Atom"><entry><media:title>No</media:title><title%s</title><%s%[1]s</%[2]s></entry></feed>`, element, body))
+		}
+	}
+	for _, document := range documents {
+		if a := mustParse(t, document).Articles[0]; a.Title != want || a.Body != want {
+			t.Errorf("%s: got %q and %q", document, a.Title, a.Body)
+		}
+	}
+	for content, want := range map[string]string{
+		`type="application/pdf">JVBERi0xLjQK`:                            "",
+		`type="application/nitf+xml"><Head>One</Head><style>two</style>`: "One two",
+	} {
+		if got := mustParse(t, "<feed><entry><title>A</title><content "+content+"</content></entry></feed>").Articles[0].Body; got != want {
+			t.Errorf("%s: got %q", content, got)
+		}
+	}
+}
+
+func TestANewsSitemapIsAFeed(t *testing.T) {
+	feed := mustParse(t, `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:n="http://www.google.com/schemas/sitemap-news/0.9">
+		<url><loc>https://courier.example/about</loc></url>
+		<url><loc>https://courier.example/bridge</loc><image:image><image:loc>/a.jpg</image:loc><image:title>No</image:title></image:image>
+		<n:news><n:publication><n:name>Courier</n:name><n:language>en</n:language></n:publication>
+		<n:publication_date>2026-03-10T10:30:00+01:00</n:publication_date><n:title>Bridge &amp; ferry</n:title></n:news></url></urlset>`)
+	want := []stream.Article{{
+		ID: stream.DeriveID("courier.example/bridge"), Published: morning, Title: "Bridge & ferry",
+		URL: "https://courier.example/bridge", Source: "courier.example", Lang: "en",
+	}}
+	if !reflect.DeepEqual(feed.Articles, want) || feed.Skipped != nil {
+		t.Errorf("got %+v", feed)
 	}
 }
 
@@ -299,6 +353,7 @@ func TestWhatIsNotAFeedIsNamed(t *testing.T) {
 		`{"error":"rate limited"}`:                                 "JSON",
 		`{"items":[{"title":"A"}`:                                  "not a valid JSON Feed",
 		`<?xml version="1.0"?><Error><Code>Denied</Code></Error>`:  "not an RSS, Atom or JSON feed",
+		`<urlset><url><loc>/a</loc></url></urlset>`:                "not a news sitemap",
 		"Too many requests":                                        "not an RSS, Atom or JSON feed",
 		`<rss><channel><title>Cou`:                                 "cut short",
 		rssOf("<link>/a</link>"):                                   "no item can be read",

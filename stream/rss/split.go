@@ -11,7 +11,7 @@ import (
 
 // An outline is an XML feed in pieces, each of them a document of its own.
 type outline struct {
-	atom  bool
+	item  string // the local name of its items, which tells the format
 	root  token  // the start tag, which declares the namespaces
 	head  string // what is in no item
 	items []piece
@@ -24,8 +24,8 @@ type piece struct {
 }
 
 // document puts part of the feed back inside its root.
-func (o *outline) document(part string) *strings.Reader {
-	return strings.NewReader(o.root.text + part + "</" + o.root.name + ">")
+func (o *outline) document(part string) string {
+	return o.root.text + part + "</" + o.root.name + ">"
 }
 
 // split skips whatever comes before the root, such as a PHP notice, and after
@@ -93,22 +93,25 @@ func rootedAt(t token) (o *outline, itemName string) {
 	colon := strings.IndexByte(t.name, ':')
 	switch strings.ToLower(t.name[colon+1:]) {
 	case "rss", "rdf":
-		return &outline{root: t}, "item"
+		return &outline{root: t, item: "item"}, "item"
 	case "feed":
-		return &outline{root: t, atom: true}, t.name[:colon+1] + "entry"
+		return &outline{root: t, item: "entry"}, t.name[:colon+1] + "entry"
+	case "urlset":
+		return &outline{root: t, item: "url"}, t.name[:colon+1] + "url"
 	}
 	return nil, ""
 }
 
 // A balancer copies tokens so that every element is closed exactly once.
 type balancer struct {
-	out  strings.Builder
-	open []string
-	err  error // a limit that was passed
+	out    strings.Builder
+	open   []string
+	inText bool  // the open element holds only text
+	err    error // a limit that was passed
 }
 
 func (b *balancer) add(t token) {
-	if t.name != "" && b.inText() && (t.kind != endTag || b.depthOf(t.name) < 0) {
+	if t.name != "" && b.inText && (t.kind != endTag || b.depthOf(t.name) < 0) {
 		t = token{text: "&lt;" + t.text[1:]}
 	}
 	switch t.kind {
@@ -117,7 +120,7 @@ func (b *balancer) add(t token) {
 			b.err = errTooDeep
 			return
 		}
-		b.open = append(b.open, t.name)
+		b.open, b.inText = append(b.open, t.name), holdsText(t)
 	case endTag:
 		if depth := b.depthOf(t.name); depth >= 0 {
 			b.closeTo(depth)
@@ -131,18 +134,14 @@ func (b *balancer) add(t token) {
 	b.out.WriteString(t.text)
 }
 
-// inText reports whether the open element holds only text, so that a tag in it is
-// HTML or a ticker that the publisher did not escape.
-func (b *balancer) inText() bool {
-	if len(b.open) == 0 {
-		return false
-	}
-	name := b.open[len(b.open)-1]
-	switch name[strings.IndexByte(name, ':')+1:] {
+// holdsText reports whether a start tag opens an element with only text, so that
+// a tag in it is HTML or a ticker that the publisher did not escape.
+func holdsText(t token) bool {
+	switch t.name[strings.IndexByte(t.name, ':')+1:] {
 	case "title", "description", "full-text", "fulltext":
-		return true
+		return !strings.Contains(t.text, "xhtml")
 	}
-	return name == "turbo:content"
+	return t.name == "turbo:content"
 }
 
 // depthOf returns the place of the innermost open element of that name, or -1.
@@ -159,7 +158,7 @@ func (b *balancer) closeTo(depth int) {
 	for _, name := range slices.Backward(b.open[depth:]) {
 		b.out.WriteString("</" + name + ">")
 	}
-	b.open = b.open[:depth]
+	b.open, b.inText = b.open[:depth], false
 }
 
 // finish returns what was added, and empties the balancer.
