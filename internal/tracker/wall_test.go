@@ -44,6 +44,20 @@ func TestWallClockDatesArticles(t *testing.T) {
 	})
 }
 
+func TestNewsDatedByItsDayIsAsOldAsItsArrival(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		db, _ := storetest.Open(t, storetest.Path(t))
+		sleep(23 * time.Hour)
+		r := run(t, db, Desk{Settings: settings("news"), Feeds: 1})
+		news := article("news", start)
+		news.DayOnly = true
+		r.poll("feed", news)
+		wantOutline(t, storetest.Export(t, db, store.Events), "23h:0")
+		sleep(hop)
+		wantOutline(t, storetest.Export(t, db, store.Events), "23h:0 23.5h:1")
+	})
+}
+
 func TestDowntimeEndsWithAPollAndOneWindow(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		db, _ := storetest.Open(t, storetest.Path(t))
