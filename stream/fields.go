@@ -112,7 +112,7 @@ func (f *Fields) dateParser() (dateParser, error) {
 	}
 	zone, err := time.LoadLocation(f.Timezone)
 	if err != nil {
-		return dateParser{}, fmt.Errorf("time zone %q: use a name such as America/New_York", f.Timezone)
+		return dateParser{}, fmt.Errorf("%q is not a time zone; use a name such as America/New_York", f.Timezone)
 	}
 	return dateParser{order: f.DateOrder, zone: zone}, nil
 }

@@ -32,6 +32,10 @@ func addConfigFlags(flags *pflag.FlagSet) *configFlags {
 	return c
 }
 
+func (c *configFlags) addUserAgentFlag(flags *pflag.FlagSet) {
+	flags.StringVar(&c.UserAgent, "user-agent", "", "the `name` to give feeds' servers (default trackerd/VERSION)")
+}
+
 // onDatabase makes cmd run on the database that --db or --config names.
 func onDatabase(cmd *cobra.Command, run func(cmd *cobra.Command, path string, args []string) error) *cobra.Command {
 	flags := addConfigFlags(cmd.Flags())
@@ -93,7 +97,7 @@ func showConfig(w io.Writer, c *configFlags) error {
 			}
 		}
 		table.Row(d.Name, duration(&d.Window.Length).String(), duration(&d.Window.Hop).String(),
-			strconv.Itoa(len(d.Feeds.URLs)), strings.Join(d.Kafka.Topics, ","), strings.Join(hooks, ","))
+			strconv.Itoa(len(d.Feeds.Subscriptions)), strings.Join(d.Kafka.Topics, ","), strings.Join(hooks, ","))
 	}
 	return cmp.Or(table.Write(w), daemon.Check(cfg))
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trackerd/trackerd/internal/config"
-	"github.com/trackerd/trackerd/internal/httpx"
 	"github.com/trackerd/trackerd/internal/terminal"
 	"github.com/trackerd/trackerd/stream/rss"
 )
@@ -26,18 +25,19 @@ func newFeedsCommand() *cobra.Command {
 	c := addConfigFlags(cmd.PersistentFlags())
 	cmd.PersistentFlags().Lookup("db").Hidden = true
 	cmd.PersistentFlags().StringArrayVar(&c.OPML, "opml", nil, "an OPML `file` of feeds; may be repeated")
-	withFeeds := func(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	c.addUserAgentFlag(cmd.PersistentFlags())
+	withFeeds := func(run func(*cobra.Command, []listedFeed) error) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, args []string) error {
 			c.Feeds = args
 			cfg, err := c.load(cmd.Flags())
 			if err != nil {
 				return err
 			}
-			urls := distinctFeeds(cfg.Desks)
-			if len(urls) == 0 {
+			feeds := distinctFeeds(cfg.Desks)
+			if len(feeds) == 0 {
 				return errors.New("no feeds; name some with --opml or --config")
 			}
-			return run(cmd, urls)
+			return run(cmd, feeds)
 		}
 	}
 	cmd.AddCommand(&cobra.Command{
@@ -53,33 +53,39 @@ func newFeedsCommand() *cobra.Command {
 	return cmd
 }
 
-func distinctFeeds(desks []config.Desk) (urls []string) {
+// A listedFeed is a subscription of the first desk that has it.
+type listedFeed struct {
+	rss.Subscription
+	userAgent string
+}
+
+func distinctFeeds(desks []config.Desk) (feeds []listedFeed) {
 	listed := map[string]bool{}
 	for _, desk := range desks {
-		for _, url := range desk.Feeds.URLs {
-			if !listed[url] {
-				urls, listed[url] = append(urls, url), true
+		for _, s := range desk.Feeds.Subscriptions {
+			if !listed[s.URL] {
+				feeds, listed[s.URL] = append(feeds, listedFeed{s, desk.Feeds.UserAgent}), true
 			}
 		}
 	}
-	return urls
+	return feeds
 }
 
-func listFeeds(cmd *cobra.Command, urls []string) error {
-	for _, url := range urls {
-		if _, err := fmt.Fprintln(cmd.OutOrStdout(), terminal.Line(url)); err != nil {
+func listFeeds(cmd *cobra.Command, feeds []listedFeed) error {
+	for _, feed := range feeds {
+		if _, err := fmt.Fprintln(cmd.OutOrStdout(), terminal.Line(feed.URL)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func checkFeeds(cmd *cobra.Command, urls []string) error {
+func checkFeeds(cmd *cobra.Command, feeds []listedFeed) error {
 	client := rss.NewClient(version())
-	checks := make([]feedCheck, len(urls))
+	checks := make([]feedCheck, len(feeds))
 	var fetches sync.WaitGroup
-	for i, url := range urls {
-		fetches.Go(func() { checks[i] = newFeedCheck(client.Fetch(cmd.Context(), url)) })
+	for i, feed := range feeds {
+		fetches.Go(func() { checks[i] = newFeedCheck(client.Fetch(cmd.Context(), feed.URL, feed.userAgent)) })
 	}
 	fetches.Wait()
 
@@ -89,7 +95,7 @@ func checkFeeds(cmd *cobra.Command, urls []string) error {
 	)
 	failed := 0
 	for i, c := range checks {
-		table.Row(c.status, c.items, c.newest, httpx.Redact(urls[i]), c.note)
+		table.Row(c.status, c.items, c.newest, feeds[i].Name(c.title, i+1), c.note)
 		if c.status == feedFailed {
 			failed++
 		}
@@ -97,20 +103,20 @@ func checkFeeds(cmd *cobra.Command, urls []string) error {
 	if err := table.Write(cmd.OutOrStdout()); err != nil || failed == 0 {
 		return err
 	}
-	return fmt.Errorf("%d of %d feeds failed", failed, len(urls))
+	return fmt.Errorf("%d of %d feeds failed", failed, len(feeds))
 }
 
 const feedFailed = "failed"
 
 // A feedCheck is a row of the table, so that no feed's articles are kept.
-type feedCheck struct{ status, items, newest, note string }
+type feedCheck struct{ status, items, newest, title, note string }
 
 func newFeedCheck(feed *rss.Feed, err error) feedCheck {
 	const staleAfter = 30 * 24 * time.Hour
 	if err != nil {
-		return feedCheck{status: feedFailed, note: errors.Unwrap(err).Error()}
+		return feedCheck{status: feedFailed, note: err.Error()}
 	}
-	c := feedCheck{status: "ok", items: strconv.Itoa(len(feed.Articles)), note: feed.Title}
+	c := feedCheck{status: "ok", items: strconv.Itoa(len(feed.Articles)), title: feed.Title}
 	var newest time.Time
 	undated := 0
 	for _, a := range feed.Articles {

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/trackerd/trackerd/internal/httpx"
 	"github.com/trackerd/trackerd/internal/terminal"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/stream/file"
@@ -65,8 +64,8 @@ func (in *input) readAll(cmd *cobra.Command, names []string) ([]stream.Article, 
 	}
 	sizeHeapForBatch()
 	var inputs []file.Contents
-	for _, name := range names {
-		contents, err := in.readOne(cmd, name)
+	for i, name := range names {
+		contents, err := in.readOne(cmd, name, i+1)
 		if err != nil {
 			return nil, withAdvice(err)
 		}
@@ -84,17 +83,18 @@ func (in *input) readAll(cmd *cobra.Command, names []string) ([]stream.Article, 
 	return all.Articles, nil
 }
 
-func (in *input) readOne(cmd *cobra.Command, name string) (file.Contents, error) {
+func (in *input) readOne(cmd *cobra.Command, name string, number int) (file.Contents, error) {
 	options := file.Options{Fields: in.fields, Encoding: in.encoding}
 	switch {
 	case name == "-":
 		return file.ReadFrom(cmd.InOrStdin(), "standard input", options)
 	case strings.Contains(name, "://"):
-		feed, err := rss.NewClient(version()).Fetch(cmd.Context(), name)
+		listed := rss.Subscription{URL: name}
+		feed, err := rss.NewClient(version()).Fetch(cmd.Context(), name, "")
 		if err != nil {
-			return file.Contents{}, err
+			return file.Contents{}, fmt.Errorf("%s: %w", listed.Name("", number), err)
 		}
-		return file.FromFeed(feed, httpx.Redact(name)), nil
+		return file.FromFeed(feed, listed.Name(feed.Title, number)), nil
 	}
 	return file.Read(name, options)
 }

@@ -64,10 +64,11 @@ func addRunFlags(flags *pflag.FlagSet) *configFlags {
 	c := addConfigFlags(flags)
 	c.Connects = true
 	flags.StringSliceVar(&c.Desks, "desk", nil, "run only the desks with these `names`")
-	flags.StringArrayVar(&c.Feeds, "feed", nil, "the `URL` of an RSS, Atom or JSON feed; may be repeated")
+	flags.StringArrayVar(&c.Feeds, "feed", nil, "the `URL` of a feed, or of a site that advertises one; may be repeated")
 	flags.StringArrayVar(&c.OPML, "opml", nil, "an OPML `file` of feeds; may be repeated")
 	flags.BoolVar(&c.Folders, "folders", false, "make a desk of each folder in the OPML files")
 	flags.Var(optional(&c.Poll), "poll", "the time between polls of a feed (default 1m)")
+	c.addUserAgentFlag(flags)
 	flags.StringSliceVar(&c.KafkaBrokers, "kafka-brokers", nil, "Kafka's brokers, as `host:port`,...")
 	flags.StringSliceVar(&c.KafkaIn, "kafka-in", nil, "the `topics` to read articles from")
 	flags.StringVar(&c.KafkaOut, "kafka-out", "", "the `topic` to write every event to")

@@ -48,6 +48,7 @@ func (c *Config) CheckSources() error {
 // file's, except that sources and hooks are added to the file's.
 type Overrides struct {
 	DB, Listen, Token string
+	UserAgent         string
 	Retention, Poll   *time.Duration
 	Window            func(*window.Settings) // applied to every desk
 

@@ -51,7 +51,11 @@ func equal[T any](t *testing.T, got, want T) {
 
 func sources(c *Config) (lines []string) {
 	for _, d := range c.Desks {
-		lines = append(lines, strings.Join(append(append([]string{d.Name}, d.Feeds.URLs...), d.Kafka.Topics...), " "))
+		words := []string{d.Name}
+		for _, feed := range d.Feeds.Subscriptions {
+			words = append(words, feed.URL)
+		}
+		lines = append(lines, strings.Join(append(words, d.Kafka.Topics...), " "))
 	}
 	return lines
 }
@@ -158,6 +162,14 @@ func TestTheTopLevelGroupIsEveryDesksDefault(t *testing.T) {
 	equal(t, []string{c.Desks[0].Kafka.Group, c.Desks[1].Kafka.Group, c.Desks[2].Kafka.Group}, []string{"ours", "own", "ours"})
 }
 
+func TestADeskHasItsOwnUserAgent(t *testing.T) {
+	const text = "user_agent: ours\ndesks: {a: {}, b: {user_agent: own}}"
+	for flag, want := range map[string]string{"": "ours own", "flag": "flag flag"} {
+		c := mustLoad(t, text, Overrides{UserAgent: flag})
+		equal(t, c.Desks[0].Feeds.UserAgent+" "+c.Desks[1].Feeds.UserAgent, want)
+	}
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := mustLoad(t, "window: 36h\nmethod: islands\nfeeds: [http://a.example]\n", Overrides{})
 	for _, text := range []string{
@@ -177,7 +189,7 @@ func TestRefusals(t *testing.T) {
 		"hop: 5m\nwindwo: 1h":       "c.yaml:2: windwo: unknown key; here the keys are db, depth,",
 		"desks:\n  a:\n    db: x":   "c.yaml:3: db: unknown key",
 		"hop: 5m\nhop: 1m":          "c.yaml:2: hop: already set on line 1",
-		"\nhop: 5":                  `c.yaml:2: hop: "5" is not a duration`,
+		"\nhop: 5":                  `c.yaml:2: hop: this is not a duration`,
 		"retention: 6 months":       "is not a duration",
 		"hop: -5m":                  "is not a duration",
 		"hop: [5m]":                 "c.yaml:1: hop: expected one value",
@@ -190,29 +202,39 @@ func TestRefusals(t *testing.T) {
 		"retention: 1h":             "shorter than the window",
 		"desks:\n  a/b: {}":         "c.yaml:2: a/b: a desk's name",
 		"desks:\n- name: a":         `c.yaml:1: desks: expected "key: value"`,
-		"feeds:\n- http://a\n- a.example/hunter2":       "c.yaml:3: feeds: a feed's address",
-		"feeds:\n  http://a\n  http://b":                "several addresses run together",
-		"opml: none.opml":                               "c.yaml:1: opml: open ",
-		"kafka: {in: wire}":                             "needs brokers",
-		"kafka: {brokers: a:1, in: t, out: t}":          "both read and written",
-		"kafka: {brokers: a:1, in: a b}":                "not a Kafka topic's name",
-		"\nkafka: {brokers: a:1, sasl: {user: u}}":      "c.yaml:2: kafka: sasl: a login needs",
-		"kafka: {sasl: {password:hunter2}}":             "password: unknown key",
-		"kafka: {sasl: hunter2}":                        `sasl: expected "key: value"`,
-		"fields: {timezone: Mars}":                      "c.yaml:1: timezone: time zone",
-		"watchlist:\n  OIL:":                            "c.yaml:2: OIL: a tag needs names",
-		"token: ${TRACKERD_NO_SUCH}":                    "the variable TRACKERD_NO_SUCH is not set",
-		"token: a\ntoken_file: c.yaml":                  "not both",
-		"token_file: t\n-- t --\n":                      "t is empty",
-		"hooks:\n- url: http://a\n- url: hunter2":       "c.yaml:3: hooks: a hook needs a url",
-		"hooks:\n- url:http://a/hunter2":                "c.yaml:2: hooks: a hook needs a url",
-		"hooks:\n- {url: http://a, secret: hunter2!}":   "c.yaml:2: hooks: a hook's secret",
-		"hooks:\n- {url: http://a, desks: [wrold]}":     `the desk "wrold" is not one of news`,
-		"hooks:\n- {url: http://a, tags: [OIL]}":        "in no watchlist",
-		"hooks:\n- {url: http://a, types: [emergency]}": "not an event type",
-		"desks:\n\ta: {}":                               "line 2",
-		"hop: 5m\n---\nhop: 1m":                         "c.yaml:2: a second document",
-		strings.Repeat("# padding\n", maxSize/10+1):     "larger than 4 MiB",
+		"feeds:\n- http://a\n- a.example/hunter2":                      "c.yaml:3: feeds: a feed's address",
+		"feeds:\n  http://a\n  http://b":                               "several addresses run together",
+		"opml: none.opml":                                              "c.yaml:1: opml: open ",
+		"kafka: {in: wire}":                                            "needs brokers",
+		"kafka: {brokers: a:1, in: t, out: t}":                         "both read and written",
+		"kafka: {brokers: a:1, in: a b}":                               "not a Kafka topic's name",
+		"\nkafka: {brokers: a:1, sasl: {user: u}}":                     "c.yaml:2: kafka: sasl: a login needs",
+		"kafka: {sasl: {password:hunter2}}":                            "c.yaml:1: unknown key",
+		"kafka: {sasl: {password: abc,hunter2}}":                       "c.yaml:1: unknown key",
+		"kafka: {sasl: {mechanism: hunter2}}":                          "mechanism: this is not one of PLAIN",
+		"{token hunter2}":                                              "c.yaml:1: unknown key",
+		"token: *hunter2":                                              "put it in quotes",
+		"token_file: hunter2":                                          "token_file: the file cannot be read",
+		"hop: 5m\n  token:hunter2":                                     "hop: this is not a duration",
+		"opml: https://a.example/hunter2":                              "not an address",
+		"hooks:\n- url: http://a\n  types: emerged\n    token:hunter2": "this is not an event type",
+		"hooks:\n- url: http://a\n  desks: news\n    token:hunter2":    "one of its desks",
+		`user_agent: "a\nb"`:                                           "one line",
+		"kafka: {sasl: hunter2}":                                       `sasl: expected "key: value"`,
+		"fields: {timezone: Mars}":                                     "c.yaml:1: timezone: this is not a time zone",
+		"watchlist:\n  OIL:":                                           "c.yaml:2: OIL: a tag needs names",
+		"token: ${TRACKERD_NO_SUCH}":                                   "the variable TRACKERD_NO_SUCH is not set",
+		"token: a\ntoken_file: c.yaml":                                 "not both",
+		"token_file: t\n-- t --\n":                                     "t is empty",
+		"hooks:\n- url: http://a\n- url: hunter2":                      "c.yaml:3: hooks: a hook needs a url",
+		"hooks:\n- url:http://a/hunter2":                               "c.yaml:2: hooks: a hook needs a url",
+		"hooks:\n- {url: http://a, secret: hunter2!}":                  "c.yaml:2: hooks: a hook's secret",
+		"hooks:\n- {url: http://a, desks: [wrold]}":                    "one of its desks is not one of news",
+		"hooks:\n- {url: http://a, tags: [OIL]}":                       "in no watchlist",
+		"hooks:\n- {url: http://a, types: [emergency]}":                "not an event type",
+		"desks:\n\ta: {}":                                              "line 2",
+		"hop: 5m\n---\nhop: 1m":                                        "c.yaml:2: a second document",
+		strings.Repeat("# padding\n", maxSize/10+1):                    "larger than 4 MiB",
 	} {
 		_, _, err := load(t, text, Overrides{})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
@@ -32,7 +33,7 @@ func (d Desk) Lineage() lineage.Settings {
 	return lineage.Settings{Desk: d.Name, Window: d.Window, Watchlist: d.Watchlist}
 }
 
-func (d Desk) hasSources() bool { return len(d.Feeds.URLs)+len(d.Kafka.Topics) > 0 }
+func (d Desk) hasSources() bool { return len(d.Feeds.Subscriptions)+len(d.Kafka.Topics) > 0 }
 
 // A draft is a desk whose feed lists are not yet sorted into desks.
 type draft struct {
@@ -49,6 +50,7 @@ func (d *draft) keys() keys {
 		"opml":         list(path(d.addOPML)),
 		"folders":      scalar(setBool(&d.folders)),
 		"poll":         scalar(d.setPoll),
+		"user_agent":   scalar(d.setUserAgent),
 		"kafka":        mapping(d.kafkaKeys()),
 		"fields":       d.readFields,
 		"watchlist":    entries(d.readWatch),
@@ -71,7 +73,7 @@ func (d *draft) addFeed(address string) error {
 		return errors.New(`several addresses run together; put each on its own line, after "- "`)
 	}
 	address, err := rss.CheckURL(address)
-	d.Feeds.URLs = append(d.Feeds.URLs, address)
+	d.Feeds.Subscriptions = append(d.Feeds.Subscriptions, rss.Subscription{URL: address})
 	return err
 }
 
@@ -93,6 +95,14 @@ func (d *draft) setPoll(text string) error {
 		return err
 	}
 	return checkPoll(d.Feeds.Interval)
+}
+
+func (d *draft) setUserAgent(text string) error {
+	if !httpguts.ValidHeaderFieldValue(text) {
+		return errors.New("a user agent is one line of text")
+	}
+	d.Feeds.UserAgent = text
+	return nil
 }
 
 func checkPoll(interval time.Duration) error {
@@ -147,7 +157,10 @@ func (f *file) settleDesks(o Overrides) error {
 		if o.Window != nil {
 			o.Window(&d.Window)
 		}
-		d.Feeds.Interval = *cmp.Or(o.Poll, &d.Feeds.Interval)
+		if err := d.setUserAgent(cmp.Or(o.UserAgent, d.Feeds.UserAgent)); err != nil {
+			return fmt.Errorf("--user-agent: %w", err)
+		}
+		d.Feeds.Interval, d.Feeds.Window = *cmp.Or(o.Poll, &d.Feeds.Interval), d.Window.Length
 		d.Kafka.Cluster, d.Kafka.Hop = f.Kafka, d.Window.Hop
 		d.Kafka.Group = cmp.Or(d.Kafka.Group, "trackerd-"+d.Name)
 		if err := cmp.Or(CheckWindow(d.Window), checkPoll(d.Feeds.Interval), f.checkDesk(d.Desk)); err != nil {

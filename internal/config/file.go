@@ -96,7 +96,7 @@ func (f *file) readSASL(n node) error {
 	sasl := &kafka.SASL{}
 	f.Kafka.SASL = sasl
 	return mapping(secret("password", &sasl.Password), keys{
-		"mechanism": scalar(setText(&sasl.Mechanism)),
+		"mechanism": scalar(setChoice(&sasl.Mechanism, "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")),
 		"user":      scalar(setText(&sasl.User)),
 		"cleartext": scalar(setBool(&sasl.Cleartext)),
 	})(n)

@@ -2,7 +2,9 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -58,8 +60,8 @@ func (f *file) settleHooks(o Overrides) (err error) {
 // checkFilter refuses names that match nothing, since a typo would silence a hook.
 func (f *file) checkFilter(filter notify.Filter) error {
 	for _, name := range filter.Desks {
-		if _, err := Choose(name, f.deskNames()...); err != nil {
-			return fmt.Errorf("the desk %w", err)
+		if !containsFold(f.deskNames(), name) {
+			return fmt.Errorf("one of its desks is not one of %s", strings.Join(f.deskNames(), ", "))
 		}
 	}
 	var tags []string
@@ -70,7 +72,7 @@ func (f *file) checkFilter(filter notify.Filter) error {
 	}
 	for _, tag := range filter.Tags {
 		if !containsFold(tags, tag) {
-			return fmt.Errorf("the tag %q is in no watchlist", tag)
+			return errors.New("one of its tags is in no watchlist")
 		}
 	}
 	return nil

@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -72,7 +75,7 @@ func parse(path string) (node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			return root, fmt.Errorf("%s: %w; indent with spaces, and quote a value that holds any of : # { [ or starts with @", path, err)
+			return root, syntaxError(path, err)
 		}
 		switch next := root.child("", document.Content[0], document.Line); {
 		case root.empty():
@@ -81,6 +84,13 @@ func parse(path string) (node, error) {
 			return root, next.locate(errors.New("a second document starts here; remove the ---"))
 		}
 	}
+}
+
+func syntaxError(path string, err error) error {
+	if strings.Contains(err.Error(), "unknown anchor") { // which it quotes, though it may be a password
+		return fmt.Errorf("%s: a value starts with * and names no anchor; put it in quotes", path)
+	}
+	return fmt.Errorf("%s: %w; indent with spaces, and quote a value that holds any of : # { [ or starts with @", path, err)
 }
 
 func readFile(path string) ([]byte, error) {
@@ -130,8 +140,10 @@ func mapping(sets ...keys) reader {
 		if read, ok := known[fold(n.key)]; ok {
 			return read(n)
 		}
-		// With a space missing after its colon, a key runs on into its value.
-		n.key, _, _ = strings.Cut(n.key, ":")
+		// A secret lands in a key if its colon or space is missing, or if a comma cuts it.
+		if n.empty() || strings.ContainsFunc(fold(n.key), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }) {
+			n.key = ""
+		}
 		return n.locate(fmt.Errorf("unknown key; here the keys are %s", strings.Join(slices.Sorted(maps.Keys(known)), ", ")))
 	})
 }
@@ -171,14 +183,33 @@ func scalar(set func(string) error) reader {
 		if err != nil {
 			return err
 		}
-		return set(strings.TrimSpace(value))
+		return withoutValue(set(strings.TrimSpace(value)), value)
 	}
+}
+
+var quotation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
+
+// withoutValue removes what an error quotes from a value. A secret can get into
+// any value, by a wrong variable or by a line that is indented too far.
+func withoutValue(err error, value string) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(quotation().ReplaceAllStringFunc(err.Error(), func(quoted string) string {
+		if text, _ := strconv.Unquote(quoted); strings.Contains(value, text) {
+			return "this"
+		}
+		return quoted
+	}))
 }
 
 // path reads a file's name, which is relative to the config file.
 func path(set func(string) error) reader {
 	return func(n node) error {
 		return scalar(func(name string) error {
+			if strings.Contains(name, "://") {
+				return errors.New("expected a file's name, not an address")
+			}
 			if rest, ok := strings.CutPrefix(name, "~/"); ok {
 				home, err := os.UserHomeDir()
 				if err != nil {
@@ -205,7 +236,9 @@ func secret[T ~string](key string, value *T) keys {
 	}
 	return keys{key: scalar(set), key + "_file": path(func(name string) error {
 		data, err := readFile(name)
-		if err != nil {
+		if unread, ok := errors.AsType[*fs.PathError](err); ok { // its name may be the secret itself
+			return fmt.Errorf("the file cannot be read: %w", unread.Err)
+		} else if err != nil {
 			return err
 		}
 		// An editor may add a byte order mark, and a line break.

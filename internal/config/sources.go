@@ -15,7 +15,8 @@ import (
 func (f *file) newDraft(name string, parent *draft) *draft {
 	d := &draft{at: parent.at, folders: parent.folders, Desk: Desk{
 		Name: name, Window: parent.Window, Watchlist: slices.Clone(parent.Watchlist),
-		Feeds: rss.Settings{Interval: parent.Feeds.Interval}, Kafka: kafka.Settings{Fields: parent.Kafka.Fields, Group: parent.Kafka.Group},
+		Feeds: rss.Settings{Interval: parent.Feeds.Interval, UserAgent: parent.Feeds.UserAgent},
+		Kafka: kafka.Settings{Fields: parent.Kafka.Fields, Group: parent.Kafka.Group},
 	}}
 	f.drafts = append(f.drafts, d)
 	return d
@@ -35,7 +36,8 @@ func (f *file) named(name string, parent *draft) *draft {
 func (f *file) addSources(o Overrides) error {
 	if top := &f.common; top.hasSources() || len(top.listed) > 0 {
 		d := f.named(DefaultDesk, top)
-		d.Feeds.URLs, d.listed = append(d.Feeds.URLs, top.Feeds.URLs...), append(d.listed, top.listed...)
+		d.Feeds.Subscriptions = append(d.Feeds.Subscriptions, top.Feeds.Subscriptions...)
+		d.listed = append(d.listed, top.listed...)
 		d.Kafka.Topics = append(d.Kafka.Topics, top.Kafka.Topics...)
 	}
 	if len(o.Feeds)+len(o.OPML)+len(o.KafkaIn) > 0 || len(f.drafts) == 0 {
@@ -50,7 +52,7 @@ func (f *file) addSources(o Overrides) error {
 			if name := deskName(feed.Folder); name != "" && (d.folders || o.Folders) {
 				to = f.named(name, d)
 			}
-			to.Feeds.URLs = append(to.Feeds.URLs, feed.URL)
+			to.Feeds.Subscriptions = append(to.Feeds.Subscriptions, feed)
 		}
 		if len(d.listed) > 0 {
 			emptied = append(emptied, d)

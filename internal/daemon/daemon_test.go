@@ -84,8 +84,12 @@ func TestReloadChangesSourcesAndHooks(t *testing.T) {
 	awaitMetric(t, l.url, `articles_total{desk="added"} 4`)
 	awaitMetric(t, l.url, `articles_total{desk="kept"} 3`) // a restart would count from 0
 	awaitMetric(t, l.url, `window_articles{desk="world"} 220`)
-	if gone := regexp.MustCompile(`.*(dropped|/feed/a|"old").*`).FindString(get(t, l.url+"metrics")); gone != "" {
+	metrics := get(t, l.url+"metrics")
+	if gone := regexp.MustCompile(`.*"(dropped|old)".*`).FindString(metrics); gone != "" {
 		t.Errorf("the metrics still have %s", gone)
+	}
+	if feeds := strings.Count(metrics, `trackerd_feed_up{desk="world"`); feeds != 1 {
+		t.Errorf("the metrics have %d feeds of a desk with one", feeds)
 	}
 
 	room.publish("b", author.Story(time.Now()))
@@ -125,7 +129,7 @@ func TestMetricsAreDocumentedAndHoldNoSecret(t *testing.T) {
 	room.publish("a", nil)
 	b.Write("wire", 0, append(records(t, newstest.NewWriter(1).Noise(epoch, 2)), "{not an article")...)
 	l := startLocal(t, fmt.Sprintf(`
-feeds: ["%[1]s/feed/a?key=hunter2", "%[1]s/feed/a?key=hunter3", "%[1]s/feed/none"]
+feeds: ["%[1]s/feed/a?key=hunter2", "%[1]s/feed/hunter/a", "%[1]s/feed/none"]
 hooks: {url: %[1]s/hook/hunter2}
 kafka: {in: wire, out: events, brokers: "%s"}`, room.URL, b.ListenAddrs()[0]))
 	for _, line := range []string{
@@ -138,10 +142,10 @@ kafka: {in: wire, out: events, brokers: "%s"}`, room.URL, b.ListenAddrs()[0]))
 	eventually(t, "two feeds are up and one is down", func() bool {
 		metrics = get(t, l.url+"metrics")
 		feeds := regexp.MustCompile(`(?m)^trackerd_feed_up.* (\d)$`).FindAllStringSubmatch(metrics, -1)
-		return len(feeds) == 3 && feeds[0][1]+feeds[1][1]+feeds[2][1] == "110"
+		return len(feeds) == 3 && feeds[0][1]+feeds[1][1]+feeds[2][1] == "011"
 	})
 	requireText(t, get(t, l.url+"healthz"), "ok")
-	if strings.Contains(metrics+fmt.Sprint(l.logs.All()), "hunter") {
+	if strings.Contains(metrics+get(t, l.url+"feeds")+get(t, l.url+"api/v1/feeds")+fmt.Sprint(l.logs.All()), "hunter") {
 		t.Error("a secret is in the metrics or the log")
 	}
 

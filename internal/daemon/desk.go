@@ -36,11 +36,7 @@ type desk struct {
 
 // newDesk returns a desk that will go on from its last commit.
 func (d *daemon) newDesk(settings config.Desk, retention time.Duration) (k *desk, err error) {
-	k = &desk{Desk: settings, retention: retention, feeds: map[string]stream.FeedState{}, created: time.Now()}
-	for _, address := range k.Feeds.URLs {
-		state := rss.NewState(address)
-		k.feeds[state.Key] = state
-	}
+	k = &desk{Desk: settings, retention: retention, feeds: settings.Feeds.States(), created: time.Now()}
 	k.tracker, err = tracker.New(d.db, d.Log, tracker.Desk{Settings: k.Lineage(), Feeds: len(k.feeds), Retention: retention})
 	if err != nil {
 		return nil, err

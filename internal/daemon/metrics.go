@@ -81,10 +81,11 @@ func collectFeeds(m series, k *desk, db *store.Store) error {
 			if _, configured := k.feeds[s.Key]; !configured {
 				continue
 			}
-			// Two addresses may look alike once their secrets are hidden.
-			feed := m.with("feed", s.URL).with("key", s.Key)
+			// Two feeds may have one name.
+			feed := m.with("feed", s.Name()).with("key", s.Key)
 			feed.gauge("feed_up", "1 if the last poll succeeded.", oneIf(s.Failures == 0))
 			feed.gauge("feed_last_item_timestamp_seconds", "When the feed last had a new item, or 0.", timestamp(s.LastNewItem))
+			feed.counter("feed_dropped_items_total", "Items dropped because the feed was over its limit.", s.Dropped)
 		}
 		return nil
 	})

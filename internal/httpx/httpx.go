@@ -6,11 +6,8 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -30,6 +27,21 @@ func RetryAfter(h http.Header, now time.Time) time.Duration {
 	return 0
 }
 
+// FreshFor returns how much of its max-age a response has left (RFC 9111, 4.2).
+func FreshFor(h http.Header) time.Duration {
+	var maxAge uint64
+	for directive := range strings.SplitSeq(strings.ToLower(strings.Join(h.Values("Cache-Control"), ",")), ",") {
+		switch name, value, _ := strings.Cut(strings.TrimSpace(directive), "="); {
+		case name == "no-store", name == "no-cache" && value == "":
+			return 0
+		case name == "max-age":
+			maxAge, _ = strconv.ParseUint(strings.Trim(value, `"`), 10, 31) // zero if invalid, and the largest if too large
+		}
+	}
+	age, _ := strconv.ParseUint(h.Get("Age"), 10, 31)
+	return time.Duration(maxAge-min(age, maxAge)) * time.Second
+}
+
 // Cause returns err without the URL that net/http and net/url quote in it.
 func Cause(err error) error {
 	if quoted, ok := errors.AsType[*url.Error](err); ok {
@@ -38,57 +50,12 @@ func Cause(err error) error {
 	return err
 }
 
-const (
-	mask    = "xxxxx"
-	invalid = "(invalid URL)"
-)
-
-// Origin returns only the scheme and host of a URL whose whole path may be a
-// secret, as a webhook's is.
+// Origin returns only the scheme and host of a URL, since any other part of it
+// may be a secret.
 func Origin(address string) string {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" {
-		return invalid
+		return "(invalid URL)"
 	}
 	return u.Scheme + "://" + u.Host
-}
-
-// harmless are the query parameters that only choose among a site's feeds.
-// Secrets go by too many names to list those instead.
-var harmless = []string{
-	"cat", "category", "ceid", "channel", "channel_id", "edition", "feed", "format", "gl", "hl", "lang",
-	"language", "limit", "output", "outputtype", "page", "q", "query", "section", "tag", "topic", "type",
-}
-
-// pathToken matches what may be a key in a path: a UUID, or a long unbroken run.
-var pathToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|\w{16,}`)
-})
-
-// Redact returns a URL that people can still recognise, without its user,
-// password, unknown query values, or anything in its path that looks like a key.
-func Redact(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
-		return invalid
-	}
-	shown := u.Scheme + "://" + u.Host + pathToken().ReplaceAllStringFunc(u.EscapedPath(), func(run string) string {
-		if run == strings.ToLower(run) && !strings.ContainsAny(run, "0123456789") {
-			return run // a long word
-		}
-		return mask
-	})
-	if u.RawQuery == "" {
-		return shown
-	}
-	pairs := strings.Split(strings.ReplaceAll(u.RawQuery, ";", "&"), "&")
-	for i, pair := range pairs {
-		switch name, _, named := strings.Cut(pair, "="); {
-		case !named:
-			pairs[i] = mask
-		case !slices.Contains(harmless, strings.ToLower(name)):
-			pairs[i] = name + "=" + mask
-		}
-	}
-	return shown + "?" + strings.Join(pairs, "&")
 }

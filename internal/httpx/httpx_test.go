@@ -28,19 +28,20 @@ func TestRetryAfter(t *testing.T) {
 	}
 }
 
-func TestRedact(t *testing.T) {
-	for address, want := range map[string]string{
-		"https://a.example/internationalpolitics/rss.xml":            "https://a.example/internationalpolitics/rss.xml",
-		"https://ann:pw@a.example:8443/rss#pw":                       "https://a.example:8443/rss",
-		"https://token@a.example/rss":                                "https://a.example/rss",
-		"https://a.example/?feed=rss2&Auth=pw;k=pw&pw":               "https://a.example/?feed=rss2&Auth=xxxxx&k=xxxxx&xxxxx",
-		"https://a.example/private/9f86d081884c7d659a2f.rss":         "https://a.example/private/xxxxx.rss",
-		"https://a.example/123e4567-e89b-12d3-a456-426614174000/rss": "https://a.example/xxxxx/rss",
-		"https://ann:p w@a.example/":                                 invalid,
-		"ann:pw@a.example/rss":                                       invalid,
+func TestFreshFor(t *testing.T) {
+	for _, c := range []struct {
+		control, age string
+		want         time.Duration
+	}{
+		{"", "", 0},
+		{"public, Max-Age=120", "", 2 * time.Minute},
+		{`max-age="120"`, "60", time.Minute},
+		{"max-age=120", "500", 0},
+		{"max-age=120, no-cache", "", 0},
+		{"s-maxage=120, max-age=-1", "", 0},
 	} {
-		if got := Redact(address); got != want {
-			t.Errorf("Redact(%q) = %q, want %q", address, got, want)
+		if got := FreshFor(http.Header{"Cache-Control": {c.control}, "Age": {c.age}}); got != c.want {
+			t.Errorf("%q at the age %q: got %v, want %v", c.control, c.age, got, c.want)
 		}
 	}
 }

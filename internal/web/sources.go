@@ -43,9 +43,9 @@ type deskHealth struct {
 
 // A feedHealth is the health of one feed.
 type feedHealth struct {
-	URL         string    `json:"url"` // without its credentials
+	URL         string    `json:"url"` // only its scheme and host
 	Title       string    `json:"title,omitempty"`
-	State       string    `json:"state"` // ok, failing, stale, or waiting for its first poll
+	State       string    `json:"state"` // ok, failing, flooding, stale, or waiting for its first poll
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	LastNewItem time.Time `json:"last_new_item,omitzero"`
 	Failures    int       `json:"failures"` // in a row
@@ -139,6 +139,8 @@ func newFeedHealth(s stream.FeedState) feedHealth {
 		f.State, f.Error = "failing", s.LastError
 	case s.LastSuccess.IsZero():
 		f.State = "waiting"
+	case s.Flooding():
+		f.State, f.Error = "flooding", fmt.Sprintf("it is over its limit of items; %d have been dropped", s.Dropped)
 	case !s.LastNewItem.IsZero() && s.LastSuccess.Sub(s.LastNewItem) > staleAfter:
 		f.State = "stale"
 	}

@@ -15,19 +15,11 @@ import (
 // wrong zone, an embargo or an event's date, and is not used.
 const clockSkew = 5 * time.Minute
 
-// feed turns the entries of the document at address into articles.
-func (c *channel) feed(address *url.URL, now time.Time) *Feed {
-	// The site comes first, since another host may serve its feed. The feed's
-	// own query may hold a key, which must not reach a link.
-	base := &url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}
-	if home, err := base.Parse(c.home); err == nil && home.Host != "" {
-		base = home
-	}
-	if len(base.String()) > maxBase { // every relative link would repeat it
-		base = new(url.URL)
-	}
+// feed turns the entries into articles.
+func (c *channel) feed(from origin, now time.Time) *Feed {
+	base, public := c.bases(from.address)
 	lang := stream.LangCode(c.lang)
-	feed := &Feed{Title: fmt.Sprintf("%.*s", maxName, stream.TidyLine(c.title))}
+	feed := &Feed{Title: stream.TidyLine(c.title), ttl: c.ttl}
 	var dates []string
 	for _, e := range c.entries {
 		dates = append(dates, cmp.Or(e.dates...))
@@ -35,29 +27,54 @@ func (c *channel) feed(address *url.URL, now time.Time) *Feed {
 	order := stream.OrderOf(dates)
 	var items []item
 	for _, e := range c.entries {
-		a, err := e.article(base, lang, e.published(order, now))
+		a, err := e.article(public, lang)
 		if err != nil {
 			feed.Skipped = append(feed.Skipped, fmt.Errorf("%s: %w", e.place, err))
 			continue
 		}
+		a.Published, a.DayOnly = e.published(order, now)
 		if strings.HasPrefix(e.guid, "http") {
 			e.guid = stream.LinkKey(stream.CleanURL(e.guid))
 		}
-		items = append(items, item{a, e.guid})
+		items = append(items, item{Article: a, guid: e.guid, link: stream.LinkKey(stream.CleanURL(resolve(base, e.link)))})
 	}
-	feed.identify(items, stream.LinkKey(base.String()))
+	feed.identify(items, stream.LinkKey(base.String()), from.key)
 	dropSharedFooters(feed.Articles)
+	for i := range feed.traces { // only now, since a footer makes short texts alike
+		feed.traces[i].Gist = feed.Articles[i].Gist()
+	}
 	return feed
 }
 
-func (e *entry) article(base *url.URL, lang string, published time.Time) (stream.Article, error) {
+// bases returns what relative links are relative to: the site, since another host
+// may serve its feed, or else the feed. The feed's path and query may hold a key,
+// so the links that people see are resolved against public, which has neither.
+func (c *channel) bases(address *url.URL) (base, public *url.URL) {
+	base = &url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}
+	public = &url.URL{Scheme: address.Scheme, Host: address.Host, Path: "/"}
+	if home, err := base.Parse(c.home); err == nil && home.Host != "" {
+		base = home
+	}
+	if home, err := public.Parse(c.home); err == nil && home.Host != "" {
+		public = home
+	}
+	if strings.Trim(public.Path, "/") == strings.Trim(address.Path, "/") { // the feed names itself as its site
+		public = &url.URL{Scheme: public.Scheme, Host: public.Host, Path: "/"}
+	}
+	if len(base.String()) > maxBase { // every relative link would repeat it
+		return new(url.URL), new(url.URL)
+	}
+	return base, public
+}
+
+func (e *entry) article(base *url.URL, lang string) (stream.Article, error) {
 	if e.err != nil {
 		return stream.Article{}, e.err
 	}
-	a := stream.Article{Published: published, Title: stream.TidyLine(e.title), URL: resolve(base, e.link), Lang: cmp.Or(e.lang, lang)}
+	a := stream.Article{Title: stream.TidyLine(e.title), URL: resolve(base, e.link), Lang: cmp.Or(e.lang, lang)}
 	a.Source = e.publisher(a, base)
 	for _, text := range e.texts {
-		if len(text) <= len(a.Body) {
+		if len(text) <= len(a.Body) || isGoogleNews(a.URL) {
 			continue
 		}
 		if text = dropFooter(stream.Tidy(text), a.Title); len(text) > len(a.Body) {
@@ -71,14 +88,20 @@ func (e *entry) article(base *url.URL, lang string, published time.Time) (stream
 	return a, err
 }
 
-// published returns the first usable date, or the zero time.
-func (e *entry) published(order stream.DateOrder, now time.Time) time.Time {
+// isGoogleNews knows the links of an aggregator that changes them from fetch to
+// fetch, and whose texts only list headlines, most of them other publishers'.
+func isGoogleNews(link string) bool { return strings.HasPrefix(link, "https://news.google.com/") }
+
+// published returns the first usable date, or the zero time. RSS has no form for
+// a day alone, so publishers write it as midnight in their own zone.
+func (e *entry) published(order stream.DateOrder, now time.Time) (t time.Time, dayOnly bool) {
 	for _, date := range e.dates {
-		if t, err := order.Parse(stream.TidyLine(stream.FromUntyped(date))); err == nil && !isPlaceholder(date, t) && t.Before(now.Add(clockSkew)) {
-			return t
+		date = stream.TidyLine(stream.FromUntyped(date))
+		if t, err := order.Parse(date); err == nil && !isPlaceholder(date, t) && t.Before(now.Add(clockSkew)) {
+			return t, stream.NamesOnlyDay(date) || strings.Contains(date, " 00:00:00") || strings.Contains(date, "T00:00:00")
 		}
 	}
-	return time.Time{}
+	return time.Time{}, false
 }
 
 // isPlaceholder knows the dates that programs write for a zero one, in any zone:
@@ -95,7 +118,7 @@ func isPlaceholder(date string, t time.Time) bool {
 // publisher names who wrote an item, which in an aggregator's feed is not the site.
 func (e *entry) publisher(a stream.Article, base *url.URL) string {
 	// Google News has no source in its Atom feeds, only "Headline - Publisher".
-	if dash := strings.LastIndex(a.Title, " - "); dash >= 0 && e.source == "" && strings.HasPrefix(a.URL, "https://news.google.com/") {
+	if dash := strings.LastIndex(a.Title, " - "); dash >= 0 && e.source == "" && isGoogleNews(a.URL) {
 		return a.Title[dash+len(" - "):]
 	}
 	return stream.Publisher(cmp.Or(stream.CleanURL(e.source), stream.CleanURL(a.URL), base.String()))

@@ -1,6 +1,9 @@
 package rss
 
 import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -8,6 +11,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 	"syscall"
@@ -47,83 +51,137 @@ func newClient(version string, n network) *Client {
 	}
 }
 
-// Fetch reads the feed at an address. An error names it without its
-// credentials, and wraps the cause in plain words.
-func (c *Client) Fetch(ctx context.Context, address string) (*Feed, error) {
-	r, err := c.get(ctx, address, validators{})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", httpx.Redact(address), err)
-	}
-	return r.feed, nil
+// Fetch reads the feed at an address, or the one that a page there advertises.
+// An empty user agent is trackerd's own. An error quotes no address.
+func (c *Client) Fetch(ctx context.Context, address, userAgent string) (*Feed, error) {
+	r, err := c.get(ctx, query{Subscription: Subscription{URL: address}, userAgent: userAgent, discover: true})
+	return r.feed, err
+}
+
+// A query says how to ask for a subscription's feed.
+type query struct {
+	Subscription
+	userAgent string
+	validators
+	discover bool   // a page may lead to the feed
+	advert   advert // where one led before
 }
 
 // validators are what a server needs to answer "not modified".
 type validators struct{ etag, lastModified string }
 
+// An advert is the address of a feed, as a page gave it.
+type advert struct {
+	address string
+	public  bool // a public server had a say in it, as in a redirect
+}
+
 type reply struct {
 	feed *Feed // nil when not modified
 	validators
+	advert     advert
+	freshFor   time.Duration
 	retryAfter time.Duration // comes with an error
 }
 
-func (c *Client) get(ctx context.Context, address string, known validators) (reply, error) {
-	req, err := c.request(address, known)
+// get follows at most one advert.
+func (c *Client) get(ctx context.Context, q query) (reply, error) {
+	r, err := c.ask(ctx, q)
+	if q.discover && r.advert != q.advert {
+		q.advert, q.validators = r.advert, validators{}
+		return c.ask(ctx, q)
+	}
+	return r, err
+}
+
+func (c *Client) ask(ctx context.Context, q query) (reply, error) {
+	r := reply{validators: q.validators, advert: q.advert}
+	req, err := c.request(q)
 	if err != nil {
-		return reply{}, err
+		return r, err
 	}
 	turn, err := c.turns.wait(ctx, strings.ToLower(req.URL.Hostname()))
 	if err != nil {
-		return reply{}, err
+		return r, err
 	}
 	defer turn.end()
 
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	resp, err := c.routes.do(req.WithContext(ctx))
+	trip := &journey{routes: c.routes, public: q.advert.public}
+	resp, err := trip.do(req.WithContext(ctx))
 	if err != nil {
-		return reply{}, explain(err)
+		return r, explain(err)
 	}
 	defer resp.Body.Close()
+	r.freshFor = httpx.FreshFor(resp.Header)
 	switch {
-	case resp.StatusCode == http.StatusNotModified && known != validators{}:
-		return reply{validators: known}, nil
+	case resp.StatusCode == http.StatusNotModified && q.validators != validators{}:
+		return r, nil
 	case resp.StatusCode/100 != 2:
-		return reply{retryAfter: httpx.RetryAfter(resp.Header, time.Now())}, refusal(resp.StatusCode)
+		r.retryAfter = httpx.RetryAfter(resp.Header, time.Now())
+		return r, refusal(resp.StatusCode)
 	}
-	data, err := readLimited(resp.Body)
+	data, err := readBody(resp.Body)
 	if err != nil {
-		return reply{}, explain(err)
+		return r, explain(err)
 	}
 	turn.keep()
-	feed, err := parse(data, resp.Header.Get("Content-Type"), resp.Request.URL, time.Now())
-	return reply{feed: feed, validators: validators{resp.Header.Get("ETag"), resp.Header.Get("Last-Modified")}}, err
+	r.validators = validators{resp.Header.Get("ETag"), resp.Header.Get("Last-Modified")}
+	r.feed, err = parse(data, origin{resp.Header.Get("Content-Type"), resp.Request.URL, q.key()}, time.Now())
+	if page, ok := errors.AsType[pageError](err); ok && page.feed != "" {
+		r.advert = advert{page.feedAt(resp.Request.URL), trip.metPublic(resp.Request)}
+	}
+	return r, err
 }
 
-func (c *Client) request(address string, known validators) (*http.Request, error) {
+// readBody also unpacks a file such as news.xml.gz, which has no Content-Encoding.
+func readBody(body io.Reader) ([]byte, error) {
+	data, err := readLimited(body)
+	if err != nil || !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		return data, err
+	}
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return readLimited(unzipped)
+}
+
+func (c *Client) request(q query) (*http.Request, error) {
+	listed, err := parseURL(q.URL)
+	if err != nil {
+		return nil, err
+	}
+	target, err := parseURL(cmp.Or(q.advert.address, q.URL))
+	if err != nil {
+		return nil, errors.New("the page advertises a feed at an invalid address")
+	}
+	// As a header, credentials follow a redirect within the site, and cannot
+	// reach an article by way of a relative link.
+	target.User = nil
+	req := &http.Request{Method: http.MethodGet, URL: target, Header: http.Header{}}
+	if user := listed.User; user != nil && target.Scheme == listed.Scheme && target.Host == listed.Host {
+		password, _ := user.Password()
+		req.SetBasicAuth(user.Username(), password)
+	}
+	req.Header.Set("User-Agent", cmp.Or(q.userAgent, c.userAgent))
+	req.Header.Set("Accept", accept)
+	if q.etag != "" {
+		req.Header.Set("If-None-Match", q.etag)
+	}
+	if q.lastModified != "" {
+		req.Header.Set("If-Modified-Since", q.lastModified)
+	}
+	return req, nil
+}
+
+func parseURL(address string) (*url.URL, error) {
 	address, err := CheckURL(address)
 	if err != nil {
 		return nil, err
 	}
-	req, err := http.NewRequest(http.MethodGet, address, nil) //nolint:noctx // its timeout starts with its turn
-	if err != nil {
-		return nil, httpx.Cause(err)
-	}
-	// As a header, credentials follow a redirect within the site, and cannot
-	// reach an article by way of a relative link.
-	if user := req.URL.User; user != nil {
-		password, _ := user.Password()
-		req.SetBasicAuth(user.Username(), password)
-		req.URL.User = nil
-	}
-	req.Header.Set("User-Agent", c.userAgent)
-	req.Header.Set("Accept", accept)
-	if known.etag != "" {
-		req.Header.Set("If-None-Match", known.etag)
-	}
-	if known.lastModified != "" {
-		req.Header.Set("If-Modified-Since", known.lastModified)
-	}
-	return req, nil
+	return url.Parse(address)
 }
 
 // refusal puts an HTTP status in plain words.

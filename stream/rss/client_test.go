@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -100,10 +101,71 @@ func TestRedirectsNeverGoFromPublicToPrivate(t *testing.T) {
 			{"a.example/rebound.example", proxy != nil}, // a proxy looks names up for itself
 		} {
 			served.Store(0)
-			_, err := client.Fetch(t.Context(), "http://"+c.hops)
+			_, err := client.Fetch(t.Context(), "http://"+c.hops, "")
 			if c.allowed && err != nil || !c.allowed && (!errors.Is(err, errPrivate) || served.Load() > 0) {
 				t.Errorf("%s through proxy %v: %v", c.hops, proxy, err)
 			}
+		}
+	}
+}
+
+func advertising(address string) string {
+	return `<!DOCTYPE html><link rel=alternate hreflang=de href=/de><link REL="Alternate" type="application/rss+xml" href="` + address + `">`
+}
+
+func TestAPageLeadsToItsFeed(t *testing.T) {
+	for _, proxy := range []*url.URL{nil, {Scheme: "http", Host: "proxy.internal:3128"}} {
+		client, n := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if _, _, sent := r.BasicAuth(); sent != strings.HasPrefix(r.Host, "a.") {
+				t.Errorf("%s got %v", r.Host, r.Header)
+			}
+			if r.URL.Path == "/rss" {
+				write(w, formats["RSS"])
+			} else {
+				write(w, advertising(r.URL.Query().Get("feed")))
+			}
+		})
+		n.proxy = proxy
+		for page, want := range map[string]string{
+			"a.example/?feed=rss":                       "<nil>",
+			"a.example/?feed=//b.example/rss":           "<nil>",
+			"a.internal/?feed=http://wiki.internal/rss": "<nil>",
+			"a.example/?feed=http://wiki.internal/rss":  errPrivate.Error(),
+			"a.example/?feed=/?feed=/rss":               "HTML page",
+			"a.example/?feed=ftp://a.example/rss":       "invalid address",
+		} {
+			feed, err := client.Fetch(t.Context(), "http://ann:secret@"+page, "")
+			if !strings.Contains(fmt.Sprint(err), want) || err == nil && len(feed.Articles) != 1 {
+				t.Errorf("%s through proxy %v: got %v, want %s", page, proxy, err, want)
+			}
+		}
+	}
+}
+
+func TestFussyServers(t *testing.T) {
+	for name, handler := range map[string]http.HandlerFunc{
+		"wants its cookie back": func(w http.ResponseWriter, r *http.Request) {
+			if _, err := r.Cookie("consent"); err != nil {
+				w.Header().Set("Set-Cookie", "consent=1")
+				http.Redirect(w, r, "/", http.StatusFound)
+				return
+			}
+			write(w, formats["RSS"])
+		},
+		"wants another user agent": func(w http.ResponseWriter, r *http.Request) {
+			if r.UserAgent() == "Desk/1" {
+				write(w, formats["RSS"])
+			}
+		},
+		"sends a gzipped file": func(w http.ResponseWriter, _ *http.Request) {
+			z := gzip.NewWriter(w)
+			defer z.Close()
+			write(z, formats["RSS"])
+		},
+	} {
+		client, _ := serve(t, handler)
+		if feed, err := client.Fetch(t.Context(), "http://a.example", "Desk/1"); err != nil || len(feed.Articles) != 1 {
+			t.Errorf("a server that %s: %v", name, err)
 		}
 	}
 }
@@ -131,7 +193,7 @@ func TestCredentialsStayWithTheirSite(t *testing.T) {
 		}
 		write(w, `<rss><item><title>A</title><link>story</link></item></rss>`)
 	})
-	feed, err := client.Fetch(t.Context(), "http://ann:secret@a.example/old?key=secret")
+	feed, err := client.Fetch(t.Context(), "http://ann:secret@a.example/old?key=secret", "")
 	if err != nil || feed.Articles[0].URL != "http://b.example/story" {
 		t.Errorf("got %+v, %v", feed, err)
 	}
@@ -144,6 +206,7 @@ func TestFailuresArePlainAndKeepSecrets(t *testing.T) {
 		"within 30s":              func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"in a loop":               func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.URL.String(), http.StatusFound) },
 		"not an RSS":              func(w http.ResponseWriter, r *http.Request) { write(w, "Bad key: "+r.URL.Query().Get("key")) },
+		"HTML page":               func(w http.ResponseWriter, r *http.Request) { write(w, "<html><title>No "+r.URL.String()+"</title>") },
 		"invalid address": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Location", "http://a b/?key=secret")
 			w.WriteHeader(http.StatusFound)
@@ -151,6 +214,11 @@ func TestFailuresArePlainAndKeepSecrets(t *testing.T) {
 		"closed before the whole feed": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "9999")
 			write(w, formats["RSS"])
+		},
+		"over the limit": func(w http.ResponseWriter, _ *http.Request) {
+			z := gzip.NewWriter(w)
+			defer z.Close()
+			_, _ = z.Write(make([]byte, MaxSize+1))
 		},
 		"limit of 16 MiB": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Encoding", "gzip")
@@ -161,8 +229,8 @@ func TestFailuresArePlainAndKeepSecrets(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			client, _ := serve(t, handler)
-			_, err := client.Fetch(t.Context(), "http://ann:secret@a.example/rss?key=secret")
-			if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "http://a.example/rss") || strings.Contains(err.Error(), "secret") {
+			_, err := client.Fetch(t.Context(), "http://ann:secret@a.example/rss?key=secret", "")
+			if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		})
@@ -181,7 +249,7 @@ func TestOneHostGetsFewRequestsAtOnce(t *testing.T) {
 		for _, host := range []string{"a.example", "b.example"} {
 			for range 3 * perHost {
 				fetches.Go(func() {
-					if _, err := client.Fetch(t.Context(), "http://"+host); err != nil {
+					if _, err := client.Fetch(t.Context(), "http://"+host, ""); err != nil {
 						t.Error(err)
 					}
 				})

@@ -34,7 +34,6 @@ var (
 	errTooDeep  = fmt.Errorf("elements are nested over the limit of %d deep", maxDepth)
 	errCutShort = errors.New("cut short")
 	errEmpty    = errors.New("this is empty, not a feed")
-	errHTML     = errors.New("this is an HTML page, not a feed")
 	errNotFeed  = errors.New("this is not an RSS, Atom or JSON feed")
 )
 
@@ -44,7 +43,8 @@ type Feed struct {
 	Articles []stream.Article // clean, with distinct ids, in the feed's order
 	Skipped  []error          // the items, or characters, that could not be read
 
-	guids []string // of the articles; empty where one is missing or shared
+	traces []trace // of the articles
+	ttl    time.Duration
 }
 
 // Parse reads a saved feed from its bytes, in whatever encoding it declares.
@@ -52,11 +52,18 @@ func Parse(data []byte) (*Feed, error) {
 	if len(data) > MaxSize {
 		return nil, errTooLarge
 	}
-	return parse(data, "", new(url.URL), time.Now())
+	return parse(data, origin{address: new(url.URL)}, time.Now())
 }
 
-func parse(data []byte, contentType string, address *url.URL, now time.Time) (*Feed, error) {
-	text, err := decode(data, contentType)
+// An origin is where a document came from.
+type origin struct {
+	contentType string
+	address     *url.URL // after redirects
+	key         string   // of its subscription
+}
+
+func parse(data []byte, from origin, now time.Time) (*Feed, error) {
+	text, err := decode(data, from.contentType)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +71,7 @@ func parse(data []byte, contentType string, address *url.URL, now time.Time) (*F
 	if err != nil {
 		return nil, err
 	}
-	feed := c.feed(address, now)
+	feed := c.feed(from, now)
 	if len(feed.Articles) == 0 && len(feed.Skipped) > 0 {
 		return nil, fmt.Errorf("no item can be read: %w", feed.Skipped[0])
 	}
@@ -89,7 +96,7 @@ func read(text string) (*channel, error) {
 		}
 	}
 	if o == nil || len(o.items) == 0 { // a page's inline SVG may hold an <rdf:RDF>
-		if page := asPage(text); page != nil {
+		if page, ok := asPage(text); ok {
 			return nil, page
 		}
 	}
@@ -104,32 +111,6 @@ func read(text string) (*channel, error) {
 		return readSitemap(o)
 	}
 	return readRSS(o), nil
-}
-
-// asPage describes an HTML page by its title, and returns nil for anything else.
-func asPage(text string) error {
-	const doctype = "<!doctype html"
-	start := strings.TrimSpace(text)
-	isPage, inTitle := strings.EqualFold(start[:min(len(start), len(doctype))], doctype), false
-	for t := range tokens(text) {
-		if inTitle {
-			return fmt.Errorf("%w; its title is %.80q", errHTML, stream.TidyLine(t.text))
-		}
-		switch strings.ToLower(t.name) {
-		case "html", "head", "body", "meta", "h1", "h2", "div", "p", "br", "center", "pre", "script":
-			isPage = true
-		case "title":
-			inTitle = isPage
-		case "rss", "feed", "opml":
-			if !isPage {
-				return nil
-			}
-		}
-	}
-	if isPage {
-		return errHTML
-	}
-	return nil
 }
 
 func readLimited(r io.Reader) ([]byte, error) {

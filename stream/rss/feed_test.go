@@ -32,7 +32,7 @@ func rssOf(items ...string) string {
 
 func mustParse(t *testing.T, document string) *Feed {
 	t.Helper()
-	feed, err := parse([]byte(document), "", feedURL, today)
+	feed, err := parse([]byte(document), origin{address: feedURL}, today)
 	if err != nil {
 		t.Fatalf("%v in %.300s", err, document)
 	}
@@ -233,8 +233,26 @@ func TestLinksAndPublishers(t *testing.T) {
 			t.Errorf("%s: got %q from %q", elements, a.URL, a.Source)
 		}
 	}
-	if a := mustParse(t, `<rss><channel><item><title>A</title><link>#a</link></item></channel></rss>`).Articles[0]; a.URL != "https://feeds.example/courier/rss#a" {
-		t.Errorf("a link relative to the feed became %q", a.URL)
+}
+
+func TestRelativeLinksHoldNothingOfTheFeedsAddress(t *testing.T) {
+	for _, home := range []string{"", ".", feedURL.String()} {
+		for link, want := range map[string]string{"#a": "https://feeds.example/#a", "a": "https://feeds.example/a", "?id=1": "https://feeds.example/?id=1"} {
+			a := mustParse(t, "<rss><channel><link>"+home+"</link><item><title>A</title><link>"+link+"</link></item></channel></rss>").Articles[0]
+			if a.URL != want {
+				t.Errorf("%q under the site %q became %q", link, home, a.URL)
+			}
+		}
+	}
+}
+
+func TestGoogleNewsGivesOneHeadlineAndNoBody(t *testing.T) {
+	read := func(link string) stream.Article {
+		return mustParse(t, rssOf(`<title>Bridge reopens - Courier</title><link>https://news.google.com/rss/articles/`+link+`</link>
+			<description><![CDATA[<ol><li>Bridge reopens</li><li>Another paper's headline</li></ol>]]></description>`)).Articles[0]
+	}
+	if a, b := read("A"), read("B"); a.ID != b.ID || a.Body != "" {
+		t.Errorf("got %+v, and then %+v", a, b)
 	}
 }
 
@@ -332,7 +350,7 @@ func TestEncodings(t *testing.T) {
 		{charmap.Windows1251, `Charset="CP1251"`, "utf-8"},
 	} {
 		data, _ := c.actual.NewEncoder().Bytes([]byte("\n<?xml version='1.0' encoding='" + c.declared + "'?>" + rssOf("<title>"+headline+"</title>")))
-		if feed, err := parse(data, "text/xml; "+c.header, feedURL, today); err != nil || feed.Articles[0].Title != headline {
+		if feed, err := parse(data, origin{contentType: "text/xml; " + c.header, address: feedURL}, today); err != nil || feed.Articles[0].Title != headline {
 			t.Errorf("%v: got %+v, %v", c, feed, err)
 		}
 	}
@@ -345,7 +363,7 @@ func TestEncodings(t *testing.T) {
 func TestWhatIsNotAFeedIsNamed(t *testing.T) {
 	for document, want := range map[string]string{
 		" \n": "empty",
-		`<!DOCTYPE html><html><head><title>Just a moment</title>`:  `HTML page, not a feed; its title is "Just a moment"`,
+		`<!DOCTYPE html><html><head><title>Just a moment</title>`:  "HTML page, not a feed",
 		`<html><body><svg><rdf:RDF></rdf:RDF></svg></body></html>`: "HTML page",
 		`<h1>Forbidden</h1><script>go({"items":[]})</script>`:      "HTML page",
 		`<!doctype html><title>Oops</title>`:                       "HTML page",
@@ -376,7 +394,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add([]byte(rssOf(`<title><![CDATA[a<b</title><!-- --><guid>http://a</guid>`, `<description>The post a appeared first on b&#11; Read more</description>`)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		feed, err := parse(data, "", feedURL, today)
+		feed, err := parse(data, origin{address: feedURL}, today)
 		if err != nil {
 			return
 		}

@@ -1,10 +1,15 @@
 package rss
 
-import "github.com/trackerd/trackerd/stream"
+import (
+	"time"
+
+	"github.com/trackerd/trackerd/stream"
+)
 
 type item struct {
 	stream.Article
 	guid string
+	link string // as a LinkKey
 }
 
 // identify gives each article an id that survives re-polling, and drops repeats.
@@ -12,29 +17,35 @@ type item struct {
 // The link is best: it outlasts an edited headline or a regenerated GUID, and is
 // the same in every feed. A link that is missing, shared or only the home page
 // yields to the GUID, and a GUID that is missing or shared yields to the text.
-func (f *Feed) identify(items []item, home string) {
+func (f *Feed) identify(items []item, home, feedKey string) {
 	links, guids := sharing{}, sharing{}
 	for _, it := range items {
-		links.add(stream.LinkKey(it.URL), it)
+		links.add(it.link, it)
 		guids.add(it.guid, it)
 	}
 	taken := map[string]bool{}
 	for _, it := range items {
-		link := stream.LinkKey(it.URL)
-		if it.guid == link || guids[it.guid].shared {
+		if it.guid == it.link || guids[it.guid].shared {
 			it.guid = ""
 		}
+		var slot string // identifies it within this feed
 		switch {
-		case stream.IsPage(link) && link != home && !links[link].shared:
-			it.ID = stream.DeriveID(link)
+		case stream.IsPage(it.link) && it.link != home && !links[it.link].shared:
+			slot = stream.DeriveID(it.link)
+			it.ID = slot
 		case it.guid != "":
-			// A GUID such as "17" is unique only within its own feed.
-			it.ID = stream.DeriveID(home, link, it.guid)
+			slot = stream.DeriveID(home, it.link, it.guid)
+			it.ID = stream.DeriveID(feedKey, slot) // another feed of the site may have its own "17"
 		default:
-			it.ID = stream.DeriveID(it.Source, link, it.Title, it.Body)
+			slot = stream.DeriveID(it.Source, it.link, it.Title, it.Body)
+			it.ID = slot
+		}
+		if isGoogleNews(it.URL) { // its titles end with the publisher
+			it.ID = stream.DeriveID(it.Title, it.Published.Format(time.RFC3339))
 		}
 		if !taken[it.ID] {
-			f.Articles, f.guids, taken[it.ID] = append(f.Articles, it.Article), append(f.guids, it.guid), true
+			taken[it.ID] = true
+			f.Articles, f.traces = append(f.Articles, it.Article), append(f.traces, newTrace(&it, slot))
 		}
 	}
 }

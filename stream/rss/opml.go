@@ -3,7 +3,6 @@ package rss
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -11,12 +10,6 @@ import (
 
 	"golang.org/x/net/html"
 )
-
-// A Subscription is a feed in a feed list.
-type Subscription struct {
-	URL    string
-	Folder string // the outermost folder that holds it; empty for none
-}
 
 // ReadOPML returns the feeds in an OPML file, in order, once for each folder
 // that they are in. An error names the file and line.
@@ -89,8 +82,10 @@ func parseOPML(data []byte) ([]Subscription, error) {
 		if address, err = CheckURL(address); err != nil {
 			return nil, fmt.Errorf("line %d: %w; correct or remove it", lineOf(text, at[0]), err)
 		}
-		if s := (Subscription{address, folder}); !listed[s] {
-			list, listed[s] = append(list, s), true
+		if s := (Subscription{URL: address, Folder: folder}); !listed[s] {
+			listed[s] = true
+			s.Title = name
+			list = append(list, s)
 		}
 	}
 	if len(list) == 0 {
@@ -115,20 +110,3 @@ func attributes(tag string) (name, address string) {
 }
 
 func lineOf(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
-
-// CheckURL returns a feed's address as it will be requested, or says why it
-// cannot be. The error does not quote the address, which may hold a password.
-func CheckURL(address string) (string, error) {
-	address = strings.ReplaceAll(strings.TrimSpace(address), " ", "%20")
-	// Browsers and some readers write feed://host/path or feed:https://host/path.
-	if rest, ok := strings.CutPrefix(address, "feed:"); ok {
-		if address = rest; strings.HasPrefix(rest, "//") {
-			address = "http:" + rest
-		}
-	}
-	u, err := url.Parse(address)
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return "", errors.New("a feed's address must be a valid URL that starts with http:// or https://")
-	}
-	return address, nil
-}

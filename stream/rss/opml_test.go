@@ -22,8 +22,8 @@ const awkwardOPML = `<?xml version="1.0" encoding="UTF-8"?>
 
 func TestOPML(t *testing.T) {
 	want := []Subscription{
-		{"https://a.example/?a=1&copy=2&b=3", "World & UK"}, {"http://b.example/rss", "World & UK"},
-		{"https://c.example/my%20feed", ""}, {"http://b.example/rss", "Again"},
+		{"https://a.example/?a=1&copy=2&b=3", "The", "World & UK"}, {"http://b.example/rss", "", "World & UK"},
+		{"https://c.example/my%20feed", "No folder", ""}, {"http://b.example/rss", "", "Again"},
 	}
 	if got, err := parseOPML([]byte(awkwardOPML)); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)

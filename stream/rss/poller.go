@@ -2,6 +2,7 @@ package rss
 
 import (
 	"context"
+	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -23,8 +24,32 @@ const (
 
 // Settings say what one desk polls.
 type Settings struct {
-	URLs     []string
-	Interval time.Duration // DefaultInterval if zero
+	Subscriptions []Subscription
+	Interval      time.Duration
+	UserAgent     string        // trackerd's own if empty
+	Window        time.Duration // the length of the desk's windows
+}
+
+// distinct yields each address's first subscription, and its number from 1.
+func (s Settings) distinct() iter.Seq2[int, Subscription] {
+	return func(yield func(int, Subscription) bool) {
+		listed := map[string]bool{}
+		for i, feed := range s.Subscriptions {
+			if !listed[feed.URL] && !yield(i+1, feed) {
+				return
+			}
+			listed[feed.URL] = true
+		}
+	}
+}
+
+// States returns each feed's state before any poll, by its key.
+func (s Settings) States() map[string]stream.FeedState {
+	states := map[string]stream.FeedState{}
+	for number, feed := range s.distinct() {
+		states[feed.key()] = feed.state("", number)
+	}
+	return states
 }
 
 // A Poller polls one desk's feeds. To change them, cancel its Run and start
@@ -39,30 +64,20 @@ func NewPoller(client *Client, s Settings, stored []stream.FeedState, log *zap.L
 	for _, state := range stored {
 		states[state.Key] = state
 	}
-	if s.Interval == 0 {
-		s.Interval = DefaultInterval
-	}
 	p := &Poller{}
-	listed := map[string]bool{}
-	for _, address := range s.URLs {
-		state := NewState(address)
-		if listed[state.Key] {
-			continue
+	for number, feed := range s.distinct() {
+		w := &watch{client: client, settings: &s, feed: feed, number: number, log: log, state: states[feed.key()]}
+		if w.state.LastSuccess.IsZero() {
+			w.state.Title = "" // it was not the feed's own
 		}
-		listed[state.Key] = true
-		if known, ok := states[state.Key]; ok {
-			state = known
-		}
-		p.feeds = append(p.feeds, &watch{
-			client: client, address: address, interval: s.Interval, state: state,
-			log: log.With(zap.String("feed", state.URL)),
-		})
+		w.name(w.state.Title)
+		p.feeds = append(p.feeds, w)
 	}
 	return p
 }
 
 // Run polls until ctx ends or deliver fails, and returns that error. It may be
-// called once. Articles come without Seen, and after a restart may come again.
+// called once. Articles come without Seen.
 func (p *Poller) Run(ctx context.Context, deliver stream.Deliver) error {
 	var watches sync.WaitGroup
 	defer watches.Wait()

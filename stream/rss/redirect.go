@@ -5,19 +5,22 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/http/cookiejar"
 	"net/http/httptrace"
 	"net/netip"
 	"net/url"
 	"slices"
 	"time"
+
+	"golang.org/x/net/publicsuffix"
 )
 
 // The user may list a feed at any address. But once a public server has had a
-// say, no redirect may lead to a private one.
+// say, no redirect or advert may lead to a private one.
 
 const maxRedirects = 10
 
-var errPrivate = errors.New("the feed redirects from a public address to a private one, which is refused")
+var errPrivate = errors.New("a public server leads to a private address, which is refused")
 
 // A network is how the client reaches the outside. Tests supply their own.
 type network struct {
@@ -55,11 +58,6 @@ func newRoutes(n network) *routes {
 	return r
 }
 
-func (r *routes) do(req *http.Request) (*http.Response, error) {
-	client := http.Client{Transport: &journey{routes: r}, CheckRedirect: checkRedirect}
-	return client.Do(req)
-}
-
 func checkRedirect(req *http.Request, via []*http.Request) error {
 	if len(via) > maxRedirects {
 		return errors.New("the feed redirects in a loop")
@@ -77,6 +75,17 @@ type journey struct {
 	public bool // a public server has answered
 }
 
+// do keeps cookies for as long as the journey lasts, since some sites set one and
+// redirect until it comes back.
+func (j *journey) do(req *http.Request) (*http.Response, error) {
+	jar, err := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
+	if err != nil {
+		return nil, err
+	}
+	client := http.Client{Transport: j, CheckRedirect: checkRedirect, Jar: jar}
+	return client.Do(req)
+}
+
 func (j *journey) RoundTrip(req *http.Request) (*http.Response, error) {
 	proxy, err := j.proxy(req)
 	if err != nil {
@@ -86,11 +95,10 @@ func (j *journey) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, errPrivate
 	}
 	switch {
-	case proxy != nil: // only the proxy sees the server's address, so go by its name
+	case proxy != nil:
 		resp, err := j.anywhere.RoundTrip(req)
-		if err == nil && !j.public && resp.Header.Get("Location") != "" {
-			addresses := j.addresses(req)
-			j.public = len(addresses) == 0 || slices.ContainsFunc(addresses, func(a netip.Addr) bool { return !private(a) })
+		if err == nil && resp.Header.Get("Location") != "" {
+			j.public = j.metPublic(req)
 		}
 		return resp, err
 	case j.public:
@@ -99,6 +107,16 @@ func (j *journey) RoundTrip(req *http.Request) (*http.Response, error) {
 	return j.anywhere.RoundTrip(req.WithContext(httptrace.WithClientTrace(req.Context(), &httptrace.ClientTrace{
 		GotConn: func(got httptrace.GotConnInfo) { j.public = !private(peer(got.Conn)) },
 	})))
+}
+
+// metPublic reports whether a public server has answered, up to and including req.
+// Only a proxy sees the address behind it, so there this goes by the name.
+func (j *journey) metPublic(req *http.Request) bool {
+	if proxy, _ := j.proxy(req); j.public || proxy == nil {
+		return j.public
+	}
+	addresses := j.addresses(req)
+	return len(addresses) == 0 || slices.ContainsFunc(addresses, func(a netip.Addr) bool { return !private(a) })
 }
 
 // addresses returns none for an unknown name, which a proxy may still know.

@@ -39,9 +39,9 @@ func BenchmarkManyFeeds(b *testing.B) {
 				write(w, generated(r.URL.Path[1:], newest, 30))
 			}
 		}))
-		var s Settings
+		s := every(time.Minute)
 		for n := range feeds {
-			s.URLs = append(s.URLs, fmt.Sprint(server.URL, "/", n))
+			s.Subscriptions = append(s.Subscriptions, Subscription{URL: fmt.Sprint(server.URL, "/", n)})
 		}
 		start, commits := time.Now(), 0
 		ctx, cancel := context.WithTimeout(b.Context(), length)

@@ -21,13 +21,13 @@ func TestHTTPS(t *testing.T) {
 	defer server.Close()
 	address := strings.Replace(server.URL, "//", "//ann:secret@", 1)
 
-	_, err := NewClient("1").Fetch(t.Context(), address)
+	_, err := NewClient("1").Fetch(t.Context(), address, "")
 	if err == nil || !strings.Contains(err.Error(), "certificate is not trusted") || strings.Contains(err.Error(), "secret") {
 		t.Errorf("an unknown certificate gave %v", err)
 	}
 	client := NewClient("1")
 	client.routes.anywhere.TLSClientConfig.RootCAs = server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
-	if feed, err := client.Fetch(t.Context(), address); err != nil || len(feed.Articles) != 1 {
+	if feed, err := client.Fetch(t.Context(), address, ""); err != nil || len(feed.Articles) != 1 {
 		t.Errorf("a trusted certificate gave %+v, %v", feed, err)
 	}
 }

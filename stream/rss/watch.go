@@ -2,34 +2,39 @@ package rss
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"math/rand/v2"
 	"time"
 
 	"go.uber.org/zap"
 
-	"github.com/trackerd/trackerd/internal/httpx"
 	"github.com/trackerd/trackerd/stream"
 )
 
-const longestBackoff = 30 * time.Minute
+const (
+	longestBackoff = 30 * time.Minute
 
-// NewState returns the state of a feed that has never been polled. Its Key
-// tells which stored state belongs to an address.
-func NewState(address string) stream.FeedState {
-	sum := sha256.Sum256([]byte(address))
-	return stream.FeedState{Key: hex.EncodeToString(sum[:8]), URL: httpx.Redact(address)}
-}
+	// A server's wish to be cached stretches the wait to at most so many
+	// intervals, and to at most so long: late news costs more than a request.
+	cachedPolls  = 5
+	longestCache = 5 * time.Minute
+
+	// Some servers say "not modified" whatever has changed. So a feed is read
+	// whole after so many intervals, or after so long if that is sooner.
+	trustedPolls = 20
+	longestTrust = 30 * time.Minute
+)
 
 // A watch polls one feed.
 type watch struct {
 	client   *Client
-	address  string
-	interval time.Duration
+	settings *Settings
+	feed     Subscription
+	number   int // of the feed in its desk
 	log      *zap.Logger
 	state    stream.FeedState
-	held     memory // nil before any reading
+
+	advert        advert
+	ttl, freshFor time.Duration // as the feed and its last response asked
 }
 
 type result struct {
@@ -60,17 +65,18 @@ func (w *watch) run(ctx context.Context, results chan<- result) {
 
 // pause returns the wait after a poll that began at start.
 func (w *watch) pause(start time.Time, first bool) time.Duration {
-	switch {
-	case w.state.Failures > 0:
-		backoff := w.interval
-		for n := 0; n < w.state.Failures && backoff < longestBackoff; n++ {
-			backoff = min(2*backoff, longestBackoff)
+	wait := w.settings.Interval
+	if w.state.Failures > 0 {
+		for n := 0; n < w.state.Failures && wait < longestBackoff; n++ {
+			wait = min(2*wait, longestBackoff)
 		}
-		return jitter(backoff)
-	case first: // all feeds start together, and should not stay so
-		return jitter(w.interval) - time.Since(start)
+		return jitter(wait)
 	}
-	return w.interval - time.Since(start)
+	cached := min(max(w.ttl, w.freshFor), cachedPolls*wait, longestCache)
+	if first { // all feeds start together, and should not stay so
+		wait = jitter(wait)
+	}
+	return max(wait, cached) - time.Since(start)
 }
 
 // jitter returns between half of d and all of it.
@@ -78,30 +84,38 @@ func jitter(d time.Duration) time.Duration { return d - rand.N(d/2+1) }
 
 func (w *watch) poll(ctx context.Context) result {
 	before := w.state
-	reply, err := w.client.get(ctx, w.address, validators{before.ETag, before.LastModified})
+	reply, err := w.client.get(ctx, w.query())
 	now := time.Now().UTC()
-	var fresh []stream.Article
+	var news []stream.Article
 	switch {
 	case ctx.Err() != nil: // stopping is no fault of the feed's
 	case err != nil:
 		w.failed(err, reply.retryAfter, now)
 	default:
-		if reply.feed != nil {
-			fresh = w.take(reply.feed, now)
-		}
-		if before.Failures > 0 {
-			w.log.Info("feed recovered", zap.Int("failures", before.Failures))
-		}
-		w.state.ETag, w.state.LastModified = reply.etag, reply.lastModified
-		w.state.LastSuccess, w.state.Failures, w.state.RetryAt = now, 0, time.Time{}
+		news = w.succeeded(reply, now)
 	}
 	changed := (before.Failures == 0) != (w.state.Failures == 0) || before.LastSuccess.IsZero() != w.state.LastSuccess.IsZero()
-	return result{articles: fresh, state: w.state, urgent: len(fresh) > 0 || changed || reply.retryAfter > 0}
+	return result{articles: news, state: w.state, urgent: len(news) > 0 || changed || reply.retryAfter > 0}
+}
+
+func (w *watch) query() query {
+	s := &w.state
+	// Where a feed has been, a page is an error, whatever feed its layout advertises.
+	q := query{Subscription: w.feed, userAgent: w.settings.UserAgent, discover: s.Advertised || s.LastSuccess.IsZero()}
+	trusted := time.Since(s.LastRead).Abs() < min(trustedPolls*w.settings.Interval, longestTrust)
+	if !trusted || s.Advertised && w.advert == (advert{}) { // the validators are not the page's
+		return q
+	}
+	q.advert, q.discover = w.advert, false
+	if !s.Stuck {
+		q.validators = validators{s.ETag, s.LastModified}
+	}
+	return q
 }
 
 func (w *watch) failed(err error, retryAfter time.Duration, now time.Time) {
 	if w.state.Failures == 0 || w.state.LastError != err.Error() {
-		w.log.Warn("feed failed, and will be tried again", zap.Error(err))
+		w.log.Warn("feed failed, and will be tried again", w.named(), zap.Error(err))
 	}
 	w.state.Failures++
 	w.state.LastFailure, w.state.LastError = now, err.Error()
@@ -110,34 +124,27 @@ func (w *watch) failed(err error, retryAfter time.Duration, now time.Time) {
 	}
 }
 
-// take returns the articles that the feed did not hold when it was last read.
-func (w *watch) take(feed *Feed, now time.Time) (fresh []stream.Article) {
-	last := w.held
-	if last == nil {
-		last = recall(w.state.Sole)
+func (w *watch) succeeded(r reply, now time.Time) (news []stream.Article) {
+	s := &w.state
+	if r.feed != nil {
+		w.name(r.feed.Title)
+		w.ttl = r.feed.ttl
+		news = w.take(r.feed, now)
+		s.Stuck = r.validators == validators{s.ETag, s.LastModified} && (s.Stuck || len(news) > 0)
 	}
-	held, unseen := last.compare(feed)
-	for _, a := range unseen {
-		a.Backlog = w.state.LastSuccess.IsZero()
-		fresh = append(fresh, a)
-		// On a first reading, only its date tells how new an item is.
-		if w.held != nil {
-			w.state.LastNewItem = now
-		} else if a.Published.After(w.state.LastNewItem) {
-			w.state.LastNewItem = a.Published
-		}
+	if s.Failures > 0 {
+		w.log.Info("feed recovered", w.named(), zap.Int("failures", s.Failures))
 	}
-	if len(feed.Skipped) > 0 && len(fresh) > 0 {
-		w.log.Warn("feed is partly unreadable", zap.Int("faults", len(feed.Skipped)), zap.Error(feed.Skipped[0]))
-	}
-	w.state.Title = feed.Title
-	if len(feed.Articles) > 0 { // a feed may be empty for a moment, while it is rebuilt
-		last, w.state.Sole = held, soleOf(feed)
-		w.state.Listed = make([]stream.IDHash, len(feed.Articles))
-		for i := range feed.Articles {
-			w.state.Listed[i] = stream.HashID(feed.Articles[i].ID)
-		}
-	}
-	w.held = last
-	return fresh
+	w.advert, w.freshFor = r.advert, r.freshFor
+	s.ETag, s.LastModified, s.Advertised = r.etag, r.lastModified, r.advert != advert{}
+	s.LastSuccess, s.Failures, s.RetryAt = now, 0, time.Time{}
+	return news
 }
+
+// name sets how the feed is known, given the title that it has for itself.
+func (w *watch) name(ownTitle string) {
+	named := w.feed.state(ownTitle, w.number)
+	w.state.Key, w.state.URL, w.state.Title = named.Key, named.URL, named.Title
+}
+
+func (w *watch) named() zap.Field { return zap.String("feed", w.state.Name()) }
