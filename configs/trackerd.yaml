@@ -18,6 +18,7 @@ listen: 127.0.0.1:8080
 window: 24h
 hop: 5m
 poll: 1m
+#user_agent: Example Newsroom (desk@example.org)
 
 # Events carry the tags whose names their topic mentions.
 watchlist:
