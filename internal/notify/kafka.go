@@ -25,7 +25,7 @@ func NewKafka(db *store.Store, cluster kafka.Cluster, topic string, log *zap.Log
 	if err := db.Join(store.Sink{Name: KafkaSink, Kind: KafkaSink, Target: topic}, true); err != nil {
 		return nil, err
 	}
-	return &Kafka{producer{client, topic}, db, log}, nil
+	return &Kafka{producer{client: client, topic: topic}, db, log}, nil
 }
 
 // Run sends events until ctx ends.

@@ -21,14 +21,22 @@ import (
 type producer struct {
 	client *kafka.Client
 	topic  string
+
+	// written is the log position that each partition has acknowledged, while
+	// some other fails.
+	written []uint64
 }
 
 // publish returns once every replica has the events. Each partition gets its
-// share in order; after an error, any of them may be there already.
+// share in order. After an error, call it again from the same event: a partition
+// is sent only what it has not acknowledged.
 func (p *producer) publish(ctx context.Context, events []store.Entry) error {
 	partitions, err := p.partitions(ctx)
 	if err != nil {
 		return err
+	}
+	if len(p.written) != len(partitions) {
+		p.written = make([]uint64, len(partitions)) // keys now lead to other partitions
 	}
 	shares := make([][]store.Entry, len(partitions))
 	for _, e := range events {
@@ -37,14 +45,20 @@ func (p *producer) publish(ctx context.Context, events []store.Entry) error {
 			to = []int{kafkago.Murmur2Balancer{}.Balance(kafkago.Message{Key: []byte(e.Subject)}, partitions...)}
 		}
 		for _, i := range to {
-			shares[i] = append(shares[i], e)
+			if e.Position > p.written[i] {
+				shares[i] = append(shares[i], e)
+			}
 		}
 	}
 	var writes errgroup.Group
 	for i, share := range shares {
 		writes.Go(func() error { return p.write(ctx, i, share) })
 	}
-	return writes.Wait()
+	if err := writes.Wait(); err != nil {
+		return err
+	}
+	p.written = nil
+	return nil
 }
 
 // partitions returns the topic's partition numbers. As Java's producer does, it
@@ -96,6 +110,7 @@ func (p *producer) write(ctx context.Context, partition int, events []store.Entr
 	if err != nil {
 		return fmt.Errorf("%s/%d: %w", p.topic, partition, err)
 	}
+	p.written[partition] = events[len(events)-1].Position
 	return nil
 }
 
