@@ -49,7 +49,7 @@ groups:
           or (trackerd_kafka_lost_offsets_total > 0 and on (instance) time() - process_start_time_seconds{job="trackerd"} < 3600)
         labels: {severity: page}
         annotations:
-          summary: "Kafka deleted records before desk {{ $labels.desk }} read them"
+          summary: "Kafka deleted records before desk {{ $labels.desk }} read them, or its topic was made again; see the log"
 
       - alert: TrackerdMostFeedsDown
         expr: avg by (instance, desk) (trackerd_feed_up) < 0.5

@@ -58,6 +58,12 @@ func (d *Desk) Items(from, to time.Time) iter.Seq[*window.Item] {
 	return d.indexed(d.bucket(timesBucket).scan(timeKey(from), timeKey(to)))
 }
 
+// Waiting yields the articles that no window has admitted and whose first
+// window is after the given end, by first window.
+func (d *Desk) Waiting(after time.Time) iter.Seq[*window.Item] {
+	return d.indexed(d.bucket(waitingBucket).scan(timeKey(after.Add(1)), nil))
+}
+
 // indexed yields the articles whose numbers end the keys of an index.
 func (d *Desk) indexed(index iter.Seq2[[]byte, []byte]) iter.Seq[*window.Item] {
 	return func(yield func(*window.Item) bool) {

@@ -60,8 +60,9 @@ func contents(t *testing.T, db *store.Store) []byte {
 		}
 	}
 	memory, _, err := db.Resume(settings("news"))
-	show(must(memory, err).State, memory.Held, memory.Waiting, memory.Habits, memory.Streams, must(db.Sinks()))
+	sinks := must(db.Sinks())
 	view(db, func(tx *store.Tx, d *store.Desk) {
+		show(must(memory, err).State, memory.Held, slices.Collect(d.Waiting(d.State.End)), memory.Habits, memory.Streams, sinks)
 		show(d.Feeds(), d.Offsets(), tx.Edits(), slices.Collect(d.Windows(start, d.State.End)))
 		for number := range d.State.Topics {
 			show(slices.Collect(d.History(number+1)), d.Graph(number+1, d.State.End))

@@ -26,11 +26,19 @@ type Journal struct {
 
 // Accept records a new article, which has the desk's next number.
 func (j *Journal) Accept(it *window.Item) {
-	j.header.Accepted = it.Number
+	j.header.Accepted = max(j.header.Accepted, it.Number)
 	j.accepted = append(j.accepted, it)
 	j.put(articlesBucket, numberKey(it.Number), packArticle(it.Article))
 	j.put(idsBucket, nameKey(it.ID), record(nil).uint(it.Number))
 	j.put(timesBucket, timeKey(it.Published).number(it.Number), present)
+}
+
+// Replace gives an item that no window has admitted another version of its article.
+func (j *Journal) Replace(it *window.Item, a *stream.Article) {
+	j.put(timesBucket, timeKey(it.Published).number(it.Number), nil)
+	j.put(waitingBucket, timeKey(it.FirstWindow).number(it.Number), nil)
+	it.Article = a
+	j.Accept(it)
 }
 
 // Note records all of a batch but its articles.

@@ -15,7 +15,6 @@ import (
 type Memory struct {
 	Header
 	Held    []*window.Item // the last window's articles, in (time, id) order
-	Waiting []*window.Item // those that no window has admitted, by first window
 	Habits  []window.Habit
 	Streams []*lineage.Stream
 	Topics  int // how many the last window had
@@ -55,7 +54,6 @@ func (d *Desk) memory() Memory {
 	end := d.State.End
 	m := Memory{
 		Header:  d.Header,
-		Waiting: slices.Collect(d.indexed(d.bucket(waitingBucket).scan(nil, nil))),
 		Streams: allJSON[*lineage.Stream](d.bucket(streamsBucket)),
 	}
 	for it := range d.Items(end.Add(-d.Settings.Window.Length), end) {

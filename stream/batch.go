@@ -18,8 +18,11 @@ type Batch struct {
 	// clock ignores it.
 	Clock time.Time
 
-	// CatchUp marks a first read of old records, whose events page nobody.
+	// CatchUp marks a read of old records, whose events page nobody.
 	CatchUp bool
+
+	// Behind says that the source has more to read at once.
+	Behind bool
 }
 
 // Deliver hands a batch to the tracker, and returns once it is committed.

@@ -161,7 +161,7 @@ func (f *file) settleDesks(o Overrides) error {
 			return fmt.Errorf("--user-agent: %w", err)
 		}
 		d.Feeds.Interval, d.Feeds.Window = *cmp.Or(o.Poll, &d.Feeds.Interval), d.Window.Length
-		d.Kafka.Cluster, d.Kafka.Hop = f.Kafka, d.Window.Hop
+		d.Kafka.Cluster, d.Kafka.Window, d.Kafka.Hop = f.Kafka, d.Window.Length, d.Window.Hop
 		d.Kafka.Group = cmp.Or(d.Kafka.Group, "trackerd-"+d.Name)
 		if err := cmp.Or(CheckWindow(d.Window), checkPoll(d.Feeds.Interval), f.checkDesk(d.Desk)); err != nil {
 			return d.at.locate(err)

@@ -133,7 +133,7 @@ feeds: ["%[1]s/feed/a?key=hunter2", "%[1]s/feed/hunter/a", "%[1]s/feed/none"]
 hooks: {url: %[1]s/hook/hunter2}
 kafka: {in: wire, out: events, brokers: "%s"}`, room.URL, b.ListenAddrs()[0]))
 	for _, line := range []string{
-		`articles_rejected_total{desk="news"} 1`, `articles_late_total{desk="news"} 2`, `kafka_up{desk="news"} 1`,
+		`articles_rejected_total{desk="news"} 1`, `articles_late_total{desk="news"} 0`, `articles_total{desk="news"} 2`, `kafka_up{desk="news"} 1`,
 		`kafka_lag{desk="news",partition="0",topic="wire"} 0`, `desk_healthy{desk="news"} 1`, `outbox_age_seconds{sink="kafka"} 0`,
 	} {
 		awaitMetric(t, l.url, line)

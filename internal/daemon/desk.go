@@ -37,7 +37,9 @@ type desk struct {
 // newDesk returns a desk that will go on from its last commit.
 func (d *daemon) newDesk(settings config.Desk, retention time.Duration) (k *desk, err error) {
 	k = &desk{Desk: settings, retention: retention, feeds: settings.Feeds.States(), created: time.Now()}
-	k.tracker, err = tracker.New(d.db, d.Log, tracker.Desk{Settings: k.Lineage(), Feeds: len(k.feeds), Retention: retention})
+	k.tracker, err = tracker.New(d.db, d.Log, tracker.Desk{
+		Settings: k.Lineage(), Feeds: len(k.feeds), Kafka: len(k.Kafka.Topics) > 0, Retention: retention,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +53,7 @@ func (d *daemon) newDesk(settings config.Desk, retention time.Duration) (k *desk
 		stored := tx.Desk(k.Name)
 		feeds, offsets, clock := stored.Feeds(), stored.Offsets(), stored.Clock
 		if len(k.feeds) > 0 {
-			k.sources = append(k.sources, rss.NewPoller(d.client, k.Feeds, feeds, log).Run)
+			k.sources = append(k.sources, k.afterCatchUp(rss.NewPoller(d.client, k.Feeds, feeds, log).Run))
 		}
 		if k.kafka != nil {
 			k.sources = append(k.sources, func(ctx context.Context, deliver stream.Deliver) error {
@@ -63,6 +65,18 @@ func (d *daemon) newDesk(settings config.Desk, retention time.Duration) (k *desk
 		}
 		return nil
 	})
+}
+
+// afterCatchUp holds a poller back until the tracker can take its batches.
+func (k *desk) afterCatchUp(poll source) source {
+	return func(ctx context.Context, deliver stream.Deliver) error {
+		select {
+		case <-k.tracker.Polling():
+			return poll(ctx, deliver)
+		case <-ctx.Done():
+			return nil
+		}
+	}
 }
 
 // start runs the desk in the daemon's group, which its failure ends.

@@ -69,7 +69,7 @@ func collectKafka(m series, k *desk) {
 	}
 	s := k.kafka.Status()
 	m.gauge("kafka_up", "1 if the desk's topics can be read.", oneIf(s.Err == nil))
-	m.counter("kafka_lost_offsets_total", "Offsets that Kafka deleted before they were read.", uint64(s.Lost))
+	m.counter("kafka_lost_offsets_total", "Offsets that Kafka deleted before they were read; at least 1 for a partition that was made again.", uint64(s.Lost))
 	for _, p := range s.Partitions {
 		m.with("topic", p.Topic).with("partition", strconv.Itoa(p.Partition)).gauge("kafka_lag", "Offsets not yet stored.", float64(p.Lag))
 	}

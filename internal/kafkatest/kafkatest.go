@@ -26,13 +26,13 @@ func Start(t testing.TB, cluster []kfake.Opt, client ...kgo.Opt) *Broker {
 		t.Fatal(err)
 	}
 	t.Cleanup(c.Close)
-	return &Broker{c, t, append(client, kgo.SeedBrokers(c.ListenAddrs()...))}
+	return &Broker{c, t, client}
 }
 
 // Client returns a client that writes to the partition that a record names.
 func (b *Broker) Client(options ...kgo.Opt) *kgo.Client {
 	b.t.Helper()
-	options = append(append(options, kgo.RecordPartitioner(kgo.ManualPartitioner())), b.options...)
+	options = append(append(options, kgo.RecordPartitioner(kgo.ManualPartitioner()), kgo.SeedBrokers(b.ListenAddrs()...)), b.options...)
 	client, err := kgo.NewClient(options...)
 	if err != nil {
 		b.t.Fatal(err)

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -32,6 +34,7 @@ func numbered(t *testing.T, n int) []store.Entry {
 		if events[i], err = store.NewEntry(&e, i < n/2); err != nil {
 			t.Fatal(err)
 		}
+		events[i].Position = uint64(i + 1)
 	}
 	return events
 }
@@ -76,7 +79,7 @@ func producerFor(t *testing.T, broker *kafkatest.Broker) *producer {
 		t.Fatal(err)
 	}
 	t.Cleanup(client.Disconnect)
-	return &producer{client, "topics"}
+	return &producer{client: client, topic: "topics"}
 }
 
 func TestPublishFitsATopicsLimitAndAsksAllReplicas(t *testing.T) {
@@ -102,6 +105,42 @@ func TestAMissingTopicIsCreatedOnlyIfTheBrokerAllows(t *testing.T) {
 	}
 	broker := kafkatest.Start(t, []kfake.Opt{kfake.AllowAutoTopicCreation()})
 	if err := producerFor(t, broker).publish(t.Context(), events); err != nil {
+		t.Fatal(err)
+	}
+	wantPublished(t, broker, events)
+}
+
+func TestAFailingPartitionMakesNoRepeatsInTheOthers(t *testing.T) {
+	broker := kafkatest.Start(t, []kfake.Opt{kfake.SeedTopics(3, "topics")})
+	const failures = 3
+	broker.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Produce}, Partitions: []int32{1}, Err: kerr.NotEnoughReplicas, Count: failures})
+	p, events := producerFor(t, broker), numbered(t, 20*(failures+1))
+	for attempt := range failures + 1 {
+		// The log grows meanwhile.
+		if err := p.publish(t.Context(), events[:20*(attempt+1)]); (err != nil) != (attempt < failures) {
+			t.Fatalf("attempt %d gave the error %v", attempt, err)
+		}
+	}
+	wantPublished(t, broker, events)
+	const heartbeats = 8
+	if got, want := len(slices.Concat(broker.Read("topics")...)), len(events)+2*heartbeats; got != want {
+		t.Errorf("the topic holds %d records, want %d", got, want)
+	}
+}
+
+func TestOutputOutlivesTheOneListedBroker(t *testing.T) {
+	broker := kafkatest.Start(t, []kfake.Opt{kfake.NumBrokers(2), kfake.SeedTopics(2, "topics")})
+	client, err := kafka.Cluster{Brokers: broker.ListenAddrs()[:1]}.Client("topics")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(client.Disconnect)
+	p, events := &producer{client: client, topic: "topics"}, numbered(t, 40)
+	if err := errors.Join(p.publish(t.Context(), events[:20]), broker.RemoveNode(0)); err != nil {
+		t.Fatal(err)
+	}
+	client.Disconnect() // as after any failure
+	if err := p.publish(t.Context(), events[20:]); err != nil {
 		t.Fatal(err)
 	}
 	wantPublished(t, broker, events)

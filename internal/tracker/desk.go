@@ -3,7 +3,6 @@
 package tracker
 
 import (
-	"slices"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
@@ -24,14 +23,13 @@ type desk struct {
 	end      time.Time      // of the last closed window, or zero
 	newest   time.Time      // the latest publication time that a window has admitted
 	accepted uint64         // the last article's number
-	waiting  []*window.Item // those that no window has admitted
-	unsorted bool           // whether waiting is out of FirstWindow order
+	waiting  []*window.Item // for the windows about to close, by first window; its driver fills it
 }
 
 func newDesk(s lineage.Settings, m store.Memory, journal *store.Journal) *desk {
 	d := &desk{
 		name: s.Desk, Settings: s.Window, journal: journal,
-		end: m.State.End, accepted: m.Accepted, waiting: m.Waiting,
+		end: m.State.End, accepted: m.Accepted,
 	}
 	if len(m.Held) > 0 {
 		d.newest = m.Held[len(m.Held)-1].Published
@@ -59,38 +57,36 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
-// accept takes an article with a date and a new id, and fixes its first window.
-func (d *desk) accept(a *stream.Article) {
+// place fixes the first window of an article that has a date.
+func (d *desk) place(a *stream.Article) {
 	a.Desk, a.Windows = d.name, nil
 	a.Published, a.Seen = a.Published.UTC(), a.Seen.UTC()
 	a.FirstWindow = firstWindow(d.Settings, a)
 	if !d.end.IsZero() {
 		a.FirstWindow = later(a.FirstWindow, d.end.Add(d.Hop))
 	}
-	if n := len(d.waiting); n > 0 && a.FirstWindow.Before(d.waiting[n-1].FirstWindow) {
-		d.unsorted = true
-	}
+}
+
+// accept places, numbers and journals an article with a date and a new id.
+func (d *desk) accept(a *stream.Article) *window.Item {
+	d.place(a)
 	d.accepted++
 	item := &window.Item{Article: a, Number: d.accepted}
-	d.waiting = append(d.waiting, item)
 	if d.journal != nil {
 		d.journal.Accept(item)
 	}
+	return item
 }
 
-// queue returns the waiting articles, by first window.
-func (d *desk) queue() []*window.Item {
-	if d.unsorted {
-		slices.SortFunc(d.waiting, func(a, b *window.Item) int { return a.FirstWindow.Compare(b.FirstWindow) })
-		d.unsorted = false
-	}
-	return d.waiting
+// tooLate reports whether a placed article is older than its first window.
+func (d *desk) tooLate(a *stream.Article) bool {
+	return a.Published.Before(a.FirstWindow.Add(-d.Length))
 }
 
 // next returns the window to close on the articles' own time, if one ends at
 // or before clock. Of a run in which nothing can happen, that is the last.
 func (d *desk) next(clock time.Time) (end time.Time, ok bool) {
-	queue := d.queue()
+	queue := d.waiting
 	if d.end.IsZero() {
 		if len(queue) == 0 {
 			return end, false

@@ -67,7 +67,7 @@ func intake(b *testing.B, cluster kafka.Cluster, articles uint64) (err error) {
 	if err != nil {
 		return err
 	}
-	source, err := kafka.New(kafka.Settings{Cluster: cluster, Topics: []string{"news"}, Group: "bench", Hop: settings.Window.Hop}, zap.NewNop())
+	source, err := kafka.New(kafka.Settings{Cluster: cluster, Topics: []string{"news"}, Group: "bench", Window: settings.Window.Length, Hop: settings.Window.Hop}, zap.NewNop())
 	if err != nil {
 		return err
 	}

@@ -145,7 +145,7 @@ func (d *plannedDesk) acceptUpTo(end time.Time) {
 
 func (d *plannedDesk) acceptNext(n int) {
 	for _, a := range d.input[:n] {
-		d.accept(a)
+		d.waiting = append(d.waiting, d.accept(a))
 	}
 	d.input = d.input[n:]
 }

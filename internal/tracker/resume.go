@@ -36,6 +36,7 @@ func (d *plannedDesk) skip(stored *store.Desk, watchlist []lineage.Watch) error 
 		}
 		d.input = d.input[1:]
 	}
+	d.waiting = slices.Collect(stored.Waiting(d.end))
 	if d.end.IsZero() {
 		return nil
 	}

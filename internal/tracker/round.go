@@ -26,7 +26,7 @@ func (r *round) cut(d *desk, end time.Time) (full bool) {
 	// These keep a round's memory, and what a kill undoes, small.
 	const maxWindows, maxArticles = 24, 100_000
 
-	c, queue := closing{desk: d}, d.queue()
+	c, queue := closing{desk: d}, d.waiting
 	for len(queue) > 0 && !queue[0].FirstWindow.After(end) {
 		c.Admitted = append(c.Admitted, queue[0])
 		d.newest = later(d.newest, queue[0].Published)

@@ -4,19 +4,22 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/trackerd/trackerd/store"
-	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
 )
 
 const (
 	// commitEvery bounds what a kill undoes while many windows close in a row.
 	commitEvery = 250 * time.Millisecond
 	retryEvery  = 2 * time.Second
+
+	// recallSize is how many waiting articles are read from the store at a
+	// time, besides the rest of the last one's window.
+	recallSize = 2000
 )
 
 // step takes in a group of batches, closes what is due, and commits.
@@ -32,6 +35,9 @@ func (t *Tracker) step(ctx context.Context, group []delivery) error {
 		if err := t.advance(ctx); err != nil {
 			return err
 		}
+		if t.feedsWait() && !delivered.Behind {
+			t.startWall()
+		}
 	}
 	if err := t.commit(ctx); err != nil {
 		return err
@@ -42,47 +48,6 @@ func (t *Tracker) step(ctx context.Context, group []delivery) error {
 	return t.prune()
 }
 
-// take journals a batch, without the articles whose ids are known.
-func (t *Tracker) take(b stream.Batch) error {
-	if t.wall != nil {
-		t.wall.observe(b)
-	}
-	err := t.db.View(func(tx *store.Tx) error {
-		stored := tx.Desk(t.name)
-		for i := range b.Articles {
-			if id := b.Articles[i].ID; t.ids[id] || stored.Lookup(id) != 0 {
-				t.status.Duplicates++
-				continue
-			}
-			a := b.Articles[i] // the source keeps its own
-			t.date(&a, b)
-			if a.Published.IsZero() {
-				b.Rejects = append(slices.Clip(b.Rejects), stream.Reject{Origin: a.ID, Reason: "it has no date", Record: []byte(a.Title + "\n" + a.Body)})
-				continue
-			}
-			t.accept(&a)
-			t.ids[a.ID] = true
-			t.status.Accepted++
-		}
-		return nil
-	})
-	t.journal.Note(b)
-	t.status.Rejected += uint64(len(b.Rejects))
-	t.clock, t.catchUp, t.dirty = later(t.clock, b.Clock), b.CatchUp, true
-	return err
-}
-
-// date sets the times that the desk's clock decides.
-func (t *Tracker) date(a *stream.Article, b stream.Batch) {
-	switch {
-	case t.wall != nil:
-		t.wall.stamp(a, t.end)
-		a.Backlog = a.Backlog || b.CatchUp
-	case a.Published.IsZero():
-		a.Published = cmp.Or(a.Seen, later(t.clock, b.Clock))
-	}
-}
-
 // advance closes the windows that are due.
 func (t *Tracker) advance(ctx context.Context) error {
 	if t.wall != nil {
@@ -91,8 +56,59 @@ func (t *Tracker) advance(ctx context.Context) error {
 		if !ok {
 			return nil
 		}
+		if err := t.recall(ctx, end); err != nil {
+			return err
+		}
 		return t.closeRound(end)
 	}
+	for t.owesWindow() {
+		if err := t.recall(ctx, t.goal); err != nil {
+			return err
+		}
+		if _, ok := t.next(t.clock); !ok {
+			return nil // the first window waits for an article
+		}
+		if err := t.closeRecalled(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// owesWindow reports whether the goal has passed an end that is not closed.
+func (t *Tracker) owesWindow() bool { return !t.end.Add(t.Hop).After(t.goal) }
+
+// recall reads the articles that wait for the windows up to a time, and sets
+// the clock to that time. They wait in the store, so that a backlog of any size
+// and order is sorted there. Of many windows it takes only the first few, and
+// sets the clock to the last of those.
+func (t *Tracker) recall(ctx context.Context, until time.Time) error {
+	if len(t.journaled) > 0 {
+		if err := t.commit(ctx); err != nil {
+			return err
+		}
+	}
+	t.waiting, t.clock = nil, until
+	return t.db.View(func(tx *store.Tx) error {
+		for it := range tx.Desk(t.name).Waiting(t.end) {
+			if it.FirstWindow.After(t.clock) {
+				break
+			}
+			if len(t.waiting) >= recallSize && t.tooLate(it.Article) {
+				t.status.Late++ // the window would only drop it, and there may be millions
+				continue
+			}
+			t.waiting = append(t.waiting, it)
+			if len(t.waiting) == recallSize && t.wall == nil {
+				t.clock = it.FirstWindow
+			}
+		}
+		return nil
+	})
+}
+
+// closeRecalled closes the windows up to the clock.
+func (t *Tracker) closeRecalled(ctx context.Context) error {
 	for end, ok := t.next(t.clock); ok; end, ok = t.next(t.clock) {
 		if err := cmp.Or(ctx.Err(), t.closeRound(end)); err != nil {
 			return err
@@ -139,7 +155,7 @@ func (t *Tracker) commit(ctx context.Context) error {
 		err := t.db.Commit(t.journal)
 		switch {
 		case err == nil:
-			t.dirty, t.ids, t.lastCommit = false, map[string]bool{}, time.Now()
+			t.dirty, t.journaled, t.lastCommit = false, map[string]*window.Item{}, time.Now()
 			t.status.Commits++
 			t.report(t.wall.trouble())
 			t.publish()

@@ -12,6 +12,7 @@ import (
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
 )
 
 // A Desk says how to track one desk.
@@ -21,6 +22,10 @@ type Desk struct {
 	// Feeds is how many feeds it has. With any, it runs on the wall clock, and
 	// after downtime it waits for that many to be polled.
 	Feeds int
+
+	// Kafka says that it reads topics. A new desk catches up on those before it
+	// turns to its feeds; see Polling.
+	Kafka bool
 
 	// Retention is how long history is kept, on the desk's clock. Zero is forever.
 	Retention time.Duration
@@ -34,13 +39,18 @@ type Tracker struct {
 	inbox   chan delivery
 	stopped chan struct{}
 
-	wall    *wallClock // nil on the articles' own time
-	clock   time.Time  // the furthest Batch.Clock
-	catchUp bool       // whether the last batch was a catch-up
+	feeds   int
+	polling chan struct{} // closed once wall is set
+	wall    *wallClock    // nil on the articles' own time
 
-	dirty      bool            // whether the journal holds anything
-	ids        map[string]bool // of the articles in the journal
+	goal    time.Time // the furthest Batch.Clock
+	clock   time.Time // as much of goal as the desk's waiting articles cover
+	catchUp bool      // whether the last batch was a catch-up
+
+	dirty      bool                    // whether the journal holds anything
+	journaled  map[string]*window.Item // its articles, by id
 	lastCommit time.Time
+	lateWarned time.Time
 
 	retention time.Duration
 	pruneAt   time.Time // on the desk's clock
@@ -63,12 +73,14 @@ func New(db *store.Store, log *zap.Logger, d Desk) (*Tracker, error) {
 	t := &Tracker{
 		desk: newDesk(d.Settings, memory, journal), db: db, log: log.With(zap.String("desk", d.Desk)),
 		inbox: make(chan delivery), stopped: make(chan struct{}),
-		clock: memory.Clock, catchUp: memory.CatchUp, ids: map[string]bool{}, lastCommit: time.Now(), retention: d.Retention,
+		feeds: d.Feeds, polling: make(chan struct{}), goal: memory.Clock, catchUp: memory.CatchUp,
+		journaled: map[string]*window.Item{}, lastCommit: time.Now(), retention: d.Retention,
 		dirty:  true, // so that the desk and its settings are stored from the start
-		status: Status{WallClock: d.Feeds > 0, End: memory.State.End, Articles: len(memory.Held), Topics: memory.Topics},
+		status: Status{End: memory.State.End, Articles: len(memory.Held), Topics: memory.Topics},
 	}
-	if d.Feeds > 0 {
-		t.wall = newWallClock(d.Window, d.Feeds)
+	catchingUp := d.Kafka && (t.end.IsZero() || t.catchUp && t.owesWindow())
+	if d.Feeds > 0 && !catchingUp {
+		t.startWall()
 	}
 	t.publish()
 	return t, nil
@@ -110,15 +122,20 @@ func (t *Tracker) loop(ctx context.Context) error {
 		if err := t.step(ctx, group); err != nil {
 			return err
 		}
-		var alarm <-chan time.Time
+		var alarm, silence <-chan time.Time
 		if t.wall != nil {
 			alarm = time.After(t.wall.sleep())
+		} else if t.feedsWait() {
+			silence = time.After(kafkaPatience)
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-alarm:
 			group = nil
+		case <-silence:
+			t.log.Warn("Kafka does not answer, so the feeds go on without its backlog")
+			group = []delivery{{committed: make(chan struct{})}} // as if it had no more
 		case first := <-t.inbox:
 			group = t.gather(first)
 		}

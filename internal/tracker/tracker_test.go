@@ -12,6 +12,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"go.uber.org/zap"
+
 	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/store"
@@ -56,7 +58,7 @@ func TestLateRepeatedAndUndatedArticles(t *testing.T) {
 		Clock:    at(3 * hop),
 	})
 	events := storetest.Export(t, db, store.Events)
-	wantOutline(t, events, "0.5h:1 1h:1 1.5h:2")
+	wantOutline(t, events, "0.5h:1 1h:1 1.5h:3")
 	if s := r.Status(); s.Accepted != 4 || s.Duplicates != 1 || s.Late != 1 || s.Rejected != 2 || s.Closes != 3 || !s.End.Equal(at(3*hop)) {
 		t.Errorf("the status is %+v", s)
 	}
@@ -100,8 +102,8 @@ func TestWaitingDeliveriesShareACommit(t *testing.T) {
 		synctest.Wait()
 		close(busy)
 		sources.Wait()
-		if s := r.Status(); s.Accepted != 40 || s.Duplicates != 10 || s.Commits != 2 {
-			t.Errorf("the status is %+v, want one commit at the start and one for all", s)
+		if s := r.Status(); s.Accepted != 40 || s.Duplicates != 10 || s.Commits != 3 {
+			t.Errorf("the status is %+v, want a commit at the start, one before the first window and one for the rest", s)
 		}
 		r.stop()
 		if err := r.Deliver(t.Context(), stream.Batch{}); !errors.Is(err, context.Canceled) {
@@ -155,4 +157,83 @@ func TestRetentionWaitsOutALeap(t *testing.T) {
 	if got := oldestAfter(9025 * time.Hour); got != "9005.5h:1" {
 		t.Errorf("a day after a leap the oldest window is %s", got)
 	}
+}
+
+func TestABacklogWaitsInTheStore(t *testing.T) {
+	const batches, size = 10, 1000
+	path := storetest.Path(t)
+	db, done := storetest.Open(t, path)
+	r := run(t, db, Desk{Settings: settings("news")})
+	var all []stream.Article
+	for n := range batches {
+		articles := make([]stream.Article, size)
+		for i := range articles {
+			articles[i] = article(fmt.Sprint(n, "-", i), at(time.Duration(i)*5*time.Minute))
+		}
+		r.deliver(stream.Batch{Articles: articles, Behind: true})
+		all = append(all, articles...)
+	}
+	r.stop()
+	done()
+
+	db, _ = storetest.Open(t, path)
+	resumed := must(New(db, zap.NewNop(), Desk{Settings: settings("news")}))
+	if held := len(r.waiting) + len(resumed.waiting); held > 0 {
+		t.Fatalf("%d articles are held in memory", held)
+	}
+	until := at(100 * time.Hour)
+	must(0, resumed.recall(t.Context(), until))
+	if held := len(resumed.waiting); held < recallSize || held > recallSize+6*batches {
+		t.Errorf("%d articles are recalled at once", held)
+	}
+	run(t, db, Desk{Settings: settings("news")}).deliver(stream.Batch{Clock: until})
+	wantOutline(t, storetest.Export(t, db, store.Events), outline(replayed(t, all, ReplayOptions{Until: until})))
+}
+
+func TestAFloodOfLateArticlesIsCountedOnce(t *testing.T) {
+	db, _ := storetest.Open(t, storetest.Path(t))
+	r := run(t, db, Desk{Settings: settings("news")})
+	r.deliver(stream.Batch{Articles: []stream.Article{article("a", at(0))}, Clock: at(hop)})
+	var flood []stream.Article
+	for i := range 2 * recallSize {
+		flood = append(flood, article(fmt.Sprint(i), at(-99*time.Hour)))
+	}
+	r.deliver(stream.Batch{Articles: append(flood, article("b", at(hop))), Clock: at(3 * hop)})
+	wantOutline(t, storetest.Export(t, db, store.Events), "0.5h:1 1h:2 1.5h:2")
+	if late := r.Status().Late; late != 2*recallSize {
+		t.Errorf("%d are late", late)
+	}
+}
+
+func TestTheEarliestVersionIsKeptUntilAWindowTakesOne(t *testing.T) {
+	db, _ := storetest.Open(t, storetest.Path(t))
+	r := run(t, db, Desk{Settings: settings("news")})
+	r.deliver(stream.Batch{Articles: []stream.Article{article("a", at(3*hop)), article("b", at(2*hop)), article("b", at(hop))}})
+	r.deliver(stream.Batch{Articles: []stream.Article{article("a", at(0)), article("a", at(hop))}, Clock: at(4 * hop)})
+	r.deliver(stream.Batch{Articles: []stream.Article{article("b", at(0))}})
+	wantOutline(t, storetest.Export(t, db, store.Events), "0.5h:1 1h:2 1.5h:2 2h:2")
+	stored := decode[stream.Article](storetest.Export(t, db, store.Articles))
+	if len(stored) != 2 || !stored[0].Published.Equal(at(0)) || !stored[1].Published.Equal(at(hop)) {
+		t.Errorf("%+v is stored", stored)
+	}
+}
+
+func TestFeedsWaitForKafkaOnlySoLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		db, _ := storetest.Open(t, storetest.Path(t))
+		desk := Desk{Settings: settings("news"), Feeds: 1, Kafka: true}
+		r := run(t, db, desk)
+		<-r.Polling()
+		if waited := time.Since(start); waited != kafkaPatience {
+			t.Errorf("the feeds of a new desk waited %v", waited)
+		}
+		r.poll("feed", article("a", at(-time.Minute)))
+		wantOutline(t, storetest.Export(t, db, store.Events), "0h:1")
+		r.stop()
+
+		<-run(t, db, desk).Polling()
+		if waited := time.Since(start) - kafkaPatience; waited != 0 {
+			t.Errorf("after a restart they waited %v", waited)
+		}
+	})
 }

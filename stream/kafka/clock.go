@@ -1,56 +1,122 @@
 package kafka
 
 import (
-	"slices"
+	"cmp"
 	"time"
+
+	"github.com/trackerd/trackerd/stream"
 )
 
-// maxStep is how far one record can move a busy desk's clock with no other to confirm it.
-const maxStep = time.Hour
+const (
+	day = 24 * time.Hour
 
-// A clock is the articles' own time. It never goes back.
+	// doubtFor is how long a leap of the wall clock waits for a record to confirm it.
+	doubtFor = 15 * time.Minute
+)
+
+// A clock is a desk's time, which never goes back. It follows the articles'
+// dates through history. Once those reach the present it has caught up for good:
+// it is then the wall clock, and each article is stamped with its arrival.
 type clock struct {
-	now    time.Time
-	claims []time.Time   // the latest records, if each asked for a long jump on its own
-	slack  time.Duration // added to maxStep
+	window, hop time.Duration
+	now         time.Time
+	caughtUp    bool
+
+	lastPass  time.Time // when the last one began; zero after a failure
+	load      load
+	lastStamp time.Time // the latest of Kafka's timestamps
+	doubted   time.Time // since when a leap has waited
 }
 
-// reach moves the clock to a record that has come due. confirmed is asked
-// whether enough records that are already fetched lie at or beyond it.
-func (c *clock) reach(t time.Time, confirmed func(time.Time) bool) {
-	if !t.After(c.now) {
-		return
-	}
-	if !c.now.IsZero() && t.Sub(c.now) > maxStep+c.slack && !confirmed(t) {
-		if c.claims = append(c.claims, t); len(c.claims) < witnesses {
-			return
-		}
-		t = slices.MinFunc(c.claims, time.Time.Compare)
-	}
-	c.learn(t.Sub(c.now))
-	c.now, c.claims = t, nil
+// recent reports whether a date belongs to the present, and not to history.
+func (c *clock) recent(t, wall time.Time) bool { return wall.Sub(t) <= max(day, c.window) }
+
+// staleBefore returns the time before which news is too old to page anyone.
+func (c *clock) staleBefore(wall time.Time) time.Time {
+	return wall.Add(-max(c.window/4, time.Minute))
 }
 
-// learn widens the slack on a sparse topic, to a few of its usual gaps. One long
-// gap can only double it.
-func (c *clock) learn(gap time.Duration) {
-	switch limit := maxStep + c.slack; {
-	case c.now.IsZero():
-	case gap > limit/4:
-		c.slack = 4*min(gap, limit/2) - maxStep
+// date returns the article of a record that has just been read from p.
+func (c *clock) date(r record, p *partition, wall time.Time) stream.Article {
+	if r.stamp.Unix() <= 0 || r.stamp.After(wall) {
+		r.stamp = wall // it has no timestamp, or its producer's clock is fast
+	}
+	c.lastStamp = later(c.lastStamp, r.stamp)
+	if c.caughtUp {
+		return c.arrive(r, wall)
+	}
+	a := r.Article
+	if a.Available().IsZero() {
+		a.Seen = cmp.Or(p.LastDate, r.stamp)
+	} else if a.Available().Before(wall) {
+		p.LastDate = a.Available()
+	}
+	switch {
+	case r.old:
+	case c.load.running() || !c.recent(a.Available(), wall):
+		c.load.extend(wall)
 	default:
-		c.slack -= c.slack / 8
+		a = c.arrive(r, wall)
+	}
+	p.witness(a.Available(), wall)
+	return a
+}
+
+// arrive stamps an article with the present. Only in the stale part of a
+// downtime, whose events are a catch-up, does Kafka's timestamp stand in.
+func (c *clock) arrive(r record, wall time.Time) stream.Article {
+	a, stale := r.Article, c.staleBefore(wall)
+	if c.now.Before(stale) && r.stamp.Before(stale) {
+		a.Seen = later(r.stamp, c.now)
+		return a
+	}
+	a.Seen = later(wall, c.now)
+	a.Backlog = r.old && cmp.Or(a.Published, r.stamp).Before(stale) // of a topic that was added to the desk
+	return a
+}
+
+// advance moves the clock, now that all that Kafka had when a pass began is read.
+func (c *clock) advance(ps partitions, began time.Time) {
+	if len(ps) == 0 {
+		return
+	}
+	if !c.caughtUp {
+		c.followHistory(ps, began)
+		c.caughtUp = c.recent(c.now, began)
+	}
+	if !c.caughtUp {
+		return
+	}
+	for _, p := range ps {
+		p.CaughtUp, p.LastDate = true, time.Time{}
+		clear(p.Newest[:])
+	}
+	if !c.doubts(began) {
+		c.now = later(c.now, began.UTC())
 	}
 }
 
-// drift lets wall time pass, up to the present. Claims age too: otherwise a
-// sparse topic would stay behind by the gap between its articles for ever.
-func (c *clock) drift(elapsed time.Duration, wall time.Time) {
-	if c.now.IsZero() || c.now.After(wall) {
-		return
+// doubts reports whether the wall clock has leapt by more than a day, and no
+// record agrees with it yet. Windows closed under a wrong one could not be reopened.
+func (c *clock) doubts(wall time.Time) bool {
+	if wall.Sub(later(c.now, c.lastStamp)) <= day+c.hop {
+		c.doubted = time.Time{}
+		return false
 	}
-	c.now = earlier(c.now.Add(elapsed), wall)
-	for i, t := range c.claims {
-		c.claims[i] = earlier(t.Add(elapsed), wall)
+	c.doubted = cmp.Or(c.doubted, wall)
+	return wall.Sub(c.doubted) < doubtFor
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
 	}
+	return a
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

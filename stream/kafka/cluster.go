@@ -1,5 +1,5 @@
-// Package kafka reads articles from Kafka topics, and merges their partitions
-// into one stream with one clock.
+// Package kafka reads articles from Kafka topics, and says how far their time
+// has come.
 package kafka
 
 import (
@@ -10,15 +10,12 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/sasl"
 	"github.com/segmentio/kafka-go/sasl/plain"
 	"github.com/segmentio/kafka-go/sasl/scram"
 )
-
-const requestTimeout = 30 * time.Second
 
 // A Cluster says how to reach Kafka.
 type Cluster struct {
@@ -40,18 +37,12 @@ type SASL struct {
 	Cleartext      bool // lets PLAIN send the password without TLS
 }
 
-// A Client talks to a cluster about a fixed set of topics.
-type Client struct {
-	kafkago.Client
-	transport *kafkago.Transport
-}
-
 // Client checks the settings and reads their files. It connects on first use.
 func (c Cluster) Client(topics ...string) (*Client, error) {
 	if len(c.Brokers) == 0 {
 		return nil, errors.New("kafka: no brokers: name at least one as host:port")
 	}
-	t := &kafkago.Transport{ClientID: "trackerd", MetadataTopics: topics}
+	t := &kafkago.Transport{ClientID: clientID, MetadataTopics: topics}
 	var err error
 	if c.TLS != nil {
 		if t.TLS, err = c.TLS.config(); err != nil {
@@ -63,12 +54,8 @@ func (c Cluster) Client(topics ...string) (*Client, error) {
 			return nil, fmt.Errorf("sasl: %w", err)
 		}
 	}
-	return &Client{kafkago.Client{Addr: kafkago.TCP(c.Brokers...), Timeout: requestTimeout, Transport: t}, t}, nil
+	return newClient(t, c.Brokers), nil
 }
-
-// Disconnect drops the connections and all that is known of the cluster, so
-// that the next request finds a leader that has moved.
-func (c *Client) Disconnect() { c.transport.CloseIdleConnections() }
 
 // Explain adds the likely cause to an error that does not give one.
 func Explain(err error) error {

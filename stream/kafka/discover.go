@@ -11,18 +11,18 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// discover takes on new partitions, and groups the hungry ones by their leader.
-// A topic that has never existed is returned as missing, and holds nothing back.
+// discover takes on new partitions, and groups them all by their leader. A
+// topic that has never existed is returned as missing, and holds nothing back.
 // The client answers from a cache that it refreshes every few seconds.
-func (s *Source) discover(ctx context.Context) (leaders map[int][]*partition, missing []string, err error) {
+func (s *Source) discover(ctx context.Context) (leaders map[kafkago.Broker][]*partition, missing []string, err error) {
 	cluster, err := s.client.Metadata(ctx, &kafkago.MetadataRequest{Topics: s.settings.Topics})
 	if err != nil {
 		return nil, nil, err
 	}
 	var found []*partition
-	leaders = map[int][]*partition{}
+	leaders = map[kafkago.Broker][]*partition{}
 	for _, topic := range cluster.Topics {
-		known := slices.ContainsFunc(s.merger.partitions, func(p *partition) bool { return p.Topic == topic.Name })
+		known := slices.ContainsFunc(s.partitions, func(p *partition) bool { return p.Topic == topic.Name })
 		if !known && errors.Is(topic.Error, kafkago.UnknownTopicOrPartition) {
 			missing = append(missing, topic.Name)
 			continue
@@ -30,42 +30,38 @@ func (s *Source) discover(ctx context.Context) (leaders map[int][]*partition, mi
 			return nil, nil, fmt.Errorf("topic %s: %w", topic.Name, topic.Error)
 		}
 		for _, part := range topic.Partitions {
-			var p *partition
-			if i, ok := s.merger.find(topic.Name, part.ID); ok {
-				p = s.merger.partitions[i]
-			} else if p, err = s.open(ctx, topic.Name, part.ID); err == nil {
+			p := s.partitions.find(topic.Name, part.ID)
+			if p == nil {
+				p, err = s.open(ctx, topic.Name, part.ID)
+				if err != nil {
+					return nil, nil, fmt.Errorf("%s/%d: %w", topic.Name, part.ID, err)
+				}
 				found = append(found, p)
-			} else {
-				return nil, nil, fmt.Errorf("%s/%d: %w", topic.Name, part.ID, err)
 			}
-			if p.hungry() {
-				leaders[part.Leader.ID] = append(leaders[part.Leader.ID], p)
-			}
+			leaders[part.Leader] = append(leaders[part.Leader], p)
 		}
-		// A topic that was made again with fewer partitions has no more in the rest.
-		for _, p := range s.merger.partitions {
+		for _, p := range s.partitions {
 			if p.Topic == topic.Name && p.Partition >= len(topic.Partitions) {
-				p.atEnd = true
+				s.abandon(p)
 			}
 		}
 	}
-	// They join together, so that a new database stores the whole of its backlog's extent or none.
-	for _, p := range found {
-		s.merger.add(p)
-	}
-	s.firstLook = false
+	// They join together, so that the whole of a backlog's extent is stored or none.
+	s.partitions.add(found...)
+	s.looked = true
 	return leaders, missing, nil
 }
 
-// open starts a partition at its earliest record.
+// open starts a partition at its earliest record. What it holds at the source's
+// first look is a backlog; one that appears later has only new records.
 func (s *Source) open(ctx context.Context, topic string, number int) (*partition, error) {
 	first, end, err := s.bounds(ctx, topic, number)
 	if err != nil {
 		return nil, err
 	}
-	o := stream.Offset{Topic: topic, Partition: number, Next: first, Live: first}
-	if s.firstLook {
-		o.Live = end
+	o := stream.Offset{Topic: topic, Partition: number, Next: first, Live: end}
+	if s.looked {
+		o.Live = first
 	}
 	return newPartition(o, s.settings.Fields)
 }

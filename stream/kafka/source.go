@@ -24,17 +24,24 @@ type Settings struct {
 	Cluster Cluster
 	Topics  []string
 	Group   string        // the consumer group that the stored offsets are mirrored to
-	Hop     time.Duration // the desk's; a clock that only drifts is delivered once a hop
+	Window  time.Duration // the desk's length
+	Hop     time.Duration // the desk's; with no records, the clock is delivered once a hop
 	Fields  stream.Fields
 }
 
-// A Source reads one desk's topics.
+// A Source reads one desk's topics in passes. A pass reads every partition as
+// far as it then goes, in as many rounds of fetches as that takes, and only then
+// moves the clock. So the order of the records within it does not matter.
 type Source struct {
 	settings   Settings
 	client     *Client
 	log        *zap.Logger
-	merger     merger
-	firstLook  bool      // the database is new, and the cluster has not answered yet
+	partitions partitions
+	clock      clock
+	looked     bool      // whether the cluster has answered yet
+	pass       time.Time // when the current one began; zero between them
+	passes     int       // that have ended
+	delivered  time.Time // the last batch's clock
 	warned     time.Time // of the cluster
 	complained time.Time // of its records
 	status     atomic.Pointer[Status]
@@ -76,36 +83,32 @@ func (s *Source) Run(ctx context.Context, offsets []stream.Offset, clock time.Ti
 	retry := backoff.NewExponentialBackOff()
 	retry.InitialInterval, retry.MaxInterval = poll, maxBackoff
 	for {
-		began := time.Now()
-		leaders, missing, err := s.discover(ctx)
-		if err == nil {
-			err = s.fetch(ctx, leaders)
-		}
+		missing, trouble := s.read(ctx)
 		if ctx.Err() != nil {
 			return nil
 		}
-		atEnd := s.merger.atEnd()
-		b := s.merger.batch(began)
-		if len(b.Offsets) > 0 || len(b.Rejects) > 0 || s.hops(b.Clock) != s.hops(clock) {
+		done := trouble == nil && s.partitions.reachedGoals()
+		batches := s.batches(done)
+		for _, b := range batches {
 			if err := deliver(ctx, b); err != nil && ctx.Err() == nil {
 				return err
 			} else if err != nil {
 				return nil
 			}
-			clock = b.Clock
+			s.delivered = b.Clock
 			s.complain(b)
 		}
-		s.report(Explain(err), missing)
+		s.report(Explain(trouble), missing)
 
-		var pause time.Duration
-		if err != nil {
-			s.client.Disconnect()
-			for _, p := range s.merger.partitions {
-				p.doubt()
-			}
+		pause := poll
+		if trouble != nil {
+			s.reset()
 			pause = retry.NextBackOff()
-		} else if retry.Reset(); atEnd || len(b.Offsets) == 0 {
-			pause = poll
+		} else {
+			retry.Reset()
+			if !done && len(batches) > 0 {
+				pause = 0
+			}
 		}
 		select {
 		case <-time.After(pause):
@@ -115,21 +118,49 @@ func (s *Source) Run(ctx context.Context, offsets []stream.Offset, clock time.Ti
 	}
 }
 
-func (s *Source) resume(offsets []stream.Offset, clock time.Time) error {
-	s.firstLook = len(offsets) == 0
-	s.merger.clock.now = clock
+func (s *Source) resume(offsets []stream.Offset, now time.Time) error {
+	s.clock = clock{window: s.settings.Window, hop: s.settings.Hop, now: now}
+	s.delivered = now
 	for _, o := range offsets {
+		s.clock.caughtUp = s.clock.caughtUp || o.CaughtUp
 		if slices.Contains(s.settings.Topics, o.Topic) {
 			p, err := newPartition(o, s.settings.Fields)
 			if err != nil {
 				return err
 			}
 			p.stored = o
-			s.merger.add(p)
+			s.partitions.add(p)
 		}
 	}
 	return nil
 }
 
-// hops counts the window ends up to t.
-func (s *Source) hops(t time.Time) int64 { return t.UnixNano() / int64(s.settings.Hop) }
+// read makes one round of fetches, and returns the topics that do not exist.
+func (s *Source) read(ctx context.Context) (missing []string, err error) {
+	if s.pass.IsZero() {
+		s.pass = time.Now()
+		for _, p := range s.partitions {
+			p.goal = unknownGoal
+		}
+	}
+	leaders, missing, err := s.discover(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A fetch that only settles a doubt does not show that all is well again.
+	if slices.ContainsFunc(s.partitions, func(p *partition) bool { return p.doubted }) {
+		if err := s.fetch(ctx, leaders); err != nil {
+			return nil, err
+		}
+	}
+	return missing, s.fetch(ctx, leaders)
+}
+
+// reset forgets what a failure has put in doubt.
+func (s *Source) reset() {
+	s.client.Disconnect()
+	s.pass, s.clock.lastPass = time.Time{}, time.Time{}
+	for _, p := range s.partitions {
+		p.doubt()
+	}
+}

@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -23,103 +19,6 @@ import (
 	"github.com/trackerd/trackerd/internal/kafkatest"
 	"github.com/trackerd/trackerd/stream"
 )
-
-// A desk runs sources against a cluster on a network in memory, in fake time.
-type desk struct {
-	*kafkatest.Broker
-	ledger
-	t       *testing.T
-	network kfake.VirtualNetwork
-	down    atomic.Bool
-	topics  []string
-	fields  stream.Fields
-	log     *zap.Logger
-	source  *Source
-	mu      sync.Mutex
-}
-
-func withDesk(t *testing.T, partitions int32, test func(*testing.T, *desk)) {
-	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
-		d := &desk{t: t, topics: []string{"news"}, log: zap.NewNop()}
-		d.Broker = kafkatest.Start(t,
-			[]kfake.Opt{kfake.ListenFn(d.network.Listen), kfake.Ports(9092, 9093), kfake.SeedTopics(partitions, "news")},
-			kgo.Dialer(d.network.DialContext))
-		test(t, d)
-	})
-}
-
-// A flakyConn fails while its desk's network is down.
-type flakyConn struct {
-	net.Conn
-	down *atomic.Bool
-}
-
-func (c flakyConn) Write(b []byte) (int, error) {
-	if c.down.Load() {
-		return 0, errors.New("network is down")
-	}
-	return c.Conn.Write(b)
-}
-
-// run starts a source from what is stored, calls the steps a while apart, and stops it.
-func (d *desk) run(steps ...func()) {
-	d.t.Helper()
-	var err error
-	d.source, err = New(Settings{Cluster: Cluster{Brokers: d.ListenAddrs()}, Topics: d.topics, Group: "desk", Hop: time.Second, Fields: d.fields}, d.log)
-	if err != nil {
-		d.t.Fatal(err)
-	}
-	d.source.client.transport.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
-		conn, err := d.network.DialContext(ctx, network, address)
-		return flakyConn{conn, &d.down}, err
-	}
-	ctx, stop := context.WithCancel(d.t.Context())
-	done := make(chan error)
-	go func() {
-		done <- d.source.Run(ctx, slices.Clone(d.offsets), d.clock, func(_ context.Context, b stream.Batch) error {
-			d.mu.Lock()
-			defer d.mu.Unlock()
-			d.add(d.t, b)
-			return nil
-		})
-	}()
-	for _, step := range append(steps, stop) {
-		time.Sleep(20 * time.Second)
-		step()
-	}
-	if err := <-done; err != nil {
-		d.t.Fatal(err)
-	}
-}
-
-// put writes articles that are dated now.
-func (d *desk) put(topic string, partition int, ids string) {
-	d.t.Helper()
-	d.Write(topic, partition, current(ids)...)
-}
-
-func current(ids string) (values []string) {
-	for id := range strings.FieldsSeq(ids) {
-		values = append(values, article(id, time.Now()))
-	}
-	return values
-}
-
-func (d *desk) want(ids string) {
-	d.t.Helper()
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if got := d.ids(); got != ids {
-		d.t.Errorf("read %q, want %q (%v)", got, ids, d.source.Status().Err)
-	}
-}
-
-func (d *desk) now() time.Time {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.clock
-}
 
 func TestResumesAndMirrorsOffsets(t *testing.T) {
 	withDesk(t, 2, func(t *testing.T, d *desk) {
@@ -255,8 +154,8 @@ func TestFaultsLoseNothingAndMakeNothingLate(t *testing.T) {
 			kfake.Fault{Keys: []kmsg.Key{kmsg.OffsetCommit}, Err: kerr.GroupAuthorizationFailed, Count: -1},
 		)
 		d.run(func() {})
-		if len(d.articles) != 3000 || d.late() != nil || d.rejects != nil {
-			t.Errorf("read %d articles, with %v late and rejects %v", len(d.articles), d.late(), d.rejects)
+		if len(d.articles) != 3000 || d.stamped() != nil || d.rejects != nil {
+			t.Errorf("read %d articles, with %v stamped and rejects %v", len(d.articles), d.stamped(), d.rejects)
 		}
 	})
 }
@@ -319,9 +218,41 @@ func TestARecreatedTopicIsReadAgain(t *testing.T) {
 		d.put("news", 0, "d")
 		d.run()
 		d.want("a b c d")
-		if len(d.rejects) != 1 || !strings.Contains(d.rejects[0].Reason, "recreated") {
-			t.Errorf("rejects are %+v", d.rejects)
+		if len(d.rejects) != 1 || !strings.Contains(d.rejects[0].Reason, "recreated") || d.source.Status().Lost != 1 {
+			t.Errorf("%d are lost, and rejects are %+v", d.source.Status().Lost, d.rejects)
 		}
+	})
+}
+
+func TestAPartitionThatARecreatedTopicLacksIsALoss(t *testing.T) {
+	withDesk(t, 2, func(t *testing.T, d *desk) {
+		d.put("news", 1, "a")
+		d.run()
+		if err := errors.Join(d.DeleteTopic("news"), d.CreateTopic("news", 1, nil)); err != nil {
+			t.Fatal(err)
+		}
+		d.run()
+		if d.source.Status().Lost != 1 || len(d.rejects) != 1 || time.Since(d.clock) > 2*time.Second {
+			t.Errorf("%d are lost, rejects are %+v, and the clock is at %v", d.source.Status().Lost, d.rejects, d.clock)
+		}
+	})
+}
+
+func TestOutlivesTheOneListedBroker(t *testing.T) {
+	withDesk(t, 1, func(t *testing.T, d *desk) {
+		d.listed = d.listed[:1]
+		if err := d.MoveTopicPartition("news", 0, 0); err != nil {
+			t.Fatal(err)
+		}
+		d.put("news", 0, "a")
+		d.run(func() {
+			d.dead.Store(d.listed[0])
+			if err := d.MoveTopicPartition("news", 0, 1); err != nil {
+				t.Fatal(err)
+			}
+			d.put("news", 0, "b")
+		})
+		d.want("a b")
 	})
 }
 

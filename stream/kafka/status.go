@@ -16,7 +16,7 @@ const remindEvery = time.Minute // of a problem that lasts
 // Status is a source's health.
 type Status struct {
 	Partitions []Progress
-	Lost       int64 // offsets that Kafka deleted before they were read, since the start
+	Lost       int64 // offsets deleted unread since the start; at least 1 for a partition that was made again
 	Err        error // what is wrong now; nil when all is well
 }
 
@@ -35,7 +35,7 @@ func (s *Source) report(err error, missing []string) {
 		err = fmt.Errorf("no such topic: %s: create it, or correct its name", strings.Join(missing, ", "))
 	}
 	status := &Status{Lost: s.lost.Load(), Err: err}
-	for _, p := range s.merger.partitions {
+	for _, p := range s.partitions {
 		status.Partitions = append(status.Partitions, Progress{p.stored, max(0, p.end-p.stored.Next)})
 	}
 	switch was := s.status.Swap(status).Err; {
@@ -65,7 +65,7 @@ func (s *Source) complain(b stream.Batch) {
 
 // missingFields returns the names in the settings that no partition has had.
 func (s *Source) missingFields() (missing []string) {
-	for i, p := range s.merger.partitions {
+	for i, p := range s.partitions {
 		own := p.decoder.Missing()
 		if i == 0 {
 			missing = own
