@@ -40,7 +40,7 @@ func (t *Tracker) take(b stream.Batch) error {
 		}
 		return nil
 	})
-	if len(b.Offsets) > 0 { // feeds list old items as a matter of course
+	if fromKafka(b) { // feeds list old items as a matter of course
 		t.warnOfLate(late)
 	}
 	t.journal.Note(b)
@@ -49,6 +49,8 @@ func (t *Tracker) take(b stream.Batch) error {
 	return err
 }
 
+func fromKafka(b stream.Batch) bool { return len(b.Offsets) > 0 }
+
 // date sets the times that the desk's clock decides.
 func (t *Tracker) date(a *stream.Article, b stream.Batch) {
 	if t.wall != nil {
@@ -56,6 +58,9 @@ func (t *Tracker) date(a *stream.Article, b stream.Batch) {
 		missed := b.CatchUp && t.wall.now().Sub(a.Seen).Abs() > time.Minute
 		t.wall.stamp(a, t.end)
 		a.Backlog = a.Backlog || missed
+		if fromKafka(b) && !a.Backlog {
+			a.FirstWindow = time.Time{} // not even after downtime does it join a window from before it came
+		}
 		return
 	}
 	if a.Available().IsZero() || a.Available().Before(t.end) {
