@@ -237,3 +237,21 @@ func TestFeedsWaitForKafkaOnlySoLong(t *testing.T) {
 		}
 	})
 }
+
+func TestADeskWithFeedsFinishesACatchUpThatWasCutShort(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		db, _ := storetest.Open(t, storetest.Path(t))
+		r := run(t, db, Desk{Settings: settings("news")})
+		r.deliver(stream.Batch{Articles: []stream.Article{article("a", at(-4*hop)), article("b", at(-3*hop))}, Clock: at(-3 * hop), CatchUp: true})
+		r.stop()
+		_, journal, err := db.Resume(settings("news"))
+		must(journal, err).Note(stream.Batch{Clock: at(-hop), CatchUp: true}) // and then it was killed
+		must(0, db.Commit(journal))
+
+		r = run(t, db, Desk{Settings: settings("news"), Feeds: 1, Kafka: true})
+		r.deliver(stream.Batch{})
+		<-r.Polling()
+		r.poll("feed", article("c", at(-time.Minute)))
+		wantOutline(t, storetest.Export(t, db, store.Events), "-1.5h:1 -1h:2 -0.5h:2 0h:3")
+	})
+}
