@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"strconv"
 	"time"
 
@@ -40,21 +39,6 @@ func (s *Store) Check() (tallies []Tally, err error) {
 		return nil, err
 	}
 	return tallies, s.checkPages()
-}
-
-// checkPages has bbolt check its own structure. It must see no commit
-// meanwhile, so where there may be one it takes the writer's turn.
-func (s *Store) checkPages() error {
-	tx, err := s.db.Begin(!s.db.IsReadOnly())
-	if err != nil {
-		return err
-	}
-	for fault := range tx.Check() {
-		if err == nil {
-			err = s.damaged(fault)
-		}
-	}
-	return errors.Join(err, tx.Rollback())
 }
 
 func (tx *Tx) checkShared(tallies []Tally) {
