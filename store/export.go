@@ -1,7 +1,7 @@
 package store
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/trackerd/trackerd/stream"
 )
 
 // An Export names what there is to export.
@@ -25,49 +27,85 @@ const (
 // Exports lists the exports.
 func Exports() []Export { return []Export{Events, Articles, Rejects} }
 
-// Export writes JSON Lines, all from one commit.
+// partSize is about how many bytes of an export one transaction reads.
+const partSize = 64 << 10
+
+// Export writes JSON Lines of what is stored when it is called. It holds no
+// transaction while it waits for w, so what retention deletes meanwhile is left out.
 func (s *Store) Export(w io.Writer, what Export) error {
-	out := bufio.NewWriterSize(w, 1<<16)
-	lines := jsontext.NewEncoder(out, jsontext.AllowInvalidUTF8(true))
+	var readers []partReader
 	err := s.View(func(tx *Tx) error {
-		defer tx.readAhead()()
 		switch what {
 		case Events:
-			return tx.exportEvents(out)
+			readers = append(readers, tx.eventParts())
 		case Articles:
-			return tx.exportArticles(lines)
+			for _, d := range tx.Desks() {
+				readers = append(readers, articleParts(d.Name, d.Accepted, d.Runs()))
+			}
 		case Rejects:
-			return tx.exportRejects(lines)
+			for _, d := range tx.Desks() {
+				readers = append(readers, rejectParts(d.Name, d.Rejected))
+			}
+		default:
+			return fmt.Errorf("there is no export of %q; choose from %v", what, Exports())
 		}
-		return fmt.Errorf("there is no export of %q; choose from %v", what, Exports())
+		return nil
 	})
-	return cmp.Or(err, out.Flush())
+	if err != nil {
+		return err
+	}
+	for _, read := range readers {
+		if err := s.writeParts(w, read); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// exportEvents merges the desks' events, because the order in which desks
+// A partReader adds its next lines to part, and none once it has reached its end.
+type partReader func(tx *Tx, part *bytes.Buffer) error
+
+func (s *Store) writeParts(w io.Writer, read partReader) error {
+	var part bytes.Buffer
+	for {
+		err := s.View(func(tx *Tx) error {
+			defer tx.readAhead()()
+			return read(tx, &part)
+		})
+		if part.Len() == 0 {
+			return err
+		}
+		_, unwritten := part.WriteTo(w) // what came before any damage is still worth having
+		if err := cmp.Or(err, unwritten); err != nil {
+			return err
+		}
+	}
+}
+
+// eventParts merges the desks' events, because the order in which desks
 // commit is a matter of chance.
-func (tx *Tx) exportEvents(out *bufio.Writer) error {
+func (tx *Tx) eventParts() partReader {
 	var heads []Entry // each desk's next event
 	for _, d := range tx.Desks() {
 		if e, ok := tx.nextEvent(d.Name, 0); ok {
 			heads = append(heads, e)
 		}
 	}
-	for len(heads) > 0 {
-		first := slices.MinFunc(heads, func(a, b Entry) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Desk, b.Desk)) })
-		if _, err := out.Write(append(first.JSON, '\n')); err != nil {
-			return err
+	last := tx.LastPosition()
+	return func(tx *Tx, part *bytes.Buffer) error {
+		for len(heads) > 0 && part.Len() < partSize {
+			first := slices.MinFunc(heads, func(a, b Entry) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Desk, b.Desk)) })
+			part.Write(append(first.JSON, '\n'))
+			heads = slices.DeleteFunc(heads, func(e Entry) bool { return e.Desk == first.Desk })
+			if e, ok := tx.nextEvent(first.Desk, first.Position); ok && e.Position <= last {
+				heads = append(heads, e)
+			}
 		}
-		heads = slices.DeleteFunc(heads, func(e Entry) bool { return e.Desk == first.Desk })
-		if e, ok := tx.nextEvent(first.Desk, first.Position); ok {
-			heads = append(heads, e)
-		}
+		return nil
 	}
-	return nil
 }
 
-// nextEvent returns a desk's first event after a position. iter.Pull would read
-// on another stack, where guard cannot tell damage from a bug.
+// nextEvent returns a desk's first event after a position.
 func (tx *Tx) nextEvent(desk string, after uint64) (Entry, bool) {
 	for e := range tx.deskEvents(desk, after) {
 		return e, true
@@ -75,21 +113,25 @@ func (tx *Tx) nextEvent(desk string, after uint64) (Entry, bool) {
 	return Entry{}, false
 }
 
-func (tx *Tx) exportArticles(lines *jsontext.Encoder) error {
-	for _, d := range tx.Desks() {
-		runs := d.Runs()
-		for _, a := range d.Articles(0) {
+func articleParts(desk string, last uint64, runs []stream.Span) partReader {
+	var after uint64
+	return func(tx *Tx, part *bytes.Buffer) error {
+		for n, a := range tx.Desk(desk).Articles(after) {
+			if n > last || part.Len() >= partSize {
+				break
+			}
 			a.Windows, runs = runs, nil
 			a.MarkPlain()
-			if err := json.MarshalEncode(lines, a); err != nil {
+			if err := addLine(part, a); err != nil {
 				return err
 			}
+			after = n
 		}
+		return nil
 	}
-	return nil
 }
 
-func (tx *Tx) exportRejects(lines *jsontext.Encoder) error {
+func rejectParts(desk string, last uint64) partReader {
 	// A record is shown as text, unless only base64 can hold its bytes.
 	type line struct {
 		Desk   string `json:"desk"`
@@ -98,16 +140,29 @@ func (tx *Tx) exportRejects(lines *jsontext.Encoder) error {
 		Text   string `json:"record,omitempty"`
 		Bytes  []byte `json:"record_base64,omitempty"`
 	}
-	for _, d := range tx.Desks() {
-		for reject := range d.Rejects() {
-			l := line{Desk: d.Name, Origin: reject.Origin, Reason: reject.Reason, Bytes: reject.Record}
+	var after uint64
+	return func(tx *Tx, part *bytes.Buffer) error {
+		for k, data := range tx.Desk(desk).bucket(rejectsBucket).scan(numberKey(after+1), numberKey(last+1)) {
+			if part.Len() >= partSize {
+				break
+			}
+			reject := fromJSON[Reject](data)
+			l := line{Desk: desk, Origin: reject.Origin, Reason: reject.Reason, Bytes: reject.Record}
 			if utf8.Valid(l.Bytes) {
 				l.Text, l.Bytes = string(l.Bytes), nil
 			}
-			if err := json.MarshalEncode(lines, l); err != nil {
+			if err := addLine(part, l); err != nil {
 				return err
 			}
+			after = lastNumber(k)
 		}
+		return nil
 	}
-	return nil
+}
+
+func addLine[T any](part *bytes.Buffer, value T) error {
+	if err := json.MarshalWrite(part, value, jsontext.AllowInvalidUTF8(true)); err != nil {
+		return err
+	}
+	return part.WriteByte('\n')
 }
