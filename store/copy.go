@@ -7,17 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	bolt "go.etcd.io/bbolt"
 )
-
-// Backup writes a copy of the database as of one commit, while others go on.
-func (s *Store) Backup(w io.Writer) error {
-	return s.View(func(tx *Tx) error {
-		_, err := tx.bolt.WriteTo(w)
-		return err
-	})
-}
 
 // Save makes a private file at path from the Backup that backup writes. The
 // file appears only once it has passed Check, and never takes another's place.
@@ -52,10 +45,7 @@ func Compact(path string) error {
 	if _, err := s.Check(); err != nil { // a copy of damaged pages would look sound
 		return err
 	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return err
-	}
-	return replace(path, func(temp *os.File) error {
+	return replace(RealPath(path), func(temp *os.File) error {
 		db, err := bolt.Open(temp.Name(), 0o600, &bolt.Options{NoSync: true})
 		if err != nil {
 			return err
@@ -71,8 +61,9 @@ func Compact(path string) error {
 
 // replace has fill write a file beside path, and then renames it to path.
 func replace(path string, fill func(temp *os.File) error) error {
+	RemovePartial(path) // which a killed run may have left
 	dir := filepath.Dir(path)
-	temp, err := os.CreateTemp(dir, filepath.Base(path)+".partial-")
+	temp, err := os.CreateTemp(dir, partialPrefix(path))
 	if err != nil {
 		return fmt.Errorf("cannot make a file in %s: %w", dir, errors.Unwrap(err))
 	}
@@ -81,4 +72,26 @@ func replace(path string, fill func(temp *os.File) error) error {
 		return err
 	}
 	return errors.Join(os.Rename(temp.Name(), path), syncFolder(dir))
+}
+
+func partialPrefix(path string) string { return filepath.Base(RealPath(path)) + ".partial-" }
+
+// RemovePartial removes what it can of an unfinished Save or Compact of path.
+func RemovePartial(path string) {
+	dir := filepath.Dir(RealPath(path))
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		number, ok := strings.CutPrefix(file.Name(), partialPrefix(path))
+		if ok && strings.Trim(number, "0123456789") == "" {
+			_ = os.Remove(filepath.Join(dir, file.Name()))
+		}
+	}
+}
+
+// RealPath returns the file that path leads to, or path if there is none.
+func RealPath(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
 }

@@ -59,6 +59,16 @@ func TestSaveLeavesNoBadCopy(t *testing.T) {
 	}
 }
 
+func TestWhatAKilledCopyLeftIsRemovedByTheNext(t *testing.T) {
+	path := filled(t)
+	write(path+".partial-1234", []byte("half a database"))
+	write(path+".partial-notes", []byte("somebody's own"))
+	must(0, store.Compact(path))
+	if left := must(filepath.Glob(path + "?*")); len(left) != 1 || left[0] != path+".partial-notes" {
+		t.Errorf("%v is left", left)
+	}
+}
+
 func TestCompactFreesWhatWasPruned(t *testing.T) {
 	path := storetest.Path(t)
 	db, done := storetest.Open(t, path)

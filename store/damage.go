@@ -16,8 +16,13 @@ func (s *Store) damaged(cause error) error {
 	return fmt.Errorf("%s: %w (%w); put the latest backup in its place", s.path, ErrDamaged, cause)
 }
 
+// IsFull reports whether err is that of a write for which there was no room.
+func IsFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
+}
+
 func (s *Store) unwritable(cause error) error {
-	if errors.Is(cause, syscall.ENOSPC) || errors.Is(cause, syscall.EDQUOT) || errors.Is(cause, syscall.EFBIG) {
+	if IsFull(cause) {
 		return fmt.Errorf("%s: the disk is full (%w); nothing stored is lost, so free some space", s.path, cause)
 	}
 	return fmt.Errorf("cannot write %s: %w", s.path, cause)

@@ -24,7 +24,8 @@ func newBackupCommand() *cobra.Command {
 		Short: "Copy a database, even while a daemon runs on it",
 		Long: `Backup copies the database as of one commit to a new file, or for "-" to
 standard output. A file appears only once it has passed check. The copy is
-itself a database: to restore it, stop the daemon and put it in the file's place.`,
+itself a database: to restore it, stop the daemon and put it in the file's place.
+A running daemon's copy for "-" passes through TMPDIR, if that has room.`,
 		Example: `  trackerd backup --db trackerd.db monday.db
   trackerd backup --config trackerd.yaml - | gzip > monday.db.gz`,
 	}, runBackup)
@@ -35,8 +36,12 @@ func runBackup(cmd *cobra.Command, path string, args []string) error {
 		return errors.New("name one new file for the copy; --db names the database")
 	}
 	backup := func(w io.Writer) error { return backupTask.Run(cmd.Context(), path, struct{}{}, w) }
-	if args[0] == "-" {
+	switch target := args[0]; {
+	case target != "-":
+		return leavingNoPartial(cmd.Context(), target, func() error { return store.Save(target, backup) })
+	case store.Held(path):
+		return spool(cmd.OutOrStdout(), backup)
+	default:
 		return backup(cmd.OutOrStdout())
 	}
-	return store.Save(args[0], backup)
 }

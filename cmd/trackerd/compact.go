@@ -23,7 +23,7 @@ for the new file, and leaves the old one as it was if it cannot finish.`,
 
 func runCompact(cmd *cobra.Command, path string, _ []string) error {
 	before := megabytes(path)
-	if err := store.Compact(path); err != nil {
+	if err := leavingNoPartial(cmd.Context(), path, func() error { return store.Compact(path) }); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s: %.1f MB, was %.1f MB\n", path, megabytes(path), before)

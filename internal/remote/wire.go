@@ -33,12 +33,7 @@ const (
 var errOtherVersion = errors.New("the running daemon is another version of trackerd; restart it")
 
 // contactPath is the same under every name that leads to the database.
-func contactPath(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
-	}
-	return path + ".daemon"
-}
+func contactPath(path string) string { return store.RealPath(path) + ".daemon" }
 
 // Serve does other processes' tasks on db, which is open at path, until ctx ends.
 func Serve(ctx context.Context, db *store.Store, path string, handlers ...Handler) error {
