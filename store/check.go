@@ -23,6 +23,7 @@ type Tally struct {
 func (s *Store) Check() (tallies []Tally, err error) {
 	err = s.View(func(tx *Tx) error {
 		defer tx.readAhead()()
+		tx.checkTree()
 		for _, d := range tx.Desks() {
 			c := checker{Desk: d, tally: Tally{Desk: d.Name, End: d.State.End}}
 			c.articles()
@@ -42,10 +43,6 @@ func (s *Store) Check() (tallies []Tally, err error) {
 }
 
 func (tx *Tx) checkShared(tallies []Tally) {
-	// bbolt's own check believes the length that a page claims, and would fill the memory.
-	if pages := tx.bolt.Cursor().Bucket().Stats(); int64(pages.BranchAlloc+pages.LeafAlloc) > tx.bolt.Size() {
-		broken("its pages claim to be longer than the file")
-	}
 	var topics, events int
 	for _, t := range tallies {
 		topics, events = topics+t.Topics, events+t.Events

@@ -119,6 +119,9 @@ func (s *Store) inspect(tx *Tx, mode Mode) error {
 	if info.Size() < tx.bolt.Size() {
 		return s.damaged(fmt.Errorf("it is cut short, to %d of %d bytes", info.Size(), tx.bolt.Size()))
 	}
+	if mode != Read {
+		tx.checkFreelist() // only a writer needs it, so the records can still be exported
+	}
 	if first, _ := tx.bolt.Cursor().First(); first == nil {
 		return nil // its maker was killed before the first commit
 	}
