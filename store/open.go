@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"runtime"
 	"syscall"
 	"time"
 
@@ -141,9 +140,8 @@ func (s *Store) inspect(tx *Tx, mode Mode) error {
 
 func openToWrite(path string, mode Mode, size int64) (*Store, error) {
 	options := bolt.Options{FreelistType: bolt.FreelistMapType}
-	if runtime.GOOS != "windows" && math.MaxInt > math.MaxInt32 {
-		// A commit that outgrows the map waits for every reader, such as a slow
-		// backup. Address space is free, but Windows would grow the file to match.
+	if addressSpaceIsFree() && math.MaxInt > math.MaxInt32 {
+		// A commit that outgrows the map waits for every reader, such as a backup.
 		options.InitialMmapSize = int(size + 4<<30)
 	}
 	s, err := open(path, options)

@@ -4,6 +4,8 @@
 package store
 
 import (
+	"bytes"
+	"errors"
 	"sync"
 
 	bolt "go.etcd.io/bbolt"
@@ -83,9 +85,24 @@ func (s *Store) View(read func(*Tx) error) error {
 	return s.guard(func() error { return s.db.View(func(tx *bolt.Tx) error { return read(&Tx{tx}) }) })
 }
 
-// update calls write in a transaction that is committed if it returns nil.
+var errUnchanged = errors.New("there is nothing to commit")
+
+// update calls write in a transaction that is committed if it returns nil. One
+// that changed nothing writes nothing, and so succeeds on a full disk.
 func (s *Store) update(write func(*Tx) error) error {
-	return s.guard(func() error { return s.db.Update(func(tx *bolt.Tx) error { return write(&Tx{tx}) }) })
+	err := s.guard(func() error {
+		return s.db.Update(func(tx *bolt.Tx) error {
+			err := write(&Tx{tx})
+			if stats := tx.Stats(); err == nil && stats.GetNodeCount() == 0 { // a node is a page taken to be changed
+				return errUnchanged
+			}
+			return err
+		})
+	})
+	if errors.Is(err, errUnchanged) {
+		return nil
+	}
+	return err
 }
 
 // bucket returns a top-level bucket, which is empty if it was never written.
@@ -96,6 +113,9 @@ func (tx *Tx) put(bucket string, key, value []byte) error {
 	b, err := tx.bolt.CreateBucketIfNotExists([]byte(bucket))
 	if err != nil {
 		return err
+	}
+	if old := b.Get(key); old != nil && bytes.Equal(old, value) {
+		return nil
 	}
 	return b.Put(key, value)
 }

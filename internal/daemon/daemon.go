@@ -86,7 +86,7 @@ func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 		} else if err := d.start(ctx); err != nil {
 			return err
 		}
-		d.group.Go(func() error { return remote.Serve(ctx, d.db, c.DB, d.Tasks...) })
+		d.group.Go(func() error { return d.takeCommands(ctx, c.DB) })
 		d.serve(ctx, listener)
 		d.Log.Info("running", zap.String("version", o.Version), zap.String("db", c.DB), zap.Stringer("listen", listener.Addr()))
 		d.Ready(pageURL(listener.Addr().(*net.TCPAddr)))
@@ -111,6 +111,7 @@ func (d *daemon) start(ctx context.Context) error {
 	if err := d.startKafkaOut(ctx); err != nil {
 		return err
 	}
+	d.group.Go(func() error { d.keepReserve(ctx); return nil })
 	for _, desk := range desks {
 		desk.start(ctx, d.group)
 	}

@@ -93,7 +93,11 @@ type process struct {
 
 func (m *machine) start(args ...string) *process {
 	m.t.Helper()
-	cmd := m.command(append([]string{"run", "--listen", "127.0.0.1:0", "--log-level", "warn"}, args...)...)
+	return m.launch(m.command(append([]string{"run", "--listen", "127.0.0.1:0", "--log-level", "warn"}, args...)...))
+}
+
+func (m *machine) launch(cmd *exec.Cmd) *process {
+	m.t.Helper()
 	out, err := cmd.StdoutPipe()
 	must(m.t, err)
 	must(m.t, cmd.Start())

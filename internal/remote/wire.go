@@ -96,7 +96,7 @@ func writePrivate(path, text string) error {
 
 // ask has the daemon that holds the database at path do a task.
 func ask(ctx context.Context, path, name string, args []byte, out io.Writer) error {
-	unreachable := fmt.Errorf("%s: %w, which takes no commands; wait for it to start or finish, or run this where it runs", path, store.ErrLocked)
+	unreachable := fmt.Errorf("%s: %w, which takes no commands; wait for it to start or finish, free some space if its disk is full, or run this where it runs", path, store.ErrLocked)
 	contact, err := os.ReadFile(contactPath(path))
 	if err != nil {
 		return unreachable

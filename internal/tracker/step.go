@@ -164,6 +164,7 @@ func (t *Tracker) commit(ctx context.Context) error {
 			return err
 		}
 		t.report(err)
+		t.makeRoom()
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
