@@ -63,11 +63,16 @@ func New(db *store.Store, settings Settings) *Server {
 	mux.Handle("POST /signin", s.handle(s.signInPage))
 	mux.HandleFunc("POST /signout", signOut)
 	mux.Handle("GET /metrics", s.private(settings.Metrics))
+	load := newLoad()
 	for pattern, h := range s.pageRoutes() {
-		mux.Handle(pattern, s.private(s.handle(h)))
+		mux.Handle(pattern, s.private(s.handle(load.inTurn(h))))
 	}
 	for pattern, h := range s.apiRoutes() {
-		mux.Handle(pattern, s.private(s.handle(strict(h))))
+		bound := load.inTurn
+		if strings.HasSuffix(pattern, "/stream") {
+			bound = load.asStream
+		}
+		mux.Handle(pattern, s.private(s.handle(bound(strict(h)))))
 	}
 	mux.Handle("GET /", s.private(s.handle(func(_ http.ResponseWriter, r *http.Request) error {
 		return problem{http.StatusNotFound, "there is nothing at " + r.URL.Path + "; /openapi.json lists the API"}
@@ -128,8 +133,10 @@ func (s *Server) handle(h handler) http.Handler {
 		err := h(w, r)
 		p, known := errors.AsType[problem](err)
 		switch {
-		case err == nil, r.Context().Err() != nil:
+		case err == nil:
 			return
+		case r.Context().Err() != nil: // unless the client has gone, and then it hears nothing
+			p = problem{http.StatusServiceUnavailable, "trackerd is stopping"}
 		case errors.Is(err, store.ErrNoTopic), errors.Is(err, newsroom.ErrNoDesk):
 			p = problem{http.StatusNotFound, err.Error()}
 		case !known:
