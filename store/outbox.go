@@ -47,10 +47,11 @@ type Followed struct {
 }
 
 type sinkRecord struct {
-	Sink   Sink   `json:"sink"`
-	Digest string `json:"digest"`
-	Left   uint64 `json:"left"` // the log's last position when it retired
-	Gaps   []gap  `json:"gaps"` // ahead of the cursor
+	Sink    Sink   `json:"sink"`
+	Digest  string `json:"digest"`
+	Stopped string `json:"stopped"` // why nothing is posted to it
+	Left    uint64 `json:"left"`    // the log's last position when it retired
+	Gaps    []gap  `json:"gaps"`    // ahead of the cursor
 
 	Followed []Followed `json:"followed,omitempty"`
 }
@@ -75,7 +76,7 @@ func (s *Store) Join(sink Sink, everything bool) error {
 			r.Gaps = append(r.Gaps, gap{r.Left, tx.LastPosition()})
 		}
 		if r.Digest != sink.Digest {
-			r.Sink.NotBefore = time.Time{}
+			r.Sink.NotBefore, r.Stopped = time.Time{}, ""
 		}
 		r.Digest = sink.Digest
 		r.Sink.Name, r.Sink.Kind, r.Sink.Target, r.Sink.Retired = sink.Name, sink.Kind, sink.Target, false
@@ -172,7 +173,7 @@ func (s *Store) Sinks() (sinks []Sink, err error) {
 				sink.Refused++
 			}
 			if sink.Failing.IsZero() && sink.Refused == 0 {
-				sink.Error = ""
+				sink.Error = r.Stopped
 			}
 			if !sink.Retired || sink.Refused > 0 || sink.Behind > 0 && !sink.Failing.IsZero() {
 				sinks = append(sinks, sink)

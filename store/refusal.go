@@ -3,11 +3,15 @@ package store
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
 )
+
+// ErrRetired is in the error for a resend to a hook that is no longer configured.
+var ErrRetired = errors.New("the hook was removed from the config")
 
 // A Refusal is a delivery that a hook would not take. It has its own copy of
 // the event, so it outlasts any retention.
@@ -51,7 +55,7 @@ func (s *Store) Refuse(r Refusal) error {
 
 func (tx *Tx) refusal(k []byte) Refusal {
 	r := fromJSON[Refusal](tx.bucket(refusedBucket).get(k))
-	r.Queued = tx.bucket(resendBucket).get(k) != nil
+	r.Queued = tx.bucket(resendBucket).get(k) != nil && !tx.retired(r.Sink)
 	return r
 }
 
@@ -80,9 +84,29 @@ func (s *Store) Queued(sink string, limit int) (refusals []Refusal, err error) {
 }
 
 // Resend queues refusals to be sent again, and returns how many. An empty name
-// stands for every sink, and position 0 for every position.
+// stands for every sink, and position 0 for every position. A retired sink's
+// are passed over, which is ErrRetired if there are no others.
 func (s *Store) Resend(sink string, position uint64) (int, error) {
-	return s.editRefusals(sink, position, func(tx *Tx, k []byte) error { return tx.put(resendBucket, k, present) })
+	var queued int
+	var retired string
+	_, err := s.editRefusals(sink, position, func(tx *Tx, k []byte) error {
+		name := tx.refusal(k).Sink
+		if tx.retired(name) {
+			retired = name
+			return nil
+		}
+		queued++
+		return errors.Join(tx.put(resendBucket, k, present), tx.editSink(name, func(r *sinkRecord) { r.Stopped = "" }))
+	})
+	if err == nil && queued == 0 && retired != "" {
+		return 0, fmt.Errorf("%s: %w; run the daemon with a hook of that name and resend again, or dismiss its refusals", retired, ErrRetired)
+	}
+	return queued, err
+}
+
+func (tx *Tx) retired(sink string) bool {
+	r, _ := getJSON[sinkRecord](tx.bucket(sinksBucket), nameKey(sink))
+	return r.Sink.Retired
 }
 
 // Dismiss forgets refusals, chosen as for Resend, and returns how many.

@@ -63,7 +63,7 @@ func printSinks(w io.Writer, sinks []store.Sink) error {
 			state = "removed from the config"
 		case !s.Failing.IsZero():
 			state = "retrying since " + moment(s.Failing) + ": " + s.Error
-		case s.Error != "" && s.Refused > 0:
+		case s.Error != "":
 			state = "refusing: " + s.Error
 		}
 		table.Row(s.Name, s.Kind, strconv.FormatUint(s.Delivered, 10), strconv.Itoa(s.Refused), moment(s.Sent), state)

@@ -79,7 +79,7 @@ func TestExampleWithEveryKeySwitchedOn(t *testing.T) {
 	text = regexp.MustCompile(`(?m)^( *)#(\w|  (- |  )*[\w-])`).ReplaceAll(text, []byte("$1$2"))
 	t.Setenv("KAFKA_PASSWORD", "p: #w")
 	t.Setenv("SLACK_WEBHOOK_URL", "https://chat.example/hook")
-	t.Setenv("HOOK_SECRET", "whsec_c2VjcmV0")
+	t.Setenv("HOOK_SECRET", "whsec_c2VjcmV0LXNlY3JldC1zZWNyZXQtc2VjcmV0")
 	c, dir, err := load(t, string(text)+"-- token.txt --\n\ufeffopen sesame\r\n-- english.opml --\n"+folders+"-- russian.opml --\n"+folders, Overrides{})
 	if err != nil {
 		t.Fatal(err)
@@ -92,7 +92,7 @@ func TestExampleWithEveryKeySwitchedOn(t *testing.T) {
 	markets := c.Desks[2].Kafka
 	equal(t, fmt.Sprint(markets.Topics, markets.Group, markets.Hop, markets.Fields.Title), "[newswire]trackerd-markets1m0sdata.headline")
 	equal(t, c.Hooks[1], notify.Hook{
-		Name: "oil", Preset: notify.Webhook, URL: "https://example.org/trackerd", Secret: "whsec_c2VjcmV0",
+		Name: "oil", Preset: notify.Webhook, URL: "https://example.org/trackerd", Secret: "whsec_c2VjcmV0LXNlY3JldC1zZWNyZXQtc2VjcmV0",
 		Filter: notify.Filter{Types: []lineage.Type{lineage.Emerged, lineage.Surged}, Tags: []string{"OIL"}},
 	})
 }
@@ -146,11 +146,11 @@ hooks: {url: http://h.example, desks: markets}
 		Listen: "127.0.0.1:2", Retention: new(time.Duration), Poll: new(time.Second), KafkaBrokers: []string{"c:1"},
 		Window: func(s *window.Settings) { s.Hop = time.Hour },
 		Desks:  []string{"World"}, Feeds: []string{"http://x.example"},
-		Hooks: []string{"http://i.example"}, HookSecret: "whsec_c2VjcmV0",
+		Hooks: []string{"http://i.example"}, HookSecret: "whsec_c2VjcmV0LXNlY3JldC1zZWNyZXQtc2VjcmV0",
 	})
 	equal(t, sources(c), []string{"world http://w.example http://x.example"})
 	equal(t, fmt.Sprint(c.Listen, c.Kafka.Brokers, c.Retention, c.Desks[0].Window.Hop, c.Desks[0].Feeds.Interval), "127.0.0.1:2[c:1] 0s 1h0m0s 1s")
-	equal(t, []notify.Secret{c.Hooks[0].Secret, c.Hooks[1].URL}, []notify.Secret{"whsec_c2VjcmV0", "http://i.example"})
+	equal(t, []notify.Secret{c.Hooks[0].Secret, c.Hooks[1].URL}, []notify.Secret{"whsec_c2VjcmV0LXNlY3JldC1zZWNyZXQtc2VjcmV0", "http://i.example"})
 
 	if _, _, err := load(t, text, Overrides{Desks: []string{"wrold"}}); err == nil || !strings.Contains(err.Error(), "not one of world, markets") {
 		t.Errorf("an unknown desk gave %v", err)

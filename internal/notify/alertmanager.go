@@ -5,28 +5,49 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
 )
 
 const (
 	alertmanagerPath = "/api/v2/alerts"
 
-	// firing is how long an alert stays active. It has to outlast a route's
+	// firesFor is how long an alert stays active. It has to outlast a route's
 	// group_wait and group_interval, or it would resolve before anyone is told.
-	firing = time.Hour
+	firesFor = time.Hour
 )
 
-// alertmanager raises one alert. Labels are an alert's identity, so a repeated
-// delivery is the same alert, and text from feeds goes only in annotations.
-func alertmanager(_ Hook, target *url.URL, d draft) ([]byte, bool) {
+// labels are an alert's identity, so a repeated delivery is the same alert.
+// Text from feeds goes only in annotations.
+type labels struct {
+	Name  string `json:"alertname"`
+	Event string `json:"event"`
+	Desk  string `json:"desk"`
+	Topic string `json:"topic"`
+	Tags  string `json:"tags,omitempty"`
+}
+
+func labelsOf(e lineage.Event) labels {
+	return labels{"NewsTopic", verb(e.Type), e.Desk, e.Subject, strings.Join(e.Data.Tags, ",")}
+}
+
+// fireNow starts an alert. By the event's own time, a late delivery would arrive
+// already resolved.
+func fireNow(e lineage.Event) store.Firing {
+	now := time.Now().UTC().Truncate(time.Second)
+	return store.Firing{Event: e, Since: now, Until: now.Add(firesFor)}
+}
+
+// alertmanager raises one alert.
+func alertmanager(h Hook, target *url.URL, d draft) ([]byte, bool) {
+	return h.postable(target, []store.Firing{fireNow(d.events[0])}), true
+}
+
+// postable returns Alertmanager's JSON for alerts, and points target at its API.
+func (h Hook) postable(target *url.URL, alerts []store.Firing) []byte {
 	if !strings.HasSuffix(target.Path, alertmanagerPath) {
 		target.Path = path.Join(target.Path, alertmanagerPath)
-	}
-	type labels struct {
-		Name  string `json:"alertname"`
-		Event string `json:"event"`
-		Desk  string `json:"desk"`
-		Topic string `json:"topic"`
-		Tags  string `json:"tags,omitempty"`
 	}
 	type annotations struct {
 		Summary     string `json:"summary"`
@@ -39,13 +60,10 @@ func alertmanager(_ Hook, target *url.URL, d draft) ([]byte, bool) {
 		EndsAt       time.Time   `json:"endsAt"`
 		GeneratorURL string      `json:"generatorURL,omitempty"`
 	}
-	// By the event's own time, a late delivery would arrive already resolved.
-	e, now := d.events[0], time.Now().UTC().Truncate(time.Second)
-	return encode([]alert{{
-		Labels:       labels{"NewsTopic", verb(e.Type), e.Desk, e.Subject, strings.Join(e.Data.Tags, ",")},
-		Annotations:  annotations{d.title(), d.body(plain())},
-		StartsAt:     now,
-		EndsAt:       now.Add(firing),
-		GeneratorURL: d.destination(),
-	}}), true
+	list := make([]alert, len(alerts))
+	for i, f := range alerts {
+		d := draft{events: []lineage.Event{f.Event}, links: mostLinks, page: h.Page}
+		list[i] = alert{labelsOf(f.Event), annotations{d.title(), d.body(plain())}, f.Since, f.Until, d.destination()}
+	}
+	return encode(list)
 }

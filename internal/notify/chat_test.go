@@ -95,7 +95,7 @@ func TestALateAlertStillFiresInAlertmanager(t *testing.T) {
 		t.Fatalf("%s: %v", r.body, err)
 	}
 	a := alerts[0]
-	if r.target.Path != "/api/v2/alerts" || a.StartsAt.IsZero() || a.StartsAt.After(time.Now()) || time.Until(a.EndsAt) < firing/2 {
+	if r.target.Path != "/api/v2/alerts" || a.StartsAt.IsZero() || a.StartsAt.After(time.Now()) || time.Until(a.EndsAt) < firesFor/2 {
 		t.Errorf("%s got %s", r.target, r.body)
 	}
 	if got := string(encode(a.Labels)); got != `{"alertname":"NewsTopic","desk":"news","event":"emerged","topic":"Ash"}` || a.Annotations["summary"] != "New: Dam bursts above Ash" {

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// patience is how many times running a receiver may crash on one event, with
-	// HTTP 500, before the events behind it go first.
+	// patience is how many times running a receiver may fail on one event, in a
+	// way that is suspect, before the events behind it go first.
 	patience = 8
 
 	// grace lets a request finish when the hook is stopped, so that a restart
@@ -31,7 +31,7 @@ type courier struct {
 	posted   time.Time // the last attempt
 	accepted time.Time // the last success
 	singly   int       // how many alerts of a refused burst are yet to be tried alone
-	crashes  int       // the run of HTTP 500s
+	crashes  int       // the run of suspect replies
 	suspect  uint64    // the position of the alert that got them
 }
 
@@ -97,7 +97,11 @@ func (c *courier) send(ctx context.Context, alerts []alert, mayBeDown bool) (set
 		alerts = alerts[:1]
 	}
 	r := c.hook.compose(alerts)
-	if err = c.post(ctx, r); err == nil {
+	err = c.postUnlessStopped(ctx, r)
+	if err == nil && c.hook.Preset == Alertmanager {
+		err = c.keepFiring(r)
+	}
+	if err == nil {
 		c.accepted, c.crashes, c.singly = time.Now(), 0, max(c.singly-1, 0)
 		return len(r.alerts), len(r.alerts), nil
 	}
@@ -128,10 +132,10 @@ func (c *courier) send(ctx context.Context, alerts []alert, mayBeDown bool) (set
 
 // crashesOn counts a reply, and reports whether patience with a has run out.
 func (c *courier) crashesOn(a alert, reply *rejection) bool {
-	if reply.status != http.StatusInternalServerError || c.suspect != a.position {
+	if reply.verdict != suspect || c.suspect != a.position {
 		c.suspect, c.crashes = a.position, 0
 	}
-	if reply.status == http.StatusInternalServerError {
+	if reply.verdict == suspect {
 		c.crashes++
 	}
 	return c.crashes >= patience

@@ -4,14 +4,13 @@ package notify
 
 import (
 	"cmp"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode"
-
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/trackerd/trackerd/lineage"
 )
@@ -84,11 +83,13 @@ func Add(hooks []Hook, h Hook) ([]Hook, error) {
 	return append(hooks, h), nil
 }
 
+// shortestKey is the fewest bytes that Standard Webhooks allows in a secret.
+const shortestKey = 24
+
 func (h Hook) check(target *url.URL) error {
-	if h.Secret != "" {
-		if _, err := standardwebhooks.NewWebhook(string(h.Secret)); err != nil {
-			return errors.New(`a hook's secret is "whsec_" and then base64; make one with: echo whsec_$(openssl rand -base64 32)`)
-		}
+	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(string(h.Secret), "whsec_"))
+	if h.Secret != "" && (err != nil || len(key) < shortestKey) {
+		return fmt.Errorf(`a hook's secret is "whsec_" and then %d bytes or more in base64; make one with: echo whsec_$(openssl rand -base64 32)`, shortestKey)
 	}
 	if _, ok := webURL(h.Page); h.Page != "" && !ok {
 		return errors.New("a hook's page must start with https:// or http://")

@@ -33,6 +33,7 @@ func TestAddSaysWhatIsWrong(t *testing.T) {
 	for want, h := range map[string]Hook{
 		"starts with https://": {URL: "hooks.slack.com/hush"},
 		"whsec_":               {URL: receiverURL, Secret: "hush!"},
+		"24 bytes":             {URL: receiverURL, Secret: "whsec_hushhushhushhushhushhushhushhus="},
 		"is taken":             {URL: receiverURL, Name: "Ops"},
 		"BotFather":            {Preset: Telegram, Chat: "1"},
 		"needs a chat":         {Preset: Telegram, Token: "hush"},

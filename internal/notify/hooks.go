@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -19,9 +20,10 @@ const KafkaSink = "kafka"
 // Hooks runs a changing set of hooks, each on its own, so that one which is
 // down delays no other.
 type Hooks struct {
-	db     *store.Store
-	log    *zap.Logger
-	client *http.Client
+	db          *store.Store
+	log         *zap.Logger
+	client      *http.Client
+	repeatEvery time.Duration
 
 	mu      sync.Mutex
 	running []running
@@ -35,7 +37,7 @@ type running struct {
 
 // NewHooks returns an empty set. Close it before db.
 func NewHooks(db *store.Store, log *zap.Logger) *Hooks {
-	return &Hooks{db: db, log: log, client: newClient()}
+	return &Hooks{db: db, log: log, client: newClient(), repeatEvery: repeatEvery}
 }
 
 // Set runs these hooks and no others. A new hook is owed every event that is
@@ -78,6 +80,12 @@ func (h *Hooks) start(hook Hook) {
 	go func() {
 		defer close(r.done)
 		c := &courier{hook: hook, db: h.db, client: h.client, log: h.log}
+		var repeating sync.WaitGroup
+		defer repeating.Wait()
+		if hook.Preset == Alertmanager {
+			second := *c // a courier makes one request at a time
+			repeating.Go(func() { second.repeat(ctx, h.repeatEvery) })
+		}
 		pump(ctx, h.db, hook.Name, h.log, c.deliver)
 	}()
 }

@@ -112,14 +112,14 @@ func TestRetryAfterIsHonouredAcrossARestart(t *testing.T) {
 func TestARefusalIsKeptAndCanBeSentAgain(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.set(Hook{URL: receiverURL})
-		r.answerWith(func(w http.ResponseWriter, _ call) { http.Error(w, "channel_is_archived", http.StatusGone) })
+		r.answerWith(func(w http.ResponseWriter, _ call) { http.Error(w, "no such desk", http.StatusBadRequest) })
 		r.raise(story("a"), story("b"))
 		r.answerWith(nil)
 		r.raise(story("c"))
 		r.after(time.Hour)
 		r.expect("c")
 		refusals := must(r.db.Refusals())
-		if len(refusals) != 2 || refusals[0].Reason != "HTTP 410 Gone: channel_is_archived" || r.sink().Refused != 2 {
+		if len(refusals) != 2 || refusals[0].Reason != "HTTP 400 Bad Request: no such desk" || r.sink().Refused != 2 {
 			r.Fatalf("refusals = %+v", refusals)
 		}
 
@@ -129,10 +129,10 @@ func TestARefusalIsKeptAndCanBeSentAgain(t *testing.T) {
 			r.Errorf("resent %s\nfor %s", calls[3].body, calls[1].body)
 		}
 
-		r.answerWith(status(http.StatusForbidden))
+		r.answerWith(status(http.StatusConflict))
 		must(r.db.Resend("receiver", 0))
 		r.after(time.Hour)
-		if left := must(r.db.Refusals()); len(left) != 1 || left[0].Queued || left[0].Reason != "HTTP 403 Forbidden" {
+		if left := must(r.db.Refusals()); len(left) != 1 || left[0].Queued || left[0].Reason != "HTTP 409 Conflict" {
 			r.Errorf("refused again, it is %+v", left)
 		}
 	})

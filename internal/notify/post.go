@@ -35,24 +35,15 @@ func newClient() *http.Client {
 
 // A rejection is a reply that is not a success.
 type rejection struct {
-	status int
-	text   string        // the service's own words, with no secrets
-	pause  time.Duration // how long it asked us to stay away
+	reason  string // its status and the service's own words, with no secrets
+	verdict verdict
+	pause   time.Duration // how long it asked us to stay away
 }
 
-func (r *rejection) Error() string {
-	text := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.status, http.StatusText(r.status)))
-	if r.text != "" {
-		text += ": " + r.text
-	}
-	return text
-}
+func (r *rejection) Error() string { return r.reason }
 
 // final reports whether the same request would only be rejected again.
-func (r *rejection) final() bool {
-	later := []int{http.StatusRequestTimeout, http.StatusTooEarly, http.StatusTooManyRequests}
-	return r.status < 500 && r.pause == 0 && !slices.Contains(later, r.status)
-}
+func (r *rejection) final() bool { return r.verdict == refuse || r.verdict == stop }
 
 // post makes one attempt. Its error holds no secret.
 func (h Hook) post(ctx context.Context, client *http.Client, r request) error {
@@ -69,27 +60,43 @@ func (h Hook) post(ctx context.Context, client *http.Client, r request) error {
 	if resp.StatusCode/100 == 2 {
 		return nil
 	}
+	return h.reject(resp, body)
+}
 
+func (h Hook) reject(resp *http.Response, body []byte) *rejection {
 	var reply struct {
 		Description string  `json:"description"` // Telegram
 		Message     string  `json:"message"`     // Discord
 		Error       string  `json:"error"`       // ntfy
 		RetryAfter  float64 `json:"retry_after"` // Discord
 		Parameters  struct {
-			RetryAfter float64 `json:"retry_after"` // Telegram
-		} `json:"parameters"`
+			RetryAfter float64 `json:"retry_after"`
+			NewChat    int64   `json:"migrate_to_chat_id"`
+		} `json:"parameters"` // Telegram
 	}
 	_ = json.Unmarshal(body, &reply) // other replies are quoted whole
 	text := cmp.Or(reply.Description, reply.Message, reply.Error, string(body))
 	switch {
 	case resp.StatusCode/100 == 3:
 		text = "redirects are not followed; check the hook's url"
+	case reply.Parameters.NewChat != 0:
+		text = fmt.Sprintf("set the hook's chat to %d, since the group has become a supergroup", reply.Parameters.NewChat)
 	case strings.HasPrefix(strings.TrimSpace(text), "<"):
 		text = "" // a proxy's HTML page says no more than its status
 	}
+	r := &rejection{
+		reason:  strings.TrimSpace(fmt.Sprintf("HTTP %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))),
+		verdict: h.Preset.judge(resp.StatusCode),
+	}
+	if text := clip(h.scrub(text), 200); text != "" {
+		r.reason += ": " + text
+	}
 	asked := min(max(reply.RetryAfter, reply.Parameters.RetryAfter), longestPause.Seconds())
-	pause := max(time.Duration(asked*float64(time.Second)), httpx.RetryAfter(resp.Header, time.Now()))
-	return &rejection{status: resp.StatusCode, text: clip(h.scrub(text), 200), pause: min(pause, longestPause)}
+	r.pause = min(max(time.Duration(asked*float64(time.Second)), httpx.RetryAfter(resp.Header, time.Now())), longestPause)
+	if r.pause > 0 && r.verdict == refuse {
+		r.verdict = tryAgain
+	}
+	return r
 }
 
 // scrub removes the hook's secrets from text, since servers quote the path or

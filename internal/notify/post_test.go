@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -46,6 +47,8 @@ func TestRepliesAreExplainedAndJudged(t *testing.T) {
 	}{
 		{302, "", "HTTP 302 Found: redirects are not followed; check the hook's url", true},
 		{400, `{"ok":false,"description":"Bad Request: chat not found"}`, "HTTP 400 Bad Request: Bad Request: chat not found", true},
+		{400, `{"ok":false,"description":"Bad Request: group chat was upgraded to a supergroup chat","parameters":{"migrate_to_chat_id":-1004503599627370}}`,
+			"HTTP 400 Bad Request: set the hook's chat to -1004503599627370, since the group has become a supergroup", true},
 		{403, `{"code":40301,"http":403,"error":"forbidden"}`, "HTTP 403 Forbidden: forbidden", true},
 		{404, `{"message":"Unknown Webhook","code":10015}`, "HTTP 404 Not Found: Unknown Webhook", true},
 		{404, "no_service\x1b[2J\n", "HTTP 404 Not Found: no_service[2J", true},
@@ -60,10 +63,21 @@ func TestRepliesAreExplainedAndJudged(t *testing.T) {
 				must(io.WriteString(w, test.body))
 			}
 		})
-		err := checked(Hook{URL: Secret(server.URL + "/hook")}).Test(t.Context())
+		err := checked(Hook{Preset: Slack, URL: Secret(server.URL + "/hook")}).Test(t.Context())
 		if reply, ok := errors.AsType[*rejection](err); !ok || reply.Error() != test.want || reply.final() != test.final {
 			t.Errorf("got %v, want %s with final = %v", err, test.want, test.final)
 		}
+	}
+}
+
+func TestDiscordGetsItsOwnFormOfUserAgent(t *testing.T) {
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if !regexp.MustCompile(`^DiscordBot \(https://[^ ,()]+, [^ ,()]+\)$`).MatchString(r.UserAgent()) {
+			http.Error(w, r.UserAgent(), http.StatusForbidden)
+		}
+	})
+	if err := checked(Hook{Preset: Discord, URL: Secret(server.URL)}).Test(t.Context()); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -7,7 +7,9 @@ import (
 	"encoding/hex"
 	"net/http"
 	"net/url"
+	"runtime/debug"
 	"strconv"
+	"strings"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
@@ -43,6 +45,18 @@ func (p Preset) service() service {
 	default:
 		return service{burst: 1}
 	}
+}
+
+// userAgent names the client. Discord may block one that is not in its own form.
+func (p Preset) userAgent() string {
+	if p != Discord {
+		return "trackerd"
+	}
+	version := "devel"
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		version = info.Main.Version[1:]
+	}
+	return "DiscordBot (https://github.com/trackerd/trackerd, " + version + ")"
 }
 
 // An alert is an event on its way to a hook.
@@ -108,7 +122,7 @@ func (h Hook) sign(ctx context.Context, r request) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	req.Header.Set("User-Agent", "trackerd")
+	req.Header.Set("User-Agent", h.Preset.userAgent())
 	req.Header.Set("Content-Type", "application/json")
 	if h.Preset == Webhook {
 		req.Header.Set("Content-Type", "application/cloudevents+json")

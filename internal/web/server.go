@@ -139,6 +139,8 @@ func (s *Server) handle(h handler) http.Handler {
 			p = problem{http.StatusServiceUnavailable, "trackerd is stopping"}
 		case errors.Is(err, store.ErrNoTopic), errors.Is(err, newsroom.ErrNoDesk):
 			p = problem{http.StatusNotFound, err.Error()}
+		case errors.Is(err, store.ErrRetired):
+			p = problem{http.StatusConflict, err.Error()}
 		case !known:
 			s.settings.Log.Error("cannot answer a request", zap.String("path", r.URL.Path), zap.Error(err))
 			p = problem{http.StatusInternalServerError, "trackerd could not answer; its log says why"}

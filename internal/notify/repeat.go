@@ -1,0 +1,71 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+)
+
+// Alertmanager keeps alerts only in memory, so it asks its clients to repeat
+// them every 30 seconds to 3 minutes for as long as they fire.
+const (
+	repeatEvery  = 30 * time.Second
+	mostRepeated = 64 // alerts in one request
+)
+
+// keepFiring stores the alerts of a request that Alertmanager has accepted.
+func (c *courier) keepFiring(r request) error {
+	for _, a := range r.alerts {
+		if err := c.db.Fire(c.hook.Name, string(encode(labelsOf(a.event))), fireNow(a.event)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// repeat posts the firing alerts again and again, until ctx ends. Time in which
+// Alertmanager is down is added to theirs, so that they outlast its outage.
+func (c *courier) repeat(ctx context.Context, every time.Duration) {
+	log := c.log.With(zap.String("sink", c.hook.Name))
+	for ctx.Err() == nil {
+		began := time.Now()
+		err := c.repeatOnce(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		wait := max(every, pauseFor(err))
+		var lost time.Duration
+		if reply, rejected := errors.AsType[*rejection](err); err != nil && (!rejected || !reply.final()) {
+			lost = time.Since(began) + wait
+		}
+		if err != nil {
+			log.Warn("the firing alerts could not be repeated, and will be tried again", zap.Error(err), zap.Duration("in", wait))
+		}
+		if err := c.db.Prolong(c.hook.Name, began, lost); err != nil {
+			log.Warn("the firing alerts could not be stored", zap.Error(err))
+		}
+		sleep(ctx, wait)
+	}
+}
+
+func (c *courier) repeatOnce(ctx context.Context) error {
+	firing, err := c.db.Firing(c.hook.Name, time.Now())
+	if err != nil {
+		return err
+	}
+	for some := range slices.Chunk(firing, mostRepeated) {
+		var r request
+		for _, f := range some {
+			r.alerts = append(r.alerts, alert{event: f.Event})
+		}
+		r.target, _ = webURL(string(c.hook.URL))
+		r.body = c.hook.postable(r.target, some)
+		if err := c.postUnlessStopped(ctx, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
