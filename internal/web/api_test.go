@@ -264,6 +264,9 @@ func TestHealthOfFeedsAndHooks(t *testing.T) {
 	s.want(http.StatusBadRequest, "POST /api/v1/hooks/dismiss", "")
 	contains(t, s.want(http.StatusOK, "POST /api/v1/hooks/resend?hook=pager", "").body, `"count":1`)
 	equal(t, "queued", list(get[outbox](s, "/api/v1/hooks").Refused, func(r store.Refusal) string { return fmt.Sprint(r.Queued) }), "true")
+	must(0, s.db.Retire("pager"))
+	contains(t, s.want(http.StatusConflict, "POST /api/v1/hooks/resend?hook=pager", "").body, "removed from the config")
+	equal(t, "queued for nobody", get[outbox](s, "/api/v1/hooks").Refused[0].Queued, false)
 	s.want(http.StatusSeeOther, "POST /feeds/dismiss", "hook=pager&position=1")
 	equal(t, "dismissed", len(get[outbox](s, "/api/v1/hooks").Refused), 0)
 }
