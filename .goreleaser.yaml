@@ -29,7 +29,9 @@ nfpms:
     description: Follows the topics in a stream of news
     license: ISC
     section: news
-    dependencies: [ca-certificates]
+    dependencies: [ca-certificates, passwd]
+    scripts:
+      postinstall: configs/postinstall.sh
     contents:
       - {src: configs/trackerd.service, dst: /usr/lib/systemd/system/trackerd.service}
       - {src: configs/trackerd.yaml, dst: /etc/trackerd/trackerd.yaml, type: config|noreplace}
