@@ -153,7 +153,8 @@ func TestALongAnswerMayOutgrowTheRoomForAnswers(t *testing.T) {
 func TestEventStreamsAreCountedAndTakeNoTurn(t *testing.T) {
 	s := emptySite(t, Settings{})
 	for range mostStreams {
-		response := must(http.Get(s.url + "/api/v1/events/stream"))
+		response, err := http.Get(s.url + "/api/v1/events/stream")
+		must(0, err)
 		defer response.Body.Close()
 		equal(t, "a stream", response.StatusCode, http.StatusOK)
 	}
