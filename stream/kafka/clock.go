@@ -67,11 +67,11 @@ func (c *clock) date(r record, p *partition, wall time.Time) stream.Article {
 func (c *clock) arrive(r record, wall time.Time) stream.Article {
 	a, stale := r.Article, c.staleBefore(wall)
 	if c.now.Before(stale) && r.stamp.Before(stale) {
-		a.Seen = later(r.stamp, c.now)
+		a.Arrive(later(r.stamp, c.now))
 		return a
 	}
-	a.Seen = later(wall, c.now)
 	a.Backlog = r.old && cmp.Or(a.Published, r.stamp).Before(stale) // of a topic that was added to the desk
+	a.Arrive(later(wall, c.now))
 	return a
 }
 
