@@ -1,7 +1,6 @@
 package lineage
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -13,178 +12,150 @@ import (
 )
 
 const (
-	// A looser cluster is more often a theme than an event.
-	storyCohesion = 0.22
-	// Any theme gathers voices in time, so a story that builds slowly must be
-	// tighter still, and needs twice as many.
-	slowCohesion = 0.27
-	// Every known topic is tested in every window, so a surge must be this unlikely.
+	// Known topics are tested at every arrival, so a surge must be this unlikely.
 	surgeLogP = -9
 	// pastWindows is how many window lengths of its past a topic's rate is held against.
 	pastWindows = 7
 )
 
-// reportTopic raises a topic's events for this window.
-func (l *Lineage) reportTopic(w *step, t *current) {
-	s := t.stream
-	l.reportSplit(w, t)
-	if needed := l.watchlist.lower(w.quorum.needed, t.Tags); len(t.Items) >= needed {
-		if l.reportNew(w, t, needed); !s.Emerged.Equal(w.End) {
-			l.reportSurge(w, t, needed)
-		}
+// report raises a topic's events for this window.
+func (s *step) report(r *revision) {
+	alert := s.reportNew(r)
+	if alert == nil {
+		alert = s.reportSurge(r)
 	}
-	if s.Status == Announced {
-		l.reportChange(w, t)
-		if len(t.Items) > s.Report.Articles {
-			s.Report = describe(t, time.Time{})
-		}
+	if alert == nil {
+		s.reportSplit(r)
 	}
-	l.cover(w, t)
-	if n := len(s.Past); n == 0 || w.End.Sub(s.Past[n-1].End) >= l.settings.Window.Length {
-		s.Past = append(s.Past[max(n+1-pastWindows, 0):], Tally{w.End, len(t.Items), len(w.Items)})
+	s.reportGrowth(r, alert)
+	s.reportShift(r)
+	if r.Status == Announced && len(r.Items) > r.Report.Articles {
+		r.Report = s.describe(r, nil)
+	}
+	if n := len(r.Past); n == 0 || s.End.Sub(r.Past[n-1].End) >= s.settings.Window.Length {
+		r.Past = append(r.Past[max(n+1-pastWindows, 0):], Tally{s.End, len(r.Items), len(s.Items)})
 	}
 }
 
-// cover records which of a topic's articles consumers have heard of.
-func (l *Lineage) cover(w *step, t *current) {
-	if t.stream.Status == "" {
-		return
+// reportNew is the rule for a story's one announcement: a quorum of voices
+// among its fresh reports that have had no alert.
+func (s *step) reportNew(r *revision) *Report {
+	announced := r.Status == Announced && r.Reach != nil
+	needed := s.watchlist.lower(s.quorum.needed, r.Tags)
+	if announced {
+		needed = s.quorum.needed
 	}
-	heard, lastAlert := t.articles, t.stream.lastAlert()
-	if t.stream.Status == Gone {
-		// Its latest reports add up toward a revival, however many windows they span.
-		heard = heard[:countBefore(t.Items, w.End.Add(l.settings.Window.Hop-l.spans.settle))]
+	if r.Status == Standing || announced && !r.Watched || len(r.Items) < needed {
+		return nil
 	}
-	for _, a := range heard {
-		a.coverage = max(a.coverage, told)
-		if a.Published.Before(lastAlert) {
-			a.coverage = alerted
+	news := s.news(r, s.spans.fresh)
+	voices := s.quorum.voices(news)
+	if voices < needed {
+		backlog := slices.DeleteFunc(slices.Clone(r.Items), func(it *window.Item) bool { return !it.Backlog })
+		if r.Status == "" && s.quorum.voices(backlog) >= s.quorum.needed {
+			r.Status = Standing
 		}
+		return nil
 	}
-}
-
-// reportNew announces a topic if it is a story that consumers have not heard.
-func (l *Lineage) reportNew(w *step, t *current, needed int) {
-	s := t.stream
-	if s.Status == Standing || s.Status == Announced && !s.lastAlert().IsZero() {
-		return
-	}
-	evidence := l.novelty(w, t, needed)
-	if evidence == nil {
-		backlog := slices.DeleteFunc(slices.Clone(t.articles), func(a *article) bool { return !a.Backlog })
-		if s.Status == "" && w.quorum.voices(backlog) >= needed {
-			s.Status = Standing
-		}
-		return
+	// A watchlist only adds an earlier alert. The desk's own rule goes on as if
+	// there had been none, and tells when it is met, unless that is at once.
+	r.Watched = voices < s.quorum.needed
+	if !r.Watched {
+		r.Told = slices.Clone(r.Members)
 	}
 	kind := Emerged
-	if s.Status.ended() {
+	switch {
+	case announced && s.End.Sub(r.Emerged) <= s.spans.fresh/6:
+		return nil
+	case announced:
+		kind = Surged
+	case r.Status.ended():
 		kind = Revived
 	}
-	s.Emerged = w.End
-	l.alert(w, t, kind, w.spellEvidence(evidence), evidence)
-}
-
-// novelty returns the evidence that a topic is news, or nil.
-func (l *Lineage) novelty(w *step, t *current, needed int) *Evidence {
-	cohesion := t.Cohesion
-	if l.settings.Window.Method != window.Stories {
-		cohesion = 1 // islands have none to judge by
-	}
-	recently := w.End.Add(-l.spans.fresh)
-	unheard, fresh := t.news(time.Time{}, untold), t.news(recently, untold)
-	switch {
-	case 2*len(unheard) <= len(t.Items):
-		// It began inside a known topic, and must have stayed apart from it.
-		news := t.news(recently, told)
-		if cohesion >= storyCohesion && 3*len(news) > 2*len(t.Items) && w.End.Sub(t.stream.Born) >= l.spans.settle {
-			return w.weigh(news, w.quorum.raise(needed, 2))
-		}
-	case cohesion >= slowCohesion:
-		return cmp.Or(w.weigh(fresh, needed), w.weigh(unheard, w.quorum.raise(needed, 2)))
-	case cohesion >= storyCohesion:
-		return w.weigh(fresh, needed)
-	case 3*len(fresh) > 2*len(t.Items):
-		return w.weigh(fresh, w.quorum.raise(needed, 3)) // however loose it is, so many at once are news
-	}
-	return nil
+	return s.alert(r, kind, news, needed)
 }
 
 // reportSurge tells when a known topic takes a share of the desk's latest
 // articles that its past makes unlikely. A busy hour swells both alike.
-func (l *Lineage) reportSurge(w *step, t *current, needed int) {
-	s := t.stream
-	if s.Status == "" {
-		return
+func (s *step) reportSurge(r *revision) *Report {
+	if r.Status == "" || r.Watched || s.End.Sub(r.lastAlert()) <= s.spans.cooldown {
+		return nil
 	}
-	if w.End.Sub(s.lastAlert()) <= l.spans.cooldown {
-		if s.Surged.After(s.Emerged) {
-			return
-		}
-		// A story emerges while it is small. One that takes off says so, once.
-		needed = w.quorum.raise(w.quorum.needed, 2)
+	news, needed := s.news(r, s.spans.burst), s.watchlist.lower(s.quorum.needed, r.Tags)
+	if s.quorum.voices(news) < needed {
+		return nil
 	}
-	since := w.End.Add(-l.spans.burst)
-	news := t.news(since, told)
-	evidence := w.weigh(news, needed)
-	if evidence == nil {
-		return
-	}
-	past, deskPast := countBefore(t.Items, since), countBefore(w.Items, since)
-	deskNow := len(w.Items) - deskPast
-	for _, tally := range s.Past {
-		if !tally.End.After(w.End.Add(-l.settings.Window.Length)) {
+	since := s.End.Add(-s.spans.burst)
+	deskNow := max(len(s.Items)-countBefore(s.Items, since), len(news))
+	past := len(r.Items) - len(news)
+	deskPast := len(s.Items) - deskNow - countBefore(s.Items, r.First.Published)
+	for _, tally := range r.Past {
+		if !tally.End.After(s.start()) {
 			past, deskPast = past+tally.Articles, deskPast+tally.Desk
 		}
 	}
-	if deskPast == 0 {
-		return
+	if deskPast <= 0 {
+		return nil
 	}
 	// At a steady share, each of its articles is a recent one at this rate.
 	rate := chance.NewRate(float64(deskNow) / float64(deskNow+deskPast))
 	logP := rate.LogAtLeast(len(news), len(news)+past)
 	if logP > surgeLogP {
-		return
+		return nil
 	}
-	evidence.Since = since
-	evidence.LogP, evidence.Expected = math.Round(10*logP)/10, math.Round(10*float64(max(past, 1)*deskNow)/float64(deskPast))/10
-	kind, when := Surged, &s.Surged
-	if s.Status.ended() {
-		kind, when = Revived, &s.Emerged
+	kind := Surged
+	if r.Status.ended() {
+		kind = Revived
 	}
-	*when = w.End
-	l.alert(w, t, kind, fmt.Sprintf("%s, where its past predicts %v", w.spellEvidence(evidence), evidence.Expected), evidence)
+	r.Told = slices.Clone(r.Members)
+	report := s.alert(r, kind, news, needed)
+	e := report.Evidence
+	e.LogP, e.Expected = math.Round(10*logP)/10, math.Round(10*float64(max(past, 1)*deskNow)/float64(deskPast))/10
+	report.Why += fmt.Sprintf(", where its past predicts %v", e.Expected)
+	return report
 }
 
-func (l *Lineage) alert(w *step, t *current, kind Type, why string, e *Evidence) {
-	report := describe(t, e.Since)
-	report.Why, report.Evidence, e.Cohesion = why, e, math.Round(100*t.Cohesion)/100
-	l.emit(w, kind, t.stream.ID, Data{Report: report})
-	t.announce(w.End)
-}
-
-// news returns the topic's articles since a time that may count toward an
-// alert, leaving out those that are better covered than heard.
-func (t *current) news(since time.Time, heard coverage) []*article {
-	var news []*article
-	for _, a := range t.articles[countBefore(t.Items, since):] {
-		if !a.Backlog && a.coverage <= heard {
-			news = append(news, a)
+// news returns a topic's reports of the last span that may count toward an alert.
+func (s *step) news(r *revision, span time.Duration) (news []*window.Item) {
+	// Those of the last hop count as if they had come at its end.
+	since := s.End.Add(-span - min(s.settings.Window.Hop, span/4))
+	for _, it := range r.Items {
+		if !it.Backlog && !it.Time().Before(since) && !r.Told.has(it.Number) {
+			news = append(news, it)
 		}
 	}
 	return news
 }
 
-// weigh returns the evidence in some news, or nil if it has too few voices.
-func (w *step) weigh(news []*article, needed int) *Evidence {
-	if len(news) < needed {
-		return nil
+// alert raises an event for some news, and returns its report.
+func (s *step) alert(r *revision, kind Type, news []*window.Item, needed int) *Report {
+	earliest := slices.MinFunc(news, func(a, b *window.Item) int { return a.Time().Compare(b.Time()) })
+	e := &Evidence{
+		Since: earliest.Time(), Articles: len(news), Publishers: min(s.quorum.voices(news), publishers(news)),
+		Needed: needed, Cohesion: math.Round(100*r.cluster.Cohesion) / 100,
 	}
-	voices := w.quorum.voices(news)
-	if voices < needed {
-		return nil
+	report := s.describe(r, news)
+	report.Evidence, report.Why = e, fmt.Sprintf("%d articles from %d publishers in %s", e.Articles, e.Publishers, spell(s.End.Sub(e.Since)))
+	if s.quorum.newswire {
+		report.Why = fmt.Sprintf("%d articles in %s", e.Articles, spell(s.End.Sub(e.Since)))
 	}
-	return &Evidence{Since: news[0].Published, Articles: len(news), Publishers: min(voices, publishers(news)), Needed: needed}
+	if kind == Surged {
+		r.Surged = s.End
+	} else {
+		r.Emerged, r.Reach = s.End, &Reach{kind, r.Publishers, report.Tags}
+	}
+	if parent := s.topics[r.Parent]; kind == Emerged && parent != nil && parent.Report != nil {
+		report.From = []Relative{{parent.ID, clip(parent.Label)}}
+	}
+	s.emit(kind, r.ID, Data{Report: report})
+	s.announce(r)
+	return report
+}
+
+// announce records that consumers now know the topic as it stands.
+func (s *step) announce(r *revision) {
+	r.Status, r.Report = Announced, s.describe(r, nil)
+	r.Leading, r.Shifted = leading(r.Terms), s.End
 }
 
 func countBefore(items []*window.Item, t time.Time) int {

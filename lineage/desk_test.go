@@ -1,8 +1,8 @@
 package lineage
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -17,47 +17,53 @@ import (
 var start = time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC)
 
 // A desk feeds a lineage the clusters that a test dictates, beside one-off
-// articles. A twin, restarted from its checkpoints at every window, must agree.
+// articles. A twin, restarted from its outcomes at every window, must agree.
 type desk struct {
 	t        *testing.T
 	settings Settings
 	lineage  *Lineage
 	state    []byte
-	streams  map[uint64][]byte
+	topics   map[uint64][]byte
+	threads  map[uint64][]byte
 
 	end        time.Time
 	publishers int // of the one-offs
 	oneOffs    int // an hour
 	items      []*window.Item
+	held       []*window.Item // by the last window
 	stories    []*story
-	topics     []Topic
-	events     []Event // not yet expected
+	events     []Event // not yet expected, and without those of growth
+	growth     []Event
+	history    Outcome // all of its Moves, Shifts and Ties
 }
 
 // A story is a cluster whose links join its first term to each of the others.
 type story struct {
-	terms    []string
-	items    []*window.Item
-	cohesion float64
-	hidden   bool
+	terms []string
+	items []*window.Item
+
+	shownTerms []string // as of the last window
+	shownItems []*window.Item
 }
 
 func newDesk(t *testing.T, adjust ...func(*desk)) *desk {
 	d := &desk{
-		t: t, settings: Settings{Desk: "news", Window: window.Defaults()}, state: []byte("{}"), streams: map[uint64][]byte{},
+		t: t, settings: Settings{Desk: "news", Window: window.Defaults()}, state: []byte("{}"), topics: map[uint64][]byte{}, threads: map[uint64][]byte{},
 		end: start, publishers: 50, oneOffs: 24,
 	}
 	d.settings.Window.Hop = time.Hour
 	for _, f := range adjust {
 		f(d)
 	}
-	d.lineage = New(d.settings, State{}, nil)
+	d.lineage = New(d.settings, Memory{}, nil)
 	d.pass(24 * time.Hour)
 	return d
 }
 
+func ofIslands(d *desk) { d.settings.Window.Method = window.Islands }
+
 func (d *desk) story(terms string) *story {
-	s := &story{terms: strings.Fields(terms), cohesion: 0.4}
+	s := &story{terms: strings.Fields(terms)}
 	d.stories = append(d.stories, s)
 	return s
 }
@@ -72,31 +78,55 @@ func (d *desk) report(s *story, n int, edits ...func(*window.Item)) {
 		for _, edit := range edits {
 			edit(it)
 		}
+		it.Publisher = it.SourceKey()
 		d.items, s.items = append(d.items, it), append(s.items, it)
 	}
 }
 
-func (d *desk) slice() window.Slice {
-	held := func(items []*window.Item) []*window.Item {
-		items = slices.DeleteFunc(slices.Clone(items), func(it *window.Item) bool { return d.end.Sub(it.Published) > d.settings.Window.Length })
-		slices.SortFunc(items, func(a, b *window.Item) int { return int(a.Number) - int(b.Number) })
-		return items
+func (d *desk) inWindow(items []*window.Item) []*window.Item {
+	items = slices.DeleteFunc(slices.Clone(items), func(it *window.Item) bool { return d.end.Sub(it.Published) > d.settings.Window.Length })
+	slices.SortFunc(items, func(a, b *window.Item) int {
+		return cmp.Or(a.Published.Compare(b.Published), int(a.Number)-int(b.Number))
+	})
+	return items
+}
+
+func without(items, others []*window.Item) []*window.Item {
+	drop := map[*window.Item]bool{}
+	for _, it := range others {
+		drop[it] = true
 	}
-	var clusters []window.Cluster
-	for _, s := range d.stories {
-		c := window.Cluster{Label: s.terms[0], Items: held(s.items), Cohesion: s.cohesion}
-		if s.hidden || len(c.Items) < 2 {
+	return slices.DeleteFunc(slices.Clone(items), func(it *window.Item) bool { return drop[it] })
+}
+
+// slice returns the stories that the test has changed, or all islands.
+func (d *desk) slice() window.Slice {
+	s := window.Slice{End: d.end, Items: d.inWindow(d.items), Afresh: d.settings.Window.Method == window.Islands}
+	s.Arrived, s.Left = without(s.Items, d.held), without(d.held, s.Items)
+	var clustered []*window.Item
+	for _, st := range d.stories {
+		items, before := d.inWindow(st.items), d.inWindow(st.shownItems)
+		if !s.Afresh && slices.Equal(items, before) && slices.Equal(st.terms, st.shownTerms) {
 			continue
 		}
-		c.Ranked, c.Headline = c.Items, c.Items[0]
-		for i, term := range s.terms {
-			if c.Terms = append(c.Terms, window.Term{Key: term, Word: term}); i > 0 {
-				c.Links = append(c.Links, window.Link{A: min(s.terms[0], term), B: max(s.terms[0], term)})
+		st.shownItems, st.shownTerms, s.Loose = items, st.terms, slices.Concat(s.Loose, before)
+		if len(items) < 2 {
+			continue
+		}
+		c := window.Cluster{Lang: "en", Label: st.terms[0], Items: items, Ranked: items}
+		for i, term := range st.terms {
+			c.Terms = append(c.Terms, window.Term{Key: term, Word: term})
+			if i > 0 {
+				c.Links = append(c.Links, window.Link{A: min(st.terms[0], term), B: max(st.terms[0], term)})
+			}
+			if !s.Afresh {
+				c.Profile = append(c.Profile, window.Weight{Key: term, Weight: 1})
 			}
 		}
-		clusters = append(clusters, c)
+		s.Clusters, clustered = append(s.Clusters, c), append(clustered, items...)
 	}
-	return window.Slice{End: d.end, Items: held(d.items), Clusters: func() []window.Cluster { return clusters }}
+	s.Loose = without(s.Loose, clustered)
+	return s
 }
 
 // pass closes the windows of a span of time.
@@ -106,33 +136,60 @@ func (d *desk) pass(span time.Duration) {
 		d.report(&story{}, d.oneOffs*int(hop/time.Minute)/60)
 		d.end = d.end.Add(hop)
 		slice := d.slice()
-		var events []Event
-		d.topics, events = d.lineage.Step(slice)
-		if got, want := d.encode(d.restartedStep(slice)), d.encode(events); string(got) != string(want) {
-			d.t.Fatalf("after a restart the events are\n%s\nand not\n%s", got, want)
+		o := d.lineage.Step(slice)
+		if got, want := d.outline(d.restartedStep(slice)), d.outline(o); got != want {
+			d.t.Fatalf("after a restart the outcome is\n%s\nand not\n%s", got, want)
 		}
-		d.events = append(d.events, events[:len(events)-1]...)
+		d.held = slice.Items
+		for _, e := range o.Events[:len(o.Events)-1] {
+			if e.Data.Was != nil {
+				d.growth = append(d.growth, e)
+			}
+			if e.Type != Grew {
+				d.events = append(d.events, e)
+			}
+		}
+		h := &d.history
+		h.Moves, h.Shifts, h.Ties = append(h.Moves, o.Moves...), append(h.Shifts, o.Shifts...), append(h.Ties, o.Ties...)
 	}
 }
 
-func (d *desk) restartedStep(slice window.Slice) []Event {
-	var state State
-	streams := make([]*Stream, len(d.streams))
-	d.check(json.Unmarshal(d.state, &state))
-	for i, number := range slices.Sorted(maps.Keys(d.streams)) {
-		d.check(json.Unmarshal(d.streams[number], &streams[i]))
+func (d *desk) outline(o Outcome) string {
+	slices.Sort(o.ForgottenTopics)
+	slices.Sort(o.ForgottenThreads)
+	return string(d.encode(o))
+}
+
+func (d *desk) restartedStep(slice window.Slice) Outcome {
+	m := Memory{Topics: decodeAll[*Topic](d, d.topics), Threads: decodeAll[*Thread](d, d.threads)}
+	d.check(json.Unmarshal(d.state, &m.State))
+	o := New(d.settings, m, d.held).Step(slice)
+	d.state = d.encode(o.State)
+	for _, number := range o.ForgottenTopics {
+		delete(d.topics, number)
 	}
-	twin := New(d.settings, state, streams)
-	_, events := twin.Step(slice)
-	checkpoint := twin.Checkpoint()
-	d.state = d.encode(checkpoint.State)
-	for _, s := range checkpoint.Streams {
-		d.streams[s.Number] = d.encode(s)
+	for _, number := range o.ForgottenThreads {
+		delete(d.threads, number)
 	}
-	for _, number := range checkpoint.Forgotten {
-		delete(d.streams, number)
+	for _, t := range o.Topics {
+		d.topics[t.Number] = d.encode(t)
 	}
-	return events
+	for _, t := range o.Threads {
+		d.threads[t.Number] = d.encode(t)
+		if t.Heir != 0 {
+			delete(d.threads, t.Number)
+		}
+	}
+	return o
+}
+
+func decodeAll[T any](d *desk, stored map[uint64][]byte) (all []T) {
+	for _, text := range stored {
+		var value T
+		d.check(json.Unmarshal(text, &value))
+		all = append(all, value)
+	}
+	return all
 }
 
 func (d *desk) encode(value any) []byte {
@@ -154,7 +211,7 @@ func (d *desk) expect(span time.Duration, want string) []Event {
 	d.pass(span)
 	var got []string
 	for _, e := range d.events {
-		got = append(got, strings.TrimPrefix(string(e.Type), "trackerd.topic.")+" "+e.Data.Label)
+		got = append(got, e.Type.Word()+" "+e.Data.Label)
 	}
 	if strings.Join(got, ", ") != want {
 		d.t.Fatalf("by %v: got %q, want %q", d.end.Sub(start), got, want)
@@ -164,11 +221,13 @@ func (d *desk) expect(span time.Duration, want string) []Event {
 	return events
 }
 
-func (d *desk) id(s *story) string {
+// topic returns the live topic that holds a story's latest article.
+func (d *desk) topic(s *story) *Topic {
 	d.t.Helper()
-	at := slices.IndexFunc(d.topics, func(t Topic) bool { return t.Label == s.terms[0] })
+	topics := d.lineage.Topics()
+	at := slices.IndexFunc(topics, func(t *Topic) bool { return slices.Contains(t.Items, s.items[len(s.items)-1]) })
 	if at < 0 {
 		d.t.Fatalf("%s is no topic", s.terms[0])
 	}
-	return d.topics[at].ID
+	return topics[at]
 }

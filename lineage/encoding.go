@@ -12,37 +12,49 @@ import (
 
 var errList = errors.New("damaged list of numbers")
 
-// hashes are stored in eight bytes each.
-type hashes []uint64
+// Hashes are stored in eight bytes each.
+type Hashes []uint64
 
-func (h hashes) MarshalText() ([]byte, error) {
+func (h Hashes) MarshalText() ([]byte, error) {
 	raw, err := binary.Append(nil, binary.LittleEndian, []uint64(h))
 	return base64.StdEncoding.AppendEncode(nil, raw), err
 }
 
-func (h *hashes) UnmarshalText(text []byte) error {
+func (h *Hashes) UnmarshalText(text []byte) error {
 	raw, err := base64.StdEncoding.AppendDecode(nil, text)
 	if err != nil || len(raw)%8 != 0 {
 		return errList
 	}
-	*h = make(hashes, len(raw)/8)
+	*h = make(Hashes, len(raw)/8)
 	_, err = binary.Decode(raw, binary.LittleEndian, []uint64(*h))
 	return err
 }
 
-// numbers are a set of article numbers, stored in order as their differences.
-type numbers []uint64
+// Numbers are a sorted set of article numbers, stored as their differences.
+type Numbers []uint64
 
-func (n numbers) MarshalText() ([]byte, error) {
+func (n Numbers) has(number uint64) bool {
+	_, found := slices.BinarySearch(n, number)
+	return found
+}
+
+func (n Numbers) without(number uint64) Numbers {
+	if at, found := slices.BinarySearch(n, number); found {
+		return slices.Delete(n, at, at+1)
+	}
+	return n
+}
+
+func (n Numbers) MarshalText() ([]byte, error) {
 	var raw []byte
 	var last uint64
-	for _, number := range slices.Sorted(slices.Values(n)) {
+	for _, number := range n {
 		raw, last = binary.AppendUvarint(raw, number-last), number
 	}
 	return base64.StdEncoding.AppendEncode(nil, raw), nil
 }
 
-func (n *numbers) UnmarshalText(text []byte) error {
+func (n *Numbers) UnmarshalText(text []byte) error {
 	raw, err := base64.StdEncoding.AppendDecode(nil, text)
 	for last := uint64(0); len(raw) > 0 && err == nil; {
 		step, size := binary.Uvarint(raw)

@@ -9,6 +9,7 @@ type Type string
 const (
 	Emerged      Type = "trackerd.topic.emerged"
 	Surged       Type = "trackerd.topic.surged"
+	Grew         Type = "trackerd.topic.grew"
 	Changed      Type = "trackerd.topic.changed"
 	Split        Type = "trackerd.topic.split"
 	Merged       Type = "trackerd.topic.merged"
@@ -42,6 +43,8 @@ type Data struct {
 type Report struct {
 	Label      string     `json:"label"`
 	Headline   string     `json:"headline"`
+	Thread     string     `json:"thread,omitempty"`      // the id of its thread
+	ThreadName string     `json:"thread_name,omitempty"` // given once the thread has other stories
 	Terms      []string   `json:"terms"`
 	Lang       string     `json:"lang,omitempty"`
 	Tags       []string   `json:"tags,omitempty"` // the watchlist's tags that it matches
@@ -49,9 +52,10 @@ type Report struct {
 	Publishers int        `json:"publishers"`
 	Why        string     `json:"why"` // the decision, as a short sentence
 	Evidence   *Evidence  `json:"evidence,omitempty"`
+	Was        *Reach     `json:"was,omitempty"`    // how far it had reached, if it has now gone further
 	Gained     []string   `json:"gained,omitempty"` // Changed: new leading terms
 	Lost       []string   `json:"lost,omitempty"`   // Changed: former leading terms
-	From       []Relative `json:"from,omitempty"`   // Split and Merged: the topics before
+	From       []Relative `json:"from,omitempty"`   // Split, Merged and a development: the topics before
 	Into       []Relative `json:"into,omitempty"`   // Split and Merged: the topics after
 	Earliest   Citation   `json:"earliest,omitzero"`
 	Sample     []Citation `json:"sample,omitempty"`
@@ -66,6 +70,13 @@ type Evidence struct {
 	Cohesion   float64   `json:"cohesion,omitzero"` // of a story: the mean cosine of its articles
 	Expected   float64   `json:"expected,omitzero"` // Surged: the articles that its past predicts
 	LogP       float64   `json:"log_p,omitzero"`    // Surged: the log chance of so many
+}
+
+// A Reach is the most that a story has been since its announcement.
+type Reach struct {
+	Since      Type     `json:"since"` // Emerged or Revived
+	Publishers int      `json:"publishers"`
+	Tags       []string `json:"tags,omitempty"`
 }
 
 // A Relative is a topic on one side of a split or a merge.

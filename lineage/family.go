@@ -1,158 +1,159 @@
 package lineage
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 	"time"
+
+	"github.com/trackerd/trackerd/window"
 )
 
-// relate starts a stream for each topic that continues none, finds the splits
-// and merges among the claims that lost, and moves the streams on to this window.
-func (l *Lineage) relate(w *step, lost []claim) {
-	for _, t := range w.topics {
-		l.enter(w, t)
+// relate decides which topic each of the window's clusters is, and what has
+// become of the topics whose articles they have taken.
+func (s *step) relate() {
+	for i := range s.Clusters {
+		c := &s.Clusters[i]
+		r := &revision{cluster: c, members: make(Numbers, len(c.Items)), links: linkHashes(c)}
+		for j, it := range c.Items {
+			r.members[j] = it.Number
+		}
+		slices.Sort(r.members)
+		s.revisions = append(s.revisions, r)
 	}
-	// Where windows share no articles, the links alone must decide.
-	disjoint := w.End.Sub(l.state.End) >= l.settings.Window.Length
+	continued := map[*Topic]bool{}
+	var lost []claim
+	for _, c := range s.claims() {
+		if c.revision.Topic == nil && !continued[c.topic] && s.continues(c) {
+			c.revision.Topic, continued[c.topic] = c.topic, true
+		} else {
+			lost = append(lost, c)
+		}
+	}
+	for _, r := range s.revisions {
+		if r.Topic == nil {
+			r.Topic = s.newTopic(r.cluster)
+		}
+	}
 	for _, c := range lost {
-		old, next := c.stream, c.topic.stream
-		switch {
-		case !old.LastSeen.Equal(l.state.End):
-		case w.current[old] == nil:
-			// The last few articles of a story that has ended drift into whatever is nearest.
-			ended := 3*len(old.Members) < old.Peak
-			if old.Heir == "" && !ended && (disjoint || 2*c.articles > l.stillHeld(old)) {
-				old.Heir, l.memory.changed[old] = next.ID, true
-			}
-		case next.Born.Equal(w.End), next.Status == Absorbed, l.triesAgain(next, old):
-			if !next.Splitting.Equal(w.End) && (disjoint || 2*c.articles > len(c.topic.Items)) {
-				next.Parent, next.Splitting = old.ID, w.End
-			}
+		s.tie(c, continued[c.topic])
+	}
+	for _, t := range s.inQuestion(lost) {
+		if t.Live() && !continued[t] {
+			t.Missing, t.Links = s.End, nil
+			s.touch(t)
+			s.list(t)
 		}
 	}
-	for _, t := range w.topics {
-		l.advance(w, t)
-	}
-}
-
-// triesAgain reports whether s once left parent too briefly to be announced,
-// and was missing from the last window.
-func (l *Lineage) triesAgain(s, parent *Stream) bool {
-	return s.Status == "" && s.Parent == parent.ID && !s.LastSeen.Equal(l.state.End)
-}
-
-// enter puts a topic's stream among the recent ones, starting one if it has none.
-func (l *Lineage) enter(w *step, t *current) {
-	if t.stream == nil {
-		l.state.Topics++
-		id := l.digest(12, w.End, t.Items[0].ID, t.Lang, t.Links[0].A, t.Links[0].B)
-		t.stream = &Stream{Identity: Identity{Number: l.state.Topics, ID: id, Born: w.End}}
-		l.memory.byID[id], w.current[t.stream] = t.stream, t
-	}
-	s := t.stream
-	if len(s.Members) == 0 {
-		at, _ := slices.BinarySearchFunc(l.recent, s, byNumber)
-		l.recent = slices.Insert(l.recent, at, s)
-	}
-	if l.state.End.Sub(s.LastSeen) > l.spans.settle {
-		// What had begun before it went missing did not last.
-		s.Splitting, s.Changing = time.Time{}, time.Time{}
-	}
-}
-
-// stillHeld counts the stream's last members that the window holds.
-func (l *Lineage) stillHeld(s *Stream) int {
-	held := 0
-	for _, number := range s.Members {
-		if l.articles[number] != nil {
-			held++
+	for _, c := range lost {
+		if !continued[c.topic] {
+			s.takeFrom(c.topic, c.revision)
 		}
 	}
-	return held
-}
-
-// advance makes a topic its stream's latest state.
-func (l *Lineage) advance(w *step, t *current) {
-	s := t.stream
-	s.LastSeen, s.Heir, s.Members, s.Peak = w.End, "", t.members, max(s.Peak, len(t.members))
-	if t.oldLinks < len(t.links) {
-		l.memory.learn(s, t.links)
+	for _, r := range s.revisions {
+		s.advance(r)
 	}
-	l.memory.changed[s] = true
 }
 
-// reportMissing tells of the announced topics that this window lacks, once it
-// is clear that they are not about to come back.
-func (l *Lineage) reportMissing(w *step) {
-	for _, s := range l.recent {
-		missing := w.End.Sub(s.LastSeen)
-		if s.Status != Announced || missing <= 0 {
-			continue
+func (s *step) newTopic(c *window.Cluster) *Topic {
+	s.state.Topics++
+	id := s.newID(topicIDLength, c.Items[0].ID, c.Lang, c.Links[0].A, c.Links[0].B)
+	t := &Topic{Identity: Identity{Number: s.state.Topics, ID: id, Born: s.End}}
+	s.topics[id] = t
+	return t
+}
+
+// inQuestion returns the earlier topics that this window has unless a cluster continues them.
+func (s *step) inQuestion(lost []claim) (topics []*Topic) {
+	if s.Afresh {
+		return slices.Collect(maps.Keys(s.live))
+	}
+	for _, c := range lost {
+		topics = append(topics, c.topic)
+	}
+	for _, it := range s.Loose {
+		topics = append(topics, s.holders[it.Number]...)
+	}
+	for _, t := range s.outcome.Topics {
+		if len(t.Items) < 2 {
+			topics = append(topics, t)
 		}
-		if heir := w.current[l.heir(s)]; heir != nil && missing > l.spans.settle {
-			l.merge(w, s, heir)
-		} else if missing >= l.spans.fade {
-			s.Status, l.memory.changed[s] = Gone, true
-			report := *s.Report
-			report.Why = "it has had no place in the news for " + spell(missing)
-			l.emit(w, Faded, s.ID, Data{Report: &report})
+	}
+	return topics
+}
+
+// tie finds a split or a merge in a claim that lost.
+func (s *step) tie(c claim, continued bool) {
+	old, next := c.topic, c.revision
+	// Where windows share no articles, the links alone must decide.
+	disjoint := s.End.Sub(s.state.End) >= s.settings.Window.Length
+	// The last few articles of a story that has ended drift into whatever is nearest.
+	ended := 3*len(old.Members) < old.Peak.Articles
+	switch {
+	case !continued && old.Heir == "" && (disjoint && old.Live() || !ended && 2*c.articles > len(old.Members)):
+		old.Heir = next.ID
+		next.inherit(old)
+		s.outcome.Ties = append(s.outcome.Ties, Tie{old.Number, next.Number, Heir})
+		s.touch(old)
+	case old.Live() && next.Born.Equal(s.End) && next.Parent == "" && (disjoint || c.articles >= 2):
+		next.Parent, next.parent = old.ID, old
+		s.outcome.Ties = append(s.outcome.Ties, Tie{next.Number, old.Number, Parent})
+	}
+}
+
+// takeFrom takes a cluster's articles from a missing topic.
+func (s *step) takeFrom(t *Topic, r *revision) {
+	for _, it := range r.cluster.Items {
+		if t.Members.has(it.Number) {
+			t.release(it)
+			s.unhold(t, it.Number)
+			s.touch(t)
 		}
 	}
 }
 
-// retire takes out of the recent streams those whose articles have all left.
-func (l *Lineage) retire(w *step) {
-	l.recent = slices.DeleteFunc(l.recent, func(s *Stream) bool {
-		if w.End.Sub(s.LastSeen) < l.settings.Window.Length {
-			return false
+func (s *step) unhold(t *Topic, article uint64) {
+	s.holders[article] = slices.DeleteFunc(s.holders[article], func(other *Topic) bool { return other == t })
+}
+
+// advance makes a cluster its topic's latest state.
+func (s *step) advance(r *revision) {
+	t, c := r.Topic, r.cluster
+	move := Move{Topic: t.Number}
+	for _, number := range t.Members {
+		if !r.members.has(number) {
+			s.unhold(t, number)
+			move.Out = append(move.Out, number)
 		}
-		s.Members, s.Peak, l.memory.changed[s] = nil, 0, true
-		if s.Status == Standing {
-			s.Status = "" // should it return, that is news
+	}
+	for _, number := range r.members {
+		if !t.Members.has(number) {
+			s.holders[number] = append(s.holders[number], t)
+			move.Joined = append(move.Joined, number)
 		}
-		return true
-	})
-}
-
-// heir returns the last of the streams that absorbed s in turn, or s itself.
-// A stream loses its heir when it returns, so the chain has no loop.
-func (l *Lineage) heir(s *Stream) *Stream {
-	for l.memory.byID[s.Heir] != nil {
-		s = l.memory.byID[s.Heir]
 	}
-	return s
-}
-
-func (l *Lineage) merge(w *step, s *Stream, heir *current) {
-	s.Status, s.Heir, l.memory.changed[s] = Absorbed, heir.stream.ID, true
-	heir.Describe()
-	into := Relative{heir.stream.ID, clip(heir.Label)}
-	report := describe(heir, time.Time{})
-	report.Why = fmt.Sprintf("most articles on “%s” have joined “%s”", s.Report.Label, into.Label)
-	report.From, report.Into = []Relative{{s.ID, s.Report.Label}, into}, []Relative{into}
-	l.emit(w, Merged, s.ID, Data{Report: report})
-	if heir.stream.Status != Announced {
-		heir.announce(w.End)
+	if len(move.Joined)+len(move.Out) > 0 {
+		s.outcome.Moves = append(s.outcome.Moves, move)
 	}
+	if len(c.Items) > t.Peak.Articles || len(t.Members) == 0 {
+		t.Peak = Tally{s.End, len(c.Items), len(s.Items)}
+	}
+	t.Missing, t.Heir = time.Time{}, ""
+	t.Items, t.Members, t.Told = slices.Clone(c.Items), r.members, r.told
+	t.Lang, t.Label, t.Terms, t.Links = c.Lang, c.Label, c.Terms, c.Links
+	t.Publishers, t.Tags, t.Headline = publishers(t.Items), s.watchlist.tags(t.Items), c.Ranked[0].Number
+	t.remember(r.links)
+	s.findFirst(t)
+	s.touch(t)
+	s.list(t)
 }
 
-// reportSplit tells of a topic that has left an announced one, once it has
-// lasted and is a story in its own right.
-func (l *Lineage) reportSplit(w *step, t *current) {
-	s := t.stream
-	if s.Splitting.IsZero() || w.End.Sub(s.Splitting) < l.spans.settle {
+// findFirst sets a topic's first report. Once the topic has taken shape, one
+// that has left the window stays its first.
+func (s *step) findFirst(t *Topic) {
+	if t.Status != "" && t.First.Published.Before(s.start()) {
 		return
 	}
-	s.Splitting = time.Time{}
-	parent := l.memory.byID[s.Parent]
-	if parent == nil || parent.Status != Announced || w.current[parent] == nil || w.quorum.voices(t.articles) < w.quorum.needed {
-		return
+	if first := t.Items[0]; first.Number != t.First.Number {
+		t.First = NewFirstReport(first)
 	}
-	w.current[parent].Describe()
-	from := Relative{parent.ID, clip(w.current[parent].Label)}
-	report := describe(t, time.Time{})
-	report.Why = fmt.Sprintf("its articles have left “%s”", from.Label)
-	report.From, report.Into = []Relative{from}, []Relative{from, {s.ID, report.Label}}
-	l.emit(w, Split, s.ID, Data{Report: report})
-	t.announce(w.End)
 }

@@ -1,17 +1,13 @@
-// Package lineage joins the clusters of successive windows into topic streams,
-// and decides their events. It is pure: the same slices give the same events.
+// Package lineage gives the clusters of successive windows lasting identities,
+// gathers them into threads, and decides their events and their history. It is
+// pure: the same slices give the same results.
 package lineage
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/base32"
-	"fmt"
 	"maps"
 	"math"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/trackerd/trackerd/window"
@@ -26,143 +22,138 @@ type Settings struct {
 
 // State is the part of a lineage's memory that belongs to no one topic.
 type State struct {
-	End      time.Time `json:"end"`      // of the last window
-	Sequence uint64    `json:"sequence"` // of the last event
-	Topics   uint64    `json:"topics"`   // the last topic's Number
-	Told     numbers   `json:"told,omitempty"`
-	Alerted  numbers   `json:"alerted,omitempty"`
+	End       time.Time `json:"end"`       // of the last window
+	Sequence  uint64    `json:"sequence"`  // of the last event
+	Topics    uint64    `json:"topics"`    // the last topic's Number
+	Threads   uint64    `json:"threads"`   // likewise
+	Watchlist string    `json:"watchlist"` // a digest of the one that gave the topics their tags
 }
 
-// A Checkpoint is what has changed in a lineage's memory. Its streams are valid
-// until the next Step.
-type Checkpoint struct {
-	State     State
-	Streams   []*Stream // new or changed
-	Forgotten []uint64  // the Numbers of streams that can no longer return
+// Memory is what a lineage needs to go on from an earlier one: the latest that
+// its Outcomes gave. The zero Memory starts afresh.
+type Memory struct {
+	State   State
+	Topics  []*Topic
+	Threads []*Thread
 }
 
 // A Lineage follows one desk's topics.
 type Lineage struct {
 	settings  Settings
 	spans     spans
-	salt      string // keeps ids apart from those of other desks and settings
+	salt      string
 	watchlist watchlist
 	state     State
-	memory    *memory
-	recent    []*Stream // those whose articles a window may still hold, oldest first
-	articles  map[uint64]*article
+
+	topics     map[string]*Topic   // by id: those that are live, or may return
+	live       map[*Topic]bool     // in the last window
+	owing      map[*Topic]bool     // missing, but not yet said to have merged or faded
+	holders    map[uint64][]*Topic // by article number; only islands have several
+	publishers map[string]int      // the window's articles, by publisher
+	threads    *threads
 }
 
 // spans are the lineage's measures of time. They follow the window's length,
 // and all but settle last at least a hop.
 type spans struct {
-	settle   time.Duration // a split, merge or change must last this long
+	settle   time.Duration // a merge of islands must last this long, since they jitter
 	burst    time.Duration // a surge is measured over this
 	fresh    time.Duration // a new story's reports come within this
 	fade     time.Duration // a topic that is missing this long has faded
 	cooldown time.Duration // a topic does not surge so soon after an alert
-	memory   time.Duration
+	memory   time.Duration // a missing topic is forgotten after this
+	day      time.Duration // by which threads age: a window, and at least a real day
 }
 
 func newSpans(s window.Settings) spans {
 	part := func(n time.Duration) time.Duration { return max(s.Length/n, s.Hop) }
-	settle := s.Length / 24
-	if s.Hop >= s.Length {
-		settle = 0 // windows that share no articles cannot jitter
-	}
 	const longest = math.MaxInt64 / 7
-	return spans{settle: settle, burst: part(8), fresh: part(4), fade: part(4), cooldown: part(4), memory: 7 * min(max(s.Length, 24*time.Hour), longest)}
+	day := min(max(s.Length, 24*time.Hour), longest)
+	all := spans{burst: part(8), fresh: part(4), fade: part(4), cooldown: part(4), memory: 7 * day, day: day}
+	switch {
+	case s.Method == window.Stories:
+		all.memory = day // a story can return only by its articles
+	case s.Hop < s.Length:
+		all.settle = s.Length / 24
+	}
+	return all
 }
 
-// New returns a lineage that goes on from the checkpoints of an earlier one.
-// The zero State starts afresh.
-func New(s Settings, state State, streams []*Stream) *Lineage {
+// New returns a lineage that goes on from m. Held are the items that the window
+// has been given, in (time, id) order.
+func New(s Settings, m Memory, held []*window.Item) *Lineage {
 	l := &Lineage{
-		settings: s, spans: newSpans(s.Window), salt: fmt.Sprintf("%q %v", s.Desk, s.Window), watchlist: newWatchlist(s.Watchlist),
-		state: State{End: state.End, Sequence: state.Sequence, Topics: state.Topics}, memory: newMemory(streams), articles: map[uint64]*article{},
+		settings: s, spans: newSpans(s.Window), salt: salt(s), watchlist: newWatchlist(s.Watchlist), state: m.State,
+		topics: map[string]*Topic{}, live: map[*Topic]bool{}, owing: map[*Topic]bool{},
+		holders: map[uint64][]*Topic{}, publishers: map[string]int{}, threads: newThreads(m.Threads),
 	}
-	for _, number := range state.Told {
-		l.articles[number] = &article{coverage: told}
+	for _, t := range slices.SortedFunc(slices.Values(m.Topics), byNumber) {
+		l.topics[t.ID], t.Items = t, nil
+		l.list(t)
+		if thread := l.ThreadOf(t); thread != nil {
+			thread.topics = append(thread.topics, t)
+		}
+		for _, number := range t.Members {
+			l.holders[number] = append(l.holders[number], t)
+		}
 	}
-	for _, number := range state.Alerted {
-		l.articles[number] = &article{coverage: alerted}
+	for _, it := range held {
+		l.publishers[it.Publisher]++
+		for _, t := range l.holders[it.Number] {
+			t.Items = append(t.Items, it)
+		}
 	}
-	l.recent = slices.DeleteFunc(slices.SortedFunc(slices.Values(streams), byNumber), func(s *Stream) bool { return len(s.Members) == 0 })
 	return l
 }
 
-// Step takes the next closed window, which need not be one hop after the last.
-// It returns the window's topics, largest first, and its events in order.
-func (l *Lineage) Step(slice window.Slice) ([]Topic, []Event) {
-	// A sweep of the whole memory need not be more punctual than this.
-	if sweep := time.Hour; !slice.End.Truncate(sweep).Equal(l.state.End.Truncate(sweep)) {
-		l.memory.forget(slice.End.Add(-l.spans.memory))
+// list puts a topic in the set that it belongs in, if any.
+func (l *Lineage) list(t *Topic) {
+	delete(l.live, t)
+	delete(l.owing, t)
+	if t.Live() {
+		l.live[t] = true
+	} else if t.Status == Announced {
+		l.owing[t] = true
 	}
-	w := l.track(slice)
-	l.relate(w, l.match(w))
-	l.reportMissing(w)
-	l.retire(w)
-	topics := make([]Topic, len(w.topics))
-	for i, t := range w.topics {
-		l.reportTopic(w, t)
-		topics[i] = t.Topic
-		topics[i].Identity = t.stream.Identity
+}
+
+// Step takes the next closed window, which need not be one hop after the last.
+// Its cost follows what has changed in the slice.
+func (l *Lineage) Step(slice window.Slice) Outcome {
+	s := &step{Lineage: l, Slice: slice}
+	s.forget()
+	s.ageThreads()
+	s.expire()
+	s.quorum = newQuorum(len(l.publishers))
+	s.retag()
+	s.relate()
+	for _, r := range s.revisions {
+		s.file(r)
+	}
+	s.reportMissing()
+	for _, r := range s.revisions {
+		s.report(r)
 	}
 
-	summary := &Summary{Start: slice.End.Add(-l.settings.Window.Length), Articles: len(slice.Items), Topics: len(topics)}
+	summary := &Summary{Start: s.start(), Articles: len(slice.Items), Topics: len(l.live)}
 	if !l.state.End.IsZero() {
 		summary.Skipped = int(slice.End.Sub(l.state.End)/l.settings.Window.Hop) - 1
 	}
-	l.emit(w, WindowClosed, "", Data{Window: summary})
+	s.emit(WindowClosed, "", Data{Window: summary})
 	l.state.End = slice.End
-	return topics, w.events
+	return s.finish()
 }
+
+// Topics returns those of the last window, largest first. They change with the next Step.
+func (l *Lineage) Topics() []*Topic {
+	return slices.SortedFunc(maps.Keys(l.live), func(a, b *Topic) int { return cmp.Or(len(b.Items)-len(a.Items), byNumber(a, b)) })
+}
+
+// ThreadOf returns a topic's thread. An island has none.
+func (l *Lineage) ThreadOf(t *Topic) *Thread { return l.threads.byNumber[t.Thread] }
 
 // Idle reports whether an empty window would raise no topic event, so that a
 // run of them can be passed over.
-func (l *Lineage) Idle() bool {
-	return !slices.ContainsFunc(l.recent, func(s *Stream) bool { return s.Status == Announced })
-}
+func (l *Lineage) Idle() bool { return len(l.live) == 0 && len(l.owing) == 0 }
 
-// Checkpoint returns what has changed since it was last called.
-func (l *Lineage) Checkpoint() Checkpoint {
-	c := Checkpoint{State: l.state, Streams: slices.SortedFunc(maps.Keys(l.memory.changed), byNumber), Forgotten: l.memory.forgotten}
-	slices.Sort(c.Forgotten)
-	for number, a := range l.articles {
-		switch a.coverage {
-		case told:
-			c.State.Told = append(c.State.Told, number)
-		case alerted:
-			c.State.Alerted = append(c.State.Alerted, number)
-		case untold:
-		}
-	}
-	clear(l.memory.changed)
-	l.memory.forgotten = nil
-	return c
-}
-
-func (l *Lineage) emit(w *step, t Type, subject string, data Data) {
-	l.state.Sequence++
-	w.events = append(w.events, Event{
-		SpecVersion:     "1.0",
-		ID:              l.digest(24, w.End, l.watchlist.salt, string(t), subject),
-		Source:          "/trackerd/" + url.PathEscape(l.settings.Desk),
-		Type:            t,
-		Time:            w.End,
-		Subject:         subject,
-		Sequence:        fmt.Sprintf("%012d", l.state.Sequence),
-		Desk:            l.settings.Desk,
-		DataContentType: "application/json",
-		Data:            data,
-	})
-}
-
-// digest derives an id from what it names, and never from a counter: a tracker
-// restored from a backup must not give an old id to something new.
-func (l *Lineage) digest(length int, end time.Time, parts ...string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %q", l.salt, end.UnixMilli(), parts))
-	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:length])
-}
-
-func byNumber(a, b *Stream) int { return cmp.Compare(a.Number, b.Number) }
+func byNumber(a, b *Topic) int { return cmp.Compare(a.Number, b.Number) }

@@ -25,7 +25,7 @@ func TestAStoryEmergesOnceAtAnyHop(t *testing.T) {
 		d.expect(hour, "")
 		d.report(dam, 1)
 		e := d.expect(hop, "emerged dam")[0]
-		if got := *e.Data.Evidence; e.Subject != d.id(dam) || got.Publishers != 4 || got.Needed != 4 || e.Data.Earliest.ID != dam.items[0].ID {
+		if got := *e.Data.Evidence; e.Subject != d.topic(dam).ID || got.Publishers != 4 || got.Needed != 4 || e.Data.Earliest.ID != dam.items[0].ID {
 			t.Errorf("got %s", d.encode(e))
 		}
 		d.report(dam, 4)
@@ -52,20 +52,14 @@ func TestWhatRaisesNoAlert(t *testing.T) {
 			d.expect(2*day, "")
 		})
 	}
-	t.Run("a loose theme", func(t *testing.T) {
-		d := newDesk(t)
-		theme := d.story("phone deal best")
-		theme.cohesion = 0.15
-		d.report(theme, 11)
-		d.expect(day, "")
-	})
 	t.Run("a known story under new links", func(t *testing.T) {
 		d := newDesk(t)
 		dam := d.story("dam flood valley")
 		d.report(dam, 5)
 		d.expect(hour, "emerged dam")
 		dam.terms = []string{"rescue", "roof", "boat"}
-		d.expect(5*hour, "")
+		d.report(dam, 3)
+		d.expect(5*hour, "merged rescue")
 	})
 	t.Run("a story that goes on from a backlog", func(t *testing.T) {
 		d := newDesk(t)
@@ -88,23 +82,29 @@ func TestTheQuorumFollowsTheDesk(t *testing.T) {
 	}
 }
 
-func TestASlowStoryEmerges(t *testing.T) {
+func TestOnePublishersFloodLeavesTheQuorumAlone(t *testing.T) {
 	d := newDesk(t)
-	trial := d.story("trial judge fraud")
-	for range 7 {
-		d.report(trial, 1)
-		d.expect(3*hour, "")
-	}
-	d.report(trial, 1)
-	d.expect(hour, "emerged trial")
+	junk := func(it *window.Item) { it.Source = "junk" }
+	d.report(&story{}, 2000, junk)
+	d.report(d.story("casino bonus spins"), 10, junk)
+	d.expect(hour, "")
 }
 
-func TestAFloodOfReportsEmergesHoweverLoose(t *testing.T) {
+func TestAnArticleIsAsFreshAsItsArrival(t *testing.T) {
 	d := newDesk(t)
-	show := d.story("show keynote chip")
-	show.cohesion = 0.15
-	d.report(show, 12)
-	d.expect(hour, "emerged show")
+	d.report(d.story("dam flood valley"), 4, func(it *window.Item) { it.Published, it.Seen = d.end.Add(-8*hour), d.end })
+	d.expect(hour, "emerged dam")
+}
+
+func TestReportsMustComeWithinSixHours(t *testing.T) {
+	d := newDesk(t)
+	trial := d.story("trial judge fraud")
+	for range 6 {
+		d.report(trial, 1)
+		d.expect(4*hour, "")
+	}
+	d.report(trial, 3)
+	d.expect(hour, "emerged trial")
 }
 
 func TestSurges(t *testing.T) {
@@ -112,12 +112,10 @@ func TestSurges(t *testing.T) {
 	war := d.story("war front truce")
 	d.report(war, 4)
 	d.expect(hour, "emerged war")
-	d.report(war, 8)
-	d.expect(hour, "surged war") // it takes off
-	d.report(war, 8)
+	d.report(war, 16)
 	for range 40 {
 		d.report(war, 1)
-		d.expect(hour, "")
+		d.expect(hour, "") // a story that takes off has had its alert
 	}
 
 	d.oneOffs *= 12 // a busy morning
@@ -132,19 +130,6 @@ func TestSurges(t *testing.T) {
 	}
 }
 
-func TestAStoryRevivesAsSoonAtAnyHop(t *testing.T) {
-	d := newDesk(t, func(d *desk) { d.settings.Window.Hop = 10 * time.Minute })
-	dam := d.story("dam flood valley")
-	d.report(dam, 4)
-	d.expect(2*day, "emerged dam, faded dam")
-	for range 3 {
-		d.report(dam, 1)
-		d.expect(10*time.Minute, "")
-	}
-	d.report(dam, 1)
-	d.expect(10*time.Minute, "revived dam")
-}
-
 func TestAStoryFromTheBacklogIsNewsWhenItReturns(t *testing.T) {
 	d := newDesk(t)
 	dam := d.story("dam flood valley")
@@ -154,36 +139,9 @@ func TestAStoryFromTheBacklogIsNewsWhenItReturns(t *testing.T) {
 	d.expect(hour, "emerged dam")
 }
 
-func TestASmallDeskCanMeetARaisedThreshold(t *testing.T) {
-	d := newDesk(t, func(d *desk) { d.publishers = 5 })
-	dam := d.story("dam flood valley")
-	d.report(dam, 3)
-	d.expect(hour, "emerged dam")
-	d.report(dam, 8)
-	d.expect(hour, "surged dam")
-}
-
 func TestAWindowOfDecadesKeepsItsMemory(t *testing.T) {
 	if s := newSpans(window.Settings{Length: 50 * 365 * day, Hop: day}); s.memory < 50*365*day {
 		t.Errorf("it remembers for %v", s.memory)
-	}
-}
-
-func TestANewStoryBreaksOutOfAStandingOne(t *testing.T) {
-	d := newDesk(t)
-	war := d.story("war front truce hospital raid")
-	for range 24 {
-		d.report(war, 3, func(it *window.Item) { it.Backlog = true })
-		d.expect(hour, "")
-	}
-	for range 3 {
-		d.report(war, 3)
-		d.expect(hour, "")
-	}
-	raid := d.story("war hospital raid")
-	war.items, raid.items = war.items[:72], war.items[72:]
-	if e := d.expect(2*hour, "emerged war")[0]; e.Data.Articles != 9 {
-		t.Errorf("got %s", d.encode(e))
 	}
 }
 
@@ -198,7 +156,10 @@ func TestChanges(t *testing.T) {
 	oil.terms = strings.Fields("oil output price quota opec")
 	d.expect(3*hour, "") // the same terms in another order
 	oil.terms = strings.Fields("oil ecuador quake opec price")
-	got := d.expect(6*hour, "changed oil")[0].Data
+	got := d.expect(hour, "changed oil")[0].Data
+	if shifts := d.history.Shifts; len(shifts) != 1 || !slices.Equal(window.Words(shifts[0].Gained), got.Gained) || got.Headline != oil.items[5].Title {
+		t.Errorf("it says %q, and the shifts are %v", got.Headline, shifts)
+	}
 	if !slices.Equal(got.Gained, []string{"ecuador", "quake"}) || !slices.Equal(got.Lost, []string{"quota", "output"}) {
 		t.Errorf("gained %v and lost %v", got.Gained, got.Lost)
 	}
@@ -218,6 +179,20 @@ func TestOtherSettingsGiveOtherIDs(t *testing.T) {
 	}
 	if len(ids) != 6 {
 		t.Errorf("got %v", ids)
+	}
+}
+
+func TestFlagsWithNoEffectLeaveIDsAlone(t *testing.T) {
+	for _, adjust := range []func(*desk){
+		func(*desk) {},
+		func(d *desk) { d.settings.Window.Ts, d.settings.Window.Variant, d.settings.Window.Depth = 9, "N", 3 },
+	} {
+		d := newDesk(t, adjust)
+		d.report(d.story("dam flood valley"), 4)
+		// Consumers keep these, so they may change only with a word in the changelog.
+		if e := d.expect(hour, "emerged dam")[0]; e.Subject != "fjkplhrh24ls" || e.ID != "ucorsqfmuzcqixwx4erjcuaj" {
+			t.Errorf("the topic is %s, and its event %s", e.Subject, e.ID)
+		}
 	}
 }
 
@@ -246,7 +221,9 @@ func TestAWatchedNameIsTaggedAndAlertsSooner(t *testing.T) {
 		}
 		items = append(items, &window.Item{Article: new(w.Article(start, story...)), Number: uint64(i + 1)})
 	}
-	topics, events := New(settings, State{}, nil).Step(window.New(settings.Window, nil, nil).Close(start.Add(hour), items))
+	l := New(settings, Memory{}, nil)
+	events := l.Step(window.New(settings.Window, window.Memory{}).Close(start.Add(hour), items)).Events
+	topics := l.Topics()
 	if len(topics) != 2 || !slices.Equal(topics[1].Tags, []string{"OIL"}) {
 		t.Fatalf("got topics %v", topics)
 	}
@@ -261,14 +238,13 @@ func TestArticleNumbersChangeNothing(t *testing.T) {
 	run := func(number func(place int) int) (events []Event) {
 		s := Settings{Window: window.Defaults()}
 		s.Window.Length, s.Window.Hop = 12*hour, hour
-		w, l, next := window.New(s.Window, nil, nil), New(s, State{}, nil), 0
+		w, l, next := window.New(s.Window, window.Memory{}), New(s, Memory{}, nil), 0
 		for end := start.Add(hour); next < len(articles); end = end.Add(hour) {
 			var arrived []*window.Item
 			for ; next < len(articles) && articles[next].Published.Before(end); next++ {
 				arrived = append(arrived, &window.Item{Article: &articles[next], Number: uint64(number(next))})
 			}
-			_, raised := l.Step(w.Close(end, arrived))
-			events = append(events, raised...)
+			events = append(events, l.Step(w.Close(end, arrived)).Events...)
 		}
 		return events
 	}
@@ -276,19 +252,5 @@ func TestArticleNumbersChangeNothing(t *testing.T) {
 	got, want := run(func(i int) int { return shuffled[i] + 1 }), run(func(i int) int { return i + 1 })
 	if !reflect.DeepEqual(got, want) || len(want) < 100 {
 		t.Errorf("got %d events and %d, which must be many and the same", len(got), len(want))
-	}
-}
-
-func BenchmarkStep(b *testing.B) {
-	var items []*window.Item
-	for i, a := range newstest.NewWriter(1).Day(start, 2500) {
-		items = append(items, &window.Item{Article: &a, Number: uint64(i + 1)})
-	}
-	slice := window.New(window.Defaults(), nil, nil).Close(start.Add(day), items)
-	l := New(Settings{Window: window.Defaults()}, State{}, nil)
-	l.Step(slice)
-	for b.Loop() {
-		slice.End = slice.End.Add(time.Millisecond)
-		l.Step(slice)
 	}
 }

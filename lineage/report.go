@@ -19,31 +19,52 @@ const (
 )
 
 // describe returns a report of a topic as it stands. Its headline and sample
-// are articles published since the given time, as far as there are any.
-func describe(t *current, since time.Time) *Report {
-	t.Describe()
-	r := &Report{
-		Label: clip(t.Label), Lang: t.Lang, Tags: t.Tags[:min(len(t.Tags), maxTags)],
-		Articles: len(t.Items), Publishers: t.Publishers, Earliest: Cite(t.Items[0]),
+// are taken from the news, as far as there is any.
+func (s *step) describe(r *revision, news []*window.Item) *Report {
+	report := &Report{
+		Label: clip(r.Label), Terms: clipAll(window.Words(leading(r.Terms))), Lang: r.Lang, Tags: r.Tags[:min(len(r.Tags), maxTags)],
+		Articles: len(r.Items), Publishers: r.Publishers, Earliest: r.First.Citation,
 	}
-	for _, term := range t.Terms[:min(len(t.Terms), reportedTerms)] {
-		r.Terms = append(r.Terms, clip(term.Word))
+	s.nameThread(report, r.Topic)
+	for _, it := range sample(r.cluster.Ranked, news) {
+		report.Sample = append(report.Sample, cite(it))
 	}
-	var sample []*window.Item
+	report.Headline = report.Sample[0].Title
+	return report
+}
+
+func (s *step) nameThread(report *Report, t *Topic) {
+	if thread := s.threads.byNumber[t.Thread]; thread != nil {
+		report.Thread, report.ThreadName = thread.ID, ""
+		if thread.Stories > 1 {
+			report.ThreadName = clip(thread.Name)
+		}
+	}
+}
+
+// sample returns the first few of the ranked items, preferring the news, and
+// one from each publisher.
+func sample(ranked, news []*window.Item) (chosen []*window.Item) {
+	isNews := make(map[uint64]bool, len(news))
+	for _, it := range news {
+		isNews[it.Original()] = true
+	}
 	for _, choosy := range [...]bool{true, false} {
-		for _, it := range t.Ranked {
-			repeats := func(other *window.Item) bool { return other == it || choosy && other.SourceKey() == it.SourceKey() }
-			if len(sample) < sampleSize && !slices.ContainsFunc(sample, repeats) && (!choosy || !it.Published.Before(since)) {
-				sample, r.Sample = append(sample, it), append(r.Sample, Cite(it))
+		for _, it := range ranked {
+			if len(chosen) == sampleSize {
+				return chosen
+			}
+			repeats := func(other *window.Item) bool { return other == it || choosy && other.Publisher == it.Publisher }
+			if !slices.ContainsFunc(chosen, repeats) && (!choosy || news == nil || isNews[it.Original()]) {
+				chosen = append(chosen, it)
 			}
 		}
 	}
-	r.Headline = r.Sample[0].Title
-	return r
+	return chosen
 }
 
-// Cite points to an article, within the limits of an event.
-func Cite(it *window.Item) Citation {
+// cite points to an article, within the limits of an event.
+func cite(it *window.Item) Citation {
 	c := Citation{ID: clip(it.ID), Published: it.Published, Title: clip(it.Headline()), Source: clip(it.Source)}
 	if len(it.URL) <= maxURLBytes && !strings.ContainsFunc(it.URL, unicode.IsControl) {
 		c.URL = it.URL
@@ -60,11 +81,11 @@ func clip(text string) string {
 	return strings.ToValidUTF8(text[:maxTextBytes], "") + "…"
 }
 
-func (w *step) spellEvidence(e *Evidence) string {
-	if w.quorum.newswire {
-		return fmt.Sprintf("%d articles in %s", e.Articles, spell(w.End.Sub(e.Since)))
+func clipAll(texts []string) []string {
+	for i, text := range texts {
+		texts[i] = clip(text)
 	}
-	return fmt.Sprintf("%d articles from %d publishers in %s", e.Articles, e.Publishers, spell(w.End.Sub(e.Since)))
+	return texts
 }
 
 // spell writes a duration as people would: 6 h, 45 min.

@@ -1,6 +1,9 @@
 package lineage
 
 import (
+	"fmt"
+	"maps"
+	"net/url"
 	"slices"
 	"time"
 
@@ -9,70 +12,112 @@ import (
 
 // A step is one window on its way through the lineage.
 type step struct {
+	*Lineage
 	window.Slice
-	topics  []*current // largest first
-	current map[*Stream]*current
-	quorum  quorum
-	events  []Event
+	quorum    quorum
+	revisions []*revision // largest first
+	outcome   Outcome
 }
 
-// A current is a topic in the window at hand.
-type current struct {
-	Topic
-	stream   *Stream
-	links    []uint64
-	oldLinks int        // how many of them its stream already had
-	articles []*article // beside Items
-	members  []uint64   // their Numbers, sorted
+// A revision is a cluster of the window at hand, and the topic that it is.
+type revision struct {
+	*Topic
+	cluster *window.Cluster
+	members Numbers
+	told    Numbers // those of them that have had an alert in any topic
+	links   Hashes
+	parent  *Topic // if it has just broken out of one
 }
 
-// An article is what the lineage knows of an item while windows hold it.
-type article struct {
-	*window.Item
-	coverage coverage
-	tags     []int // indexes into the watchlist
-	heldAt   time.Time
+func (s *step) start() time.Time { return s.End.Add(-s.settings.Window.Length) }
+
+// touch notes that a topic has changed.
+func (s *step) touch(t *Topic) {
+	if !t.changed {
+		t.changed, s.outcome.Topics = true, append(s.outcome.Topics, t)
+	}
 }
 
-// coverage is how far consumers have heard of an article.
-type coverage uint8
+func (s *step) finish() Outcome {
+	for _, t := range s.outcome.Topics {
+		t.changed = false
+		s.list(t)
+	}
+	slices.SortFunc(s.outcome.Topics, byNumber)
+	s.outcome.State, s.outcome.Threads = s.state, s.threads.takeChanged()
+	return s.outcome
+}
 
-const (
-	untold  coverage = iota
-	told             // it has been in a topic that they know
-	alerted          // and is older than an alert for that topic
-)
+// forget drops the topics that can no longer go on. A sweep of the
+// whole memory need not be more punctual than hourly.
+func (s *step) forget() {
+	if s.End.Truncate(time.Hour).Equal(s.state.End.Truncate(time.Hour)) {
+		return
+	}
+	for id, t := range s.topics {
+		if !t.Live() && t.Status != Announced && len(t.Members) == 0 && s.End.Sub(t.Missing) > s.spans.memory {
+			s.outcome.ForgottenTopics = append(s.outcome.ForgottenTopics, t.Number)
+			delete(s.topics, id)
+			if thread := s.ThreadOf(t); thread != nil {
+				thread.topics = slices.DeleteFunc(thread.topics, func(other *Topic) bool { return other == t })
+			}
+		}
+	}
+}
 
-// track brings l.articles up to the slice, and returns its step.
-func (l *Lineage) track(slice window.Slice) *step {
-	w := &step{Slice: slice, current: map[*Stream]*current{}, quorum: newQuorum(slice.Items)}
-	for _, it := range slice.Items {
-		a := l.articles[it.Number]
-		if a == nil {
-			a = &article{}
-			l.articles[it.Number] = a
-		}
-		if a.Item == nil {
-			a.Item, a.tags = it, l.watchlist.mentions(it)
-		}
-		a.heldAt = slice.End
+// expire brings the desk's counts up to the window, and takes the articles that
+// have left it out of their topics.
+func (s *step) expire() {
+	for _, it := range s.Arrived {
+		s.publishers[it.Publisher]++
 	}
-	for number, a := range l.articles {
-		if !a.heldAt.Equal(slice.End) {
-			delete(l.articles, number)
+	for _, it := range s.Left {
+		s.publishers[it.Publisher]--
+		if s.publishers[it.Publisher] == 0 {
+			delete(s.publishers, it.Publisher)
+		}
+		for _, t := range s.holders[it.Number] {
+			t.release(it)
+			s.touch(t)
+		}
+		delete(s.holders, it.Number)
+		delete(s.watchlist.mentioned, it.Number)
+	}
+	for _, t := range s.outcome.Topics {
+		t.Publishers = publishers(t.Items)
+		if len(t.Items) > 0 && !t.Members.has(t.Headline) {
+			t.Headline = t.Items[len(t.Items)-1].Number
+		}
+		if len(t.Items) == 0 && t.Status == Standing {
+			t.Status = "" // should it return, that is news
 		}
 	}
-	clusters := slice.Clusters()
-	for i := range clusters {
-		c := &clusters[i]
-		t := &current{Topic: Topic{Cluster: c}, links: linkHashes(c), articles: make([]*article, len(c.Items))}
-		for j, it := range c.Items {
-			t.articles[j] = l.articles[it.Number]
-			t.members = append(t.members, it.Number)
-		}
-		slices.Sort(t.members)
-		t.Publishers, t.Tags = publishers(t.articles), l.watchlist.tags(t.articles)
-		w.topics = append(w.topics, t)
+}
+
+// retag gives the live topics their tags afresh if the watchlist has changed.
+func (s *step) retag() {
+	if s.state.Watchlist == s.watchlist.digest {
+		return
 	}
-	return w
+	s.state.Watchlist = s.watchlist.digest
+	for _, t := range slices.Collect(maps.Keys(s.live)) {
+		t.Tags = s.watchlist.tags(t.Items)
+		s.touch(t)
+	}
+}
+
+func (s *step) emit(kind Type, subject string, data Data) {
+	s.state.Sequence++
+	s.outcome.Events = append(s.outcome.Events, Event{
+		SpecVersion:     "1.0",
+		ID:              s.newID(eventIDLength, s.watchlist.digest, string(kind), subject),
+		Source:          "/trackerd/" + url.PathEscape(s.settings.Desk),
+		Type:            kind,
+		Time:            s.End,
+		Subject:         subject,
+		Sequence:        fmt.Sprintf("%012d", s.state.Sequence),
+		Desk:            s.settings.Desk,
+		DataContentType: "application/json",
+		Data:            data,
+	})
 }

@@ -19,40 +19,45 @@ type Watch struct {
 type watchlist struct {
 	watches    []Watch
 	names      *terms.Names
-	thresholds map[string]int // by tag
-	salt       string
+	thresholds map[string]int   // by tag
+	digest     string           // tells it from any other
+	mentioned  map[uint64][]int // by article number: indexes into watches
 }
 
 func newWatchlist(watches []Watch) watchlist {
-	list := watchlist{watches: watches, thresholds: map[string]int{}, salt: fmt.Sprint(terms.Hash(fmt.Sprint(watches)))}
+	list := watchlist{watches: watches, thresholds: map[string]int{}, mentioned: map[uint64][]int{}}
+	var spelled []byte
 	groups := make([][]string, len(watches))
 	for i, w := range watches {
 		groups[i] = w.Names
+		spelled = fmt.Appendf(spelled, "%q %q %d\n", w.Tag, w.Names, w.Publishers)
 		if w.Publishers > 0 {
 			list.thresholds[w.Tag] = w.Publishers
 		}
 	}
-	list.names = terms.NewNames(groups)
+	list.names, list.digest = terms.NewNames(groups), fmt.Sprint(terms.Hash(string(spelled)))
 	return list
 }
 
 // mentions returns the indexes of the watches that an item mentions.
 func (l watchlist) mentions(it *window.Item) []int {
-	if len(l.watches) == 0 {
-		return nil
+	found, known := l.mentioned[it.Number]
+	if !known {
+		found = it.Mentions(l.names)
+		l.mentioned[it.Number] = found
 	}
-	return it.Mentions(l.names)
+	return found
 }
 
 // tags returns the tags that a third of the articles mention, in order. A
 // passing mention in one of many articles says little of a story.
-func (l watchlist) tags(articles []*article) []string {
+func (l watchlist) tags(articles []*window.Item) []string {
 	if len(l.watches) == 0 {
 		return nil
 	}
 	mentions := map[string]int{}
 	for _, a := range articles {
-		for _, i := range a.tags {
+		for _, i := range l.mentions(a) {
 			mentions[l.watches[i].Tag]++
 		}
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"time"
@@ -15,7 +16,7 @@ var errStalled = fmt.Errorf("the backup was given up, since nothing read it for 
 // They can reuse no page until it ends, so it fails if w stalls.
 func (s *Store) Backup(w io.Writer) error {
 	if s.db.IsReadOnly() {
-		return s.copyTo(w)
+		return cmp.Or(s.original, s).copyTo(w) // in the format that the file has
 	}
 	// A write cannot be called off, but closing a pipe ends the transaction behind it.
 	from, to := io.Pipe()

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -28,6 +29,7 @@ func (s *Store) Check() (tallies []Tally, err error) {
 			c := checker{Desk: d, tally: Tally{Desk: d.Name, End: d.State.End}}
 			c.articles()
 			c.topics()
+			c.threads()
 			c.windows()
 			c.log()
 			c.sources()
@@ -111,19 +113,42 @@ func (c *checker) topics() {
 	for k, data := range c.bucket(topicsBucket).scan(nil, nil) {
 		c.tally.Topics++
 		n := lastNumber(k)
-		desk, number, _ := c.tx.locate(fromJSON[lineage.Identity](data).ID)
+		desk, number, _ := c.tx.locate(topicIDsBucket, fromJSON[lineage.Identity](data).ID)
 		c.require(number == n && desk == c.Name, "the id of topic %d does not lead to it", n)
 		c.require(n <= c.State.Topics, "topic %d is past the last number", n)
 		c.Graph(n, c.State.End)
+		c.Shifts(n, c.State.End)
+		c.Kin(n, c.State.End)
+		if last, ok := c.Version(n, c.State.End); ok {
+			held := map[uint64]bool{}
+			for _, m := range c.Members(n, c.State.End) {
+				held[m.Article] = m.Out.IsZero()
+			}
+			c.require(!slices.ContainsFunc(last.Articles, func(a uint64) bool { return !held[a] }), "topic %d has an article that never joined it", n)
+			_, found := c.ThreadAt(last.Thread, c.State.End)
+			c.require(found || last.Thread == 0, "topic %d is in a missing thread", n)
+		}
 		for v := range c.History(n) {
-			for _, member := range append(v.Articles, v.Also...) {
+			for _, member := range v.Articles {
 				c.require(member < uint64(len(c.members)) && c.members[member], "topic %d has an article that is missing, or not yet admitted", n)
 			}
 		}
 	}
-	for _, s := range c.memory().Streams {
+	for _, s := range c.memory().Lineage.Topics {
 		identity, _ := c.Identity(s.Number)
 		c.require(identity.ID == s.ID && identity.Heir == s.Heir, "topic %d is not as the lineage remembers it", s.Number)
+	}
+}
+
+func (c *checker) threads() {
+	for k, data := range c.bucket(threadsBucket).scan(nil, nil) {
+		n := lastNumber(k)
+		desk, number, _ := c.tx.locate(threadIDsBucket, fromJSON[lineage.ThreadIdentity](data).ID)
+		c.require(number == n && desk == c.Name && n <= c.State.Threads, "the id of thread %d does not lead to it", n)
+	}
+	for k := range c.bucket(filedBucket).scan(nil, nil) {
+		_, found := c.Identity(lastNumber(k))
+		c.require(found, "a thread lists the missing topic %d", lastNumber(k))
 	}
 }
 

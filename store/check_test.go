@@ -37,7 +37,7 @@ func TestCheckFindsALostOrCutRecord(t *testing.T) {
 			t.Errorf("with a record of %s lost, the check gave %v", bucket, err)
 		}
 	}
-	for bucket := range strings.FieldsSeq(`events topicids desk/articles desk/readings desk/streams desk/runs desk/windows
+	for bucket := range strings.FieldsSeq(`events topicids desk/articles desk/readings desk/memory desk/runs desk/windows
 		desk/versions desk/topics desk/graphs desk/feeds desk/offsets desk/rejects`) {
 		err := check(bucket, func(b *bolt.Bucket, key, value []byte) error { return b.Put(key, value[:len(value)-1]) })
 		if !errors.Is(err, store.ErrDamaged) {

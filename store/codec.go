@@ -73,6 +73,16 @@ func (r record) texts(list []string) record {
 	return r
 }
 
+// numbers writes differences, which are small in a list that is nearly in order.
+func (r record) numbers(list []uint64) record {
+	r = r.int(len(list))
+	var last uint64
+	for _, n := range list {
+		r, last = r.int(int(n-last)), n
+	}
+	return r
+}
+
 // A reader unpacks a record. Its strings share one copy of the bytes.
 type reader struct {
 	data []byte
@@ -128,6 +138,16 @@ func (r *reader) time() time.Time {
 		return time.Time{}
 	}
 	return time.Unix(r.int64(), int64(nanos-1)).UTC()
+}
+
+func (r *reader) numbers() []uint64 {
+	numbers := make([]uint64, r.count())
+	var last uint64
+	for i := range numbers {
+		last += uint64(r.int64())
+		numbers[i] = last
+	}
+	return numbers
 }
 
 func (r *reader) texts() (list []string) {

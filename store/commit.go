@@ -22,7 +22,8 @@ func (s *Store) Commit(journals ...*Journal) error {
 	}
 	err := s.update(func(tx *Tx) error {
 		for _, j := range journals {
-			if err := errors.Join(tx.writeDesk(j), tx.writeEvents(j.events), write(tx.bolt, topicIDsBucket, j.topicIDs)); err != nil {
+			if err := errors.Join(tx.writeDesk(j), tx.writeEvents(j.events),
+				write(tx.bolt, topicIDsBucket, j.topicIDs), write(tx.bolt, threadIDsBucket, j.threadIDs)); err != nil {
 				return err
 			}
 		}

@@ -45,18 +45,29 @@ func Compact(path string) error {
 	if _, err := s.Check(); err != nil { // a copy of damaged pages would look sound
 		return err
 	}
-	return replace(RealPath(path), func(temp *os.File) error {
-		db, err := bolt.Open(temp.Name(), 0o600, &bolt.Options{NoSync: true})
-		if err != nil {
-			return err
-		}
-		db.AllocSize = growth
-		err = s.guard(func() error { return bolt.Compact(db, s.db, 32<<20) })
+	return s.rewrite(s.copyInto)
+}
+
+// rewrite has fill write the file that then takes the store's place.
+func (s *Store) rewrite(fill func(path string) error) error {
+	return replace(RealPath(s.path), func(temp *os.File) error {
+		err := fill(temp.Name())
 		if runtime.GOOS == "windows" { // where a file that is open cannot be replaced
 			err = errors.Join(err, s.Close())
 		}
-		return errors.Join(err, db.Close(), inheritOwner(temp, path))
+		return errors.Join(err, inheritOwner(temp, s.path))
 	})
+}
+
+// copyInto writes the records, and no free pages, to an empty file.
+func (s *Store) copyInto(path string) error {
+	db, err := bolt.Open(path, 0o600, &bolt.Options{NoSync: true})
+	if err != nil {
+		return err
+	}
+	db.AllocSize = growth
+	err = s.guard(func() error { return bolt.Compact(db, s.db, 32<<20) })
+	return errors.Join(err, db.Close())
 }
 
 // replace has fill write a file beside path, and then renames it to path.

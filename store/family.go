@@ -1,10 +1,7 @@
 package store
 
 import (
-	"bytes"
 	"time"
-
-	"github.com/trackerd/trackerd/lineage"
 )
 
 // Left returns the end of the first window that lacked the numbered topic, if
@@ -43,18 +40,4 @@ func (tx *Tx) ResolveAt(id string, at time.Time) (Topic, bool) {
 		topic = heir
 	}
 	return topic, ok
-}
-
-// Kin returns the topics that name this one as their parent or their heir.
-func (t Topic) Kin() (kin []lineage.Identity) {
-	id := []byte(t.ID)
-	for _, data := range t.Desk.bucket(topicsBucket).scan(nil, nil) {
-		if !bytes.Contains(data, id) {
-			continue
-		}
-		if other := fromJSON[lineage.Identity](data); other.Parent == t.ID || other.Heir == t.ID {
-			kin = append(kin, other)
-		}
-	}
-	return kin
 }

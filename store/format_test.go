@@ -62,10 +62,15 @@ func contents(t *testing.T, db *store.Store) []byte {
 	memory, _, err := db.Resume(settings("news"))
 	sinks := must(db.Sinks())
 	view(db, func(tx *store.Tx, d *store.Desk) {
-		show(must(memory, err).State, memory.Held, slices.Collect(d.Waiting(d.State.End)), memory.Habits, memory.Streams, sinks)
+		show(must(memory, err).State, memory.Window, slices.Collect(d.Waiting(d.State.End)), memory.Lineage, sinks)
 		show(d.Feeds(), d.Offsets(), tx.Edits(), slices.Collect(d.Windows(start, d.State.End)))
 		for number := range d.State.Topics {
 			show(slices.Collect(d.History(number+1)), d.Graph(number+1, d.State.End))
+			show(d.Members(number+1, d.State.End), d.Shifts(number+1, d.State.End), d.Kin(number+1, d.State.End))
+		}
+		for number := range d.State.Threads {
+			thread, _ := d.ThreadAt(number+1, d.State.End)
+			show(thread.ThreadIdentity, thread.Name, thread.Stories())
 		}
 	})
 	return out.Bytes()

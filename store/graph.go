@@ -20,7 +20,7 @@ type Graph struct {
 
 const graphLinks = 40
 
-func packGraph(c *window.Cluster) record {
+func packGraph(c *lineage.Topic) record {
 	links := c.Links[:min(len(c.Links), graphLinks)]
 	r := record(nil).int(len(links))
 	var keys []string

@@ -1,7 +1,7 @@
 package store
 
 import (
-	"cmp"
+	"slices"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
@@ -12,16 +12,17 @@ import (
 // A Journal gathers what one desk has done since its last commit. A desk has
 // one journal, used by one goroutine at a time.
 type Journal struct {
-	header  Header
-	run     time.Time           // the first end of the current run of windows
-	live    map[uint64]*outline // the stored version of each topic of the last window
-	scratch *outline
+	header Header
+	run    time.Time           // the first end of the current run of windows
+	live   map[uint64]*outline // the stored version of each topic of the last window
 
-	writes   map[string]writes          // by the desk's bucket
-	topicIDs writes                     // of new topics
-	accepted []*window.Item             // some of which will be left waiting
-	streams  map[uint64]*lineage.Stream // nil for a forgotten one
-	events   []Entry
+	writes              map[string]writes          // by the desk's bucket
+	topicIDs, threadIDs writes                     // of new ones
+	accepted            []*window.Item             // some of which will be left waiting
+	topics              map[uint64]*lineage.Topic  // that have changed; nil for a forgotten one
+	threads             map[uint64]*lineage.Thread // likewise
+	placed              map[*window.Item]bool
+	events              []Entry
 }
 
 // Accept records a new article, which has the desk's next number.
@@ -61,12 +62,10 @@ func (j *Journal) Note(b stream.Batch) {
 
 // Closed is all that comes of closing one window.
 type Closed struct {
-	Slice      window.Slice
-	Admitted   []*window.Item // with their Readings
-	Learned    []window.Habit
-	Topics     []lineage.Topic
-	Checkpoint lineage.Checkpoint
-	Events     []Entry
+	Slice   window.Slice
+	Outcome lineage.Outcome
+	Topics  []*lineage.Topic // all that the window has, largest first
+	Events  []Entry
 }
 
 // Close records the desk's next window.
@@ -77,63 +76,66 @@ func (j *Journal) Close(c Closed) {
 	}
 	j.put(runsBucket, timeKey(j.run), timeKey(end))
 	j.put(windowsBucket, timeKey(end), packWindow(len(c.Slice.Items), c.Topics))
-	for _, it := range c.Admitted {
-		if reading := toJSON(it.Reading); len(reading) > len("{}") {
-			j.put(readingsBucket, numberKey(it.Number), reading)
+	for _, it := range c.Slice.Arrived {
+		if it.CopyOf != 0 || len(it.Boilerplate) > 0 {
+			j.put(readingsBucket, numberKey(it.Number), toJSON(it.Reading))
 		}
 	}
-	for _, habit := range c.Learned {
-		var value record // which forgets a habit that has no counts
-		if len(habit.Counts) > 0 {
-			value = append(value.text(habit.Source), habit.Counts...)
-		}
-		j.put(habitsBucket, nameKey(habit.Source), value)
+	for _, it := range slices.Concat(c.Slice.Placed, c.Slice.Left) {
+		j.placed[it] = true
 	}
-	j.revise(end, c.Topics)
-	j.remember(c.Checkpoint)
+	for _, habit := range c.Slice.Habits {
+		j.put(habitsBucket, nameKey(habit.Source), packHabit(habit))
+	}
+	for _, b := range c.Slice.Backgrounds {
+		j.put(backgroundsBucket, nameKey(b.Lang), packBackground(b))
+	}
+	j.recordTopics(end, c.Outcome)
+	j.recordHistory(end, c.Outcome)
+	j.recordThreads(end, c.Outcome)
+	j.header.State = c.Outcome.State
 	j.events = append(j.events, c.Events...)
 }
 
-// revise writes a version of each topic that has come, changed or gone.
-func (j *Journal) revise(end time.Time, topics []lineage.Topic) {
-	before := j.live
-	j.live = make(map[uint64]*outline, len(topics))
-	for i := range topics {
-		t := &topics[i]
-		stored := before[t.Number]
-		delete(before, t.Number)
-		j.scratch.pack(t)
-		if stored == nil || !stored.same(j.scratch) {
-			if needsGraph(t, stored, end) {
-				j.put(graphsBucket, numberKey(t.Number).time(end), packGraph(t.Cluster))
-			}
-			stored, j.scratch = j.scratch, cmp.Or(stored, new(outline))
-			j.put(versionsBucket, numberKey(t.Number).time(end), stored.record())
+// recordTopics writes a version of each topic that has come, changed or gone.
+func (j *Journal) recordTopics(end time.Time, o lineage.Outcome) {
+	for _, number := range o.ForgottenTopics {
+		if t := j.topics[number]; t != nil {
+			j.put(topicsBucket, numberKey(number), toJSON(t.Identity))
 		}
-		j.live[t.Number] = stored
-		if t.Number > j.header.State.Topics {
-			j.topicIDs[string(nameKey(t.ID))] = record(nil).text(j.header.Settings.Desk).uint(t.Number)
-			j.put(topicsBucket, numberKey(t.Number), toJSON(t.Identity))
-		}
+		j.topics[number] = nil
 	}
-	for number := range before {
-		j.put(versionsBucket, numberKey(number).time(end), present)
+	for _, t := range o.Topics {
+		j.topics[t.Number] = t
+		if t.Number > j.header.State.Topics {
+			j.topicIDs[string(nameKey(t.ID))] = j.locator(t.Number)
+		}
+		stored := j.live[t.Number]
+		if !t.Live() {
+			if stored != nil {
+				j.put(versionsBucket, numberKey(t.Number).time(end), present)
+				delete(j.live, t.Number)
+			}
+			continue
+		}
+		now := newOutline(versionOf(t))
+		if stored != nil && stored.same(now) {
+			continue
+		}
+		if needsGraph(t, stored, end) {
+			j.put(graphsBucket, numberKey(t.Number).time(end), packGraph(t))
+		}
+		if t.Thread != 0 && (stored == nil || stored.thread == 0) {
+			j.put(filedBucket, numberKey(t.Thread).number(t.Number), present)
+		}
+		j.put(versionsBucket, numberKey(t.Number).time(end), now.record())
+		j.live[t.Number] = now
 	}
 }
 
-// remember notes which streams have changed. Most change in every window, so
-// they are encoded only at the commit.
-func (j *Journal) remember(c lineage.Checkpoint) {
-	j.header.State = c.State
-	for _, s := range c.Streams {
-		j.streams[s.Number] = s
-	}
-	for _, number := range c.Forgotten {
-		if s := j.streams[number]; s != nil {
-			j.put(topicsBucket, numberKey(number), toJSON(s.Identity))
-		}
-		j.streams[number] = nil
-	}
+// locator says where the numbered topic or thread is, for an index of ids.
+func (j *Journal) locator(number uint64) record {
+	return record(nil).text(j.header.Settings.Desk).uint(number)
 }
 
 func (j *Journal) put(bucket string, k key, value []byte) {
@@ -143,24 +145,36 @@ func (j *Journal) put(bucket string, k key, value []byte) {
 	j.writes[bucket][string(k)] = value
 }
 
-// seal turns what was put off until the commit into writes.
+// seal turns what was put off until the commit into writes. Much of it changes
+// in window after window, so it is encoded only once.
 func (j *Journal) seal() {
 	for _, it := range j.accepted {
 		if it.FirstWindow.After(j.header.State.End) {
 			j.put(waitingBucket, timeKey(it.FirstWindow).number(it.Number), present)
 		}
 	}
-	for number, s := range j.streams {
-		if s == nil {
-			j.put(streamsBucket, numberKey(number), nil)
-			continue
+	for it := range j.placed {
+		j.put(placesBucket, numberKey(it.Number), packPlace(it.Place))
+	}
+	for number, t := range j.topics {
+		var memory []byte
+		if t != nil {
+			memory = toJSON(t)
+			j.put(topicsBucket, numberKey(number), toJSON(t.Identity))
 		}
-		j.put(streamsBucket, numberKey(number), toJSON(s))
-		j.put(topicsBucket, numberKey(number), toJSON(s.Identity))
+		j.put(memoryBucket, numberKey(number), memory)
+	}
+	for number, t := range j.threads {
+		var profile []byte
+		if t != nil {
+			profile = toJSON(t)
+		}
+		j.put(profilesBucket, numberKey(number), profile)
 	}
 }
 
 func (j *Journal) reset() {
-	j.writes, j.topicIDs, j.streams = map[string]writes{}, writes{}, map[uint64]*lineage.Stream{}
+	j.writes, j.topicIDs, j.threadIDs = map[string]writes{}, writes{}, writes{}
+	j.topics, j.threads, j.placed = map[uint64]*lineage.Topic{}, map[uint64]*lineage.Thread{}, map[*window.Item]bool{}
 	j.accepted, j.events = nil, nil
 }

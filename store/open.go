@@ -62,14 +62,26 @@ func Open(path string, mode Mode) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.View(func(tx *Tx) error { return s.inspect(tx, mode) }); err != nil {
+	var outdated bool
+	err = s.View(func(tx *Tx) error {
+		outdated = tx.outdated()
+		return s.inspect(tx, mode)
+	})
+	switch {
+	case err != nil:
 		return nil, errors.Join(err, s.Close())
-	}
-	if mode == Read {
+	case mode == Read && outdated:
+		return s.upgradedCopy()
+	case mode == Read:
 		return s, nil
 	}
 	if err := s.Close(); err != nil {
 		return nil, err
+	}
+	if outdated {
+		if err := upgrade(path); err != nil {
+			return nil, err
+		}
 	}
 	return openToWrite(path, mode, info.Size())
 }
@@ -128,8 +140,8 @@ func (s *Store) inspect(tx *Tx, mode Mode) error {
 	switch {
 	case !ok:
 		return fmt.Errorf("%s is another program's database; name another file with --db", s.path)
-	case m.Format != Format:
-		return fmt.Errorf("%s has format %d, and this trackerd reads only format %d; use the version that wrote it, or a newer one", s.path, m.Format, Format)
+	case m.Format < 1 || m.Format > Format:
+		return fmt.Errorf("%s has format %d, and this trackerd reads formats up to %d; use the version that wrote it, or a newer one", s.path, m.Format, Format)
 	case mode == Demo && !m.Demo:
 		return fmt.Errorf("%s holds real news, and the demo's is invented; give the demo a new file with --db", s.path)
 	case mode == Write && m.Demo:

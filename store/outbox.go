@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/trackerd/trackerd/lineage"
 )
+
+// KafkaSink is the kind, and the name, of the one sink that is not a hook.
+const KafkaSink = "kafka"
 
 // A Sink follows the event log: a hook, or the Kafka output. It holds no secret.
 type Sink struct {
@@ -26,24 +27,9 @@ type Sink struct {
 	Error     string    `json:"error,omitempty"`     // the last one, while it matters
 	Retired   bool      `json:"retired,omitzero"`    // it is no longer configured
 
-	Followed []Followed `json:"-"` // as of the cursor; only Unsent returns them
-
 	// These are counted when it is read.
 	Behind  uint64 `json:"behind"`  // log entries after the cursor, whether or not it wants them
 	Refused int    `json:"refused"` // deliveries that are kept for it
-}
-
-// A Followed story is one whose announcement a hook has read.
-type Followed struct {
-	Topic  string    `json:"topic"`
-	Number uint64    `json:"number"` // the topic's
-	Desk   string    `json:"desk"`
-	Seen   time.Time `json:"seen"` // the end of its last window or event
-
-	// The announcement, while the story has yet to pass the hook's filter.
-	Held      lineage.Type `json:"held,omitempty"`
-	Announced time.Time    `json:"announced,omitzero"`
-	Position  uint64       `json:"position"` // under which a refusal of it is kept
 }
 
 type sinkRecord struct {
@@ -52,8 +38,6 @@ type sinkRecord struct {
 	Stopped string `json:"stopped"` // why nothing is posted to it
 	Left    uint64 `json:"left"`    // the log's last position when it retired
 	Gaps    []gap  `json:"gaps"`    // ahead of the cursor
-
-	Followed []Followed `json:"followed,omitempty"`
 }
 
 // A gap is the part of the log that was written while a sink was retired.
@@ -112,7 +96,6 @@ func (s *Store) Unsent(name string, limit int) (sink Sink, entries []Entry, err 
 			return errors.New("no sink has joined as " + name)
 		}
 		sink = r.Sink
-		sink.Followed = r.Followed
 		for e := range tx.Events(sink.Cursor) {
 			if slices.ContainsFunc(r.Gaps, func(g gap) bool { return g.After < e.Position && e.Position <= g.Until }) {
 				continue
@@ -130,7 +113,6 @@ func (s *Store) Unsent(name string, limit int) (sink Sink, entries []Entry, err 
 type Attempt struct {
 	At        time.Time
 	Cursor    uint64 // the last position that it is done with, if it has moved
-	Followed  []Followed
 	Delivered int
 	Error     string    // why it has to try again
 	NotBefore time.Time // and when
@@ -142,7 +124,6 @@ func (s *Store) Advance(name string, a Attempt) error {
 		return tx.editSink(name, func(r *sinkRecord) {
 			sink := &r.Sink
 			sink.Cursor, sink.NotBefore = max(sink.Cursor, a.Cursor), a.NotBefore.UTC()
-			r.Followed = a.Followed
 			r.Gaps = slices.DeleteFunc(r.Gaps, func(g gap) bool { return g.Until <= sink.Cursor })
 			if a.Delivered > 0 {
 				sink.Delivered += uint64(a.Delivered)

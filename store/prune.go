@@ -33,8 +33,8 @@ func (s *Store) Prune(desk string, before time.Time) (more bool, err error) {
 			break
 		}
 		more = cut.Before(goal.End)
-		return errors.Join(d.pruneWindows(cut), d.pruneArticles(cut), d.pruneTopics(cut), d.pruneEvents(cut), d.pruneRejects(cut),
-			d.root.bolt.Put(prunedKey, timeKey(cut)))
+		return errors.Join(d.pruneWindows(cut), d.pruneArticles(cut), d.pruneTopics(cut), d.pruneThreads(cut),
+			d.pruneEvents(cut), d.pruneRejects(cut), d.root.bolt.Put(prunedKey, timeKey(cut)))
 	})
 	if err != nil {
 		return false, s.unwritable(err)
@@ -79,6 +79,7 @@ func (d *Desk) pruneArticles(cut time.Time) error {
 // topics that are left with none and can no longer return.
 func (d *Desk) pruneTopics(cut time.Time) error {
 	var versions, graphs, numbers, ids [][]byte
+	var failed error
 	for k, data := range d.bucket(topicsBucket).scan(nil, nil) {
 		topic := fromJSON[lineage.Identity](data)
 		if topic.Born.After(cut) {
@@ -97,10 +98,11 @@ func (d *Desk) pruneTopics(cut time.Time) error {
 			}
 			inForce = false
 		}
-		kept := left || d.bucket(streamsBucket).get(k) != nil
+		kept := left || d.bucket(memoryBucket).get(k) != nil
 		if !kept {
 			numbers, ids = append(numbers, bytes.Clone(k)), append(ids, nameKey(topic.ID))
 		}
+		failed = errors.Join(failed, d.pruneHistory(topic.Number, cut, kept))
 		for k := range d.graphsBack(topic.Number, cut) {
 			if !kept {
 				graphs = append(graphs, bytes.Clone(k))
@@ -108,8 +110,58 @@ func (d *Desk) pruneTopics(cut time.Time) error {
 			kept = false // all but the one in force
 		}
 	}
-	return errors.Join(d.bucket(versionsBucket).deleteKeys(versions), d.bucket(topicsBucket).deleteKeys(numbers),
+	return errors.Join(failed, d.bucket(versionsBucket).deleteKeys(versions), d.bucket(topicsBucket).deleteKeys(numbers),
 		d.bucket(graphsBucket).deleteKeys(graphs), d.tx.bucket(topicIDsBucket).deleteKeys(ids))
+}
+
+// pruneHistory deletes the part of a topic's history whose articles are gone,
+// or all of it if the topic is not kept.
+func (d *Desk) pruneHistory(number uint64, cut time.Time, kept bool) (err error) {
+	until := numberKey(number + 1)
+	if kept {
+		until = numberKey(number).time(cut.Add(-d.Settings.Window.Length))
+	}
+	for _, name := range [...]string{movesBucket, shiftsBucket, kinBucket} {
+		err = errors.Join(err, d.bucket(name).delete(numberKey(number), until))
+	}
+	return err
+}
+
+// pruneThreads deletes the threads that are left with no topic and can no
+// longer go on, and the names that had been replaced by the cut.
+func (d *Desk) pruneThreads(cut time.Time) error {
+	var filings, names, numbers, ids, folds [][]byte
+	kept := map[uint64]bool{}
+	keep := func(number uint64) {
+		for number != 0 && !kept[number] {
+			thread, _ := d.threadIdentity(number)
+			kept[number], number = true, thread.Heir
+		}
+	}
+	for k := range d.bucket(filedBucket).scan(nil, nil) {
+		if d.bucket(topicsBucket).get(tail(k, 8)) == nil {
+			filings = append(filings, bytes.Clone(k))
+		} else {
+			keep(lastNumber(k[:8]))
+		}
+	}
+	for k, data := range d.bucket(threadsBucket).scan(nil, nil) {
+		thread := fromJSON[lineage.ThreadIdentity](data)
+		stays := kept[thread.Number] || d.bucket(profilesBucket).get(k) != nil || thread.Folded.After(cut)
+		until := numberKey(thread.Number).time(cut.Add(1))
+		if !stays {
+			numbers, ids = append(numbers, bytes.Clone(k)), append(ids, nameKey(thread.ID))
+			folds, until = append(folds, numberKey(thread.Heir).number(thread.Number)), numberKey(thread.Number+1)
+		}
+		for k := range d.bucket(namesBucket).scanBack(k, until) {
+			if !stays {
+				names = append(names, bytes.Clone(k))
+			}
+			stays = false // all but the one in force
+		}
+	}
+	return errors.Join(d.bucket(filedBucket).deleteKeys(filings), d.bucket(namesBucket).deleteKeys(names), d.bucket(threadsBucket).deleteKeys(numbers),
+		d.bucket(foldedBucket).deleteKeys(folds), d.tx.bucket(threadIDsBucket).deleteKeys(ids))
 }
 
 func (d *Desk) pruneEvents(cut time.Time) error {

@@ -110,11 +110,12 @@ func TestTheLogReadsBothWaysAndByTopic(t *testing.T) {
 func TestAnAbsorbedIDResolvesToItsLastHeir(t *testing.T) {
 	db, _ := storetest.Open(t, storetest.Path(t))
 	_, journal, err := db.Resume(settings("news"))
-	closed := store.Closed{Slice: window.Slice{End: start}, Checkpoint: lineage.Checkpoint{State: lineage.State{End: start, Topics: 5}}}
+	closed := store.Closed{Slice: window.Slice{End: start}, Outcome: lineage.Outcome{State: lineage.State{End: start, Topics: 5}}}
 	for i, family := range [][2]string{{"a", "b"}, {"b", "c"}, {"c", ""}, {"x", "y"}, {"y", "x"}} {
 		identity := lineage.Identity{Number: uint64(i + 1), ID: family[0], Heir: family[1]}
-		closed.Topics = append(closed.Topics, lineage.Topic{Identity: identity, Cluster: &window.Cluster{}})
+		closed.Topics = append(closed.Topics, &lineage.Topic{Identity: identity})
 	}
+	closed.Outcome.Topics = closed.Topics
 	must(journal, err).Close(closed)
 	must(0, db.Commit(journal))
 	view(db, func(tx *store.Tx, _ *store.Desk) {

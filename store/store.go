@@ -6,57 +6,80 @@ package store
 import (
 	"bytes"
 	"errors"
+	"os"
 	"sync"
 
 	bolt "go.etcd.io/bbolt"
 )
 
-// Format is the version of the layout below. A file of any other is refused.
-const Format = 1
+// Format is the version of the layout below. An older file is upgraded, and a
+// newer one is refused.
+const Format = 2
 
 // The top-level buckets. Numbers and times in keys sort in their own order.
 const (
-	metaBucket     = "meta"     // "file" → meta
-	eventsBucket   = "events"   // position → Entry
-	subjectsBucket = "subjects" // topic id, position
-	topicIDsBucket = "topicids" // topic id → desk, topic number
-	editsBucket    = "edits"    // topic id → Edit
-	desksBucket    = "desks"    // name → a bucket with a "header" and the buckets of a desk
-	sinksBucket    = "sinks"    // name → sinkRecord
-	refusedBucket  = "refused"  // sink, position → Refusal
-	resendBucket   = "resend"   // sink, position; the refusals that are queued
+	metaBucket      = "meta"      // "file" → meta
+	eventsBucket    = "events"    // position → Entry
+	subjectsBucket  = "subjects"  // topic id, position
+	topicIDsBucket  = "topicids"  // topic id → desk, topic number
+	threadIDsBucket = "threadids" // thread id → desk, thread number
+	editsBucket     = "edits"     // topic id → Edit
+	desksBucket     = "desks"     // name → a bucket with a "header" and the buckets of a desk
+	sinksBucket     = "sinks"     // name → sinkRecord
+	refusedBucket   = "refused"   // sink, position → Refusal
+	resendBucket    = "resend"    // sink, position; the refusals that are queued
 )
 
 // The buckets of a desk.
 const (
-	articlesBucket = "articles" // number → article
-	idsBucket      = "ids"      // article id → number
-	timesBucket    = "times"    // published, number
-	waitingBucket  = "waiting"  // first window, number; until a window admits it
-	readingsBucket = "readings" // number → window.Reading, unless it is zero
-	habitsBucket   = "habits"   // publisher → window.Habit
-	streamsBucket  = "streams"  // topic number → lineage.Stream, until it is forgotten
-	runsBucket     = "runs"     // first end → last end of consecutive closed windows
-	windowsBucket  = "windows"  // end → Window
-	versionsBucket = "versions" // topic number, end → Version
-	topicsBucket   = "topics"   // topic number → lineage.Identity
-	graphsBucket   = "graphs"   // topic number, end → Graph
-	feedsBucket    = "feeds"    // key → stream.FeedState
-	offsetsBucket  = "offsets"  // topic, partition → stream.Offset
-	rejectsBucket  = "rejects"  // number → Reject
+	articlesBucket    = "articles"    // number → article
+	idsBucket         = "ids"         // article id → number
+	timesBucket       = "times"       // published, number
+	waitingBucket     = "waiting"     // first window, number; until a window admits it
+	readingsBucket    = "readings"    // number → window.Reading, unless it is zero
+	placesBucket      = "places"      // number → story.Place, while the window holds it
+	habitsBucket      = "habits"      // publisher → window.Habit
+	backgroundsBucket = "backgrounds" // language → window.Background
+	memoryBucket      = "memory"      // topic number → lineage.Topic, until it is forgotten
+	runsBucket        = "runs"        // first end → last end of consecutive closed windows
+	windowsBucket     = "windows"     // end → Window
+	versionsBucket    = "versions"    // topic number, end → Version
+	topicsBucket      = "topics"      // topic number → lineage.Identity
+	graphsBucket      = "graphs"      // topic number, end → Graph
+	movesBucket       = "moves"       // topic number, end → the articles that joined, and those taken out
+	shiftsBucket      = "shifts"      // topic number, end → lineage.Shift
+	kinBucket         = "kin"         // topic number, end, another's number → Relation
+	threadsBucket     = "threads"     // thread number → lineage.ThreadIdentity
+	profilesBucket    = "profiles"    // thread number → lineage.Thread, until it is folded or forgotten
+	namesBucket       = "names"       // thread number, end → name
+	filedBucket       = "filed"       // thread number, the number of a topic that began in it
+	foldedBucket      = "folded"      // thread number, the number of one that was folded into it
+	feedsBucket       = "feeds"       // key → stream.FeedState
+	offsetsBucket     = "offsets"     // topic, partition → stream.Offset
+	rejectsBucket     = "rejects"     // number → Reject
 )
 
 // A Store is an open database. It is safe for concurrent use.
 type Store struct {
 	db   *bolt.DB
 	path string
+	// A file of an older format is read through an upgraded copy. This is then the file itself.
+	original *Store
 
 	mu      sync.Mutex
 	changed chan struct{}
 }
 
 // Close waits for open transactions, and releases the file.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	if s.original == nil {
+		return s.db.Close()
+	}
+	copied := s.db.Path()
+	err := errors.Join(s.db.Close(), s.original.Close())
+	_ = os.Remove(copied) // only Windows has kept it this long
+	return err
+}
 
 // Changed returns a channel that the next Commit closes. Take it before
 // reading, so that no commit falls between the read and the wait.

@@ -17,9 +17,9 @@ func (d *Desk) Identity(number uint64) (lineage.Identity, bool) {
 	return getJSON[lineage.Identity](d.bucket(topicsBucket), numberKey(number))
 }
 
-// locate returns the desk and the number of the topic with the given id.
-func (tx *Tx) locate(id string) (desk string, number uint64, ok bool) {
-	data := tx.bucket(topicIDsBucket).get(nameKey(id))
+// locate returns the desk and the number that an index has for an id.
+func (tx *Tx) locate(index, id string) (desk string, number uint64, ok bool) {
+	data := tx.bucket(index).get(nameKey(id))
 	if data == nil {
 		return "", 0, false
 	}
@@ -29,7 +29,7 @@ func (tx *Tx) locate(id string) (desk string, number uint64, ok bool) {
 
 // Topic returns the topic with the given id, even if another has absorbed it.
 func (tx *Tx) Topic(id string) (Topic, bool) {
-	name, number, ok := tx.locate(id)
+	name, number, ok := tx.locate(topicIDsBucket, id)
 	if !ok {
 		return Topic{}, false
 	}

@@ -22,9 +22,12 @@ type Version struct {
 	Label      string
 	Tags       []string
 	Publishers int
-	Headline   uint64   // an article's number, as are Articles and Also
+	Thread     uint64    // its number; 0 in what format 1 stored
+	Peak       time.Time // the window in which it had been largest
+	Started    time.Time // when its first report was published
+	First      uint64    // an article's number, as are Headline and Articles
+	Headline   uint64
 	Articles   []uint64 // in (time, id) order
-	Also       []uint64
 	Terms      []string // as people write them, most telling first
 }
 
@@ -33,34 +36,34 @@ const (
 	leadingTerms = 5
 )
 
+func versionOf(t *lineage.Topic) Version {
+	v := Version{
+		Identity: t.Identity, Lang: t.Lang, Label: t.Label, Tags: t.Tags, Publishers: t.Publishers, Thread: t.Thread,
+		Peak: t.Peak.End, Started: t.First.Published, First: t.First.Number, Headline: t.Headline,
+		Articles: make([]uint64, len(t.Items)), Terms: window.Words(t.Terms[:min(len(t.Terms), versionTerms)]),
+	}
+	for i, it := range t.Items {
+		v.Articles[i] = it.Number
+	}
+	return v
+}
+
 // An outline is a packed Version, split where changes stop mattering.
 type outline struct {
 	facts    record
 	terms    []string
 	articles int
+	thread   uint64
 }
 
-// pack fills o from a topic, reusing its memory.
-func (o *outline) pack(t *lineage.Topic) {
-	var headline uint64
-	if t.Headline != nil {
-		headline = t.Headline.Number
-	}
-	o.facts = o.facts[:0].time(t.Emerged).time(t.Surged).time(t.Changed).text(t.Lang).text(t.Label).texts(t.Tags).
-		int(t.Publishers).uint(headline).items(t.Items).items(t.Also)
-	o.terms, o.articles = o.terms[:0], len(t.Items)
-	for _, term := range t.Terms[:min(len(t.Terms), versionTerms)] {
-		o.terms = append(o.terms, term.Word)
-	}
+func newOutline(v Version) *outline {
+	facts := make(record, 0, 128+2*len(v.Articles)).time(v.Emerged).time(v.Surged).time(v.Changed).
+		text(v.Lang).text(v.Label).texts(v.Tags).int(v.Publishers).uint(v.Headline).numbers(v.Articles).
+		uint(v.Thread).time(v.Peak).time(v.Started).uint(v.First)
+	return &outline{facts, v.Terms, len(v.Articles), v.Thread}
 }
 
 func (o *outline) record() record { return append(record(nil).texts(o.terms), o.facts...) }
-
-func unpackOutline(data []byte, articles int) *outline {
-	r := read(data)
-	terms := r.texts()
-	return &outline{facts: bytes.Clone(data[r.at:]), terms: terms, articles: articles}
-}
 
 func (o *outline) same(p *outline) bool {
 	a, b := o.terms[:min(len(o.terms), leadingTerms)], p.terms[:min(len(p.terms), leadingTerms)]
@@ -68,38 +71,25 @@ func (o *outline) same(p *outline) bool {
 		!slices.ContainsFunc(a, func(term string) bool { return !slices.Contains(b, term) })
 }
 
-// items writes numbers as differences, which are small since members are in
-// time order and numbers nearly so.
-func (r record) items(items []*window.Item) record {
-	r = r.int(len(items))
-	var last uint64
-	for _, it := range items {
-		r, last = r.int(int(it.Number-last)), it.Number
-	}
-	return r
-}
-
-func (r *reader) numbers() []uint64 {
-	numbers := make([]uint64, r.count())
-	var last uint64
-	for i := range numbers {
-		last += uint64(r.int64())
-		numbers[i] = last
-	}
-	return numbers
-}
-
 func unpackVersion(identity lineage.Identity, k, data []byte) Version {
-	v := Version{Identity: identity, Since: lastTime(k), Gone: len(data) == 0}
-	if v.Gone {
-		return v
+	v, r := unpackVersionStart(identity, k, data)
+	if !v.Gone {
+		v.Thread, v.Peak, v.Started, v.First = r.uint(), r.time(), r.time(), r.uint()
 	}
-	r := read(data)
+	return v
+}
+
+// unpackVersionStart reads as much of a version as all formats have in common.
+func unpackVersionStart(identity lineage.Identity, k, data []byte) (Version, *reader) {
+	v, r := Version{Identity: identity, Since: lastTime(k), Gone: len(data) == 0}, read(data)
+	if v.Gone {
+		return v, r
+	}
 	v.Terms, v.Heir = r.texts(), ""
 	v.Emerged, v.Surged, v.Changed = r.time(), r.time(), r.time()
 	v.Lang, v.Label, v.Tags, v.Publishers = r.text(), r.text(), r.texts(), r.int()
-	v.Headline, v.Articles, v.Also = r.uint(), r.numbers(), r.numbers()
-	return v
+	v.Headline, v.Articles = r.uint(), r.numbers()
+	return v, r
 }
 
 // versionsBack scans a topic's versions from the one in force at the given time.
@@ -117,6 +107,14 @@ func (d *Desk) Version(number uint64, at time.Time) (Version, bool) {
 		}
 	}
 	return Version{}, false
+}
+
+// AtPeak returns the topic as it stood at its largest, as of a version.
+func (d *Desk) AtPeak(v Version) Version {
+	if peak, ok := d.Version(v.Number, v.Peak); ok { // or retention has taken it
+		return peak
+	}
+	return v
 }
 
 // History yields the numbered topic's versions, oldest first.

@@ -21,7 +21,7 @@ type Count struct {
 	Articles int
 }
 
-func packWindow(articles int, topics []lineage.Topic) record {
+func packWindow(articles int, topics []*lineage.Topic) record {
 	r := make(record, 0, 8+4*len(topics)).int(articles).int(len(topics))
 	for _, t := range topics {
 		r = r.uint(t.Number).int(len(t.Items))

@@ -1,51 +1,33 @@
 package window
 
 import (
-	"github.com/trackerd/trackerd/stream"
+	"cmp"
+	"slices"
+
+	"github.com/trackerd/trackerd/window/island"
 	"github.com/trackerd/trackerd/window/terms"
 )
-
-// An Item is an article in a desk.
-type Item struct {
-	*stream.Article
-	Number uint64 // unique in the desk, from 1, in order of arrival
-	Reading
-
-	text *terms.Text // while a window holds it
-}
-
-// A Reading is what a window decided about an article when it admitted it. It
-// rests on a past that a restart no longer has, so it must be stored.
-type Reading struct {
-	Boilerplate []byte // a bit for each word that is left out
-	CopyOf      uint64 // the Number of the article it repeats, or 0
-}
 
 // A Cluster is a story or an island.
 type Cluster struct {
 	Lang     string
 	Label    string
-	Terms    []Term  // most telling first
-	Links    []Link  // strongest first
-	Items    []*Item // in (time, id) order
-	Also     []*Item // those that belong here second
-	Headline *Item   // the most representative of Items
-	Ranked   []*Item // Headline and the runners-up, in order
-	Cohesion float64 // of a story: the mean cosine of its pairs
+	Terms    []Term   // most telling first
+	Links    []Link   // strongest first
+	Profile  []Weight // of a story in a stream: its subject, heaviest first
+	Items    []*Item  // in (time, id) order
+	Ranked   []*Item  // those that may be its headline, the best first
+	Cohesion float64  // of a story: the mean cosine of its pairs
 
+	Also     []*Item   // of a story in a batch: the articles that belong here second
 	Query    string    // of an island: its members, as a Boolean search over keys
 	Children []Cluster // of an island: the islands among its own articles
-
-	describe func(*Cluster) // set until a terse window's story is described
 }
 
-// Describe fills in the Label, Headline, Ranked and each Term's Word, which a
-// terse window leaves out. It is for one goroutine for each Slice.
-func (c *Cluster) Describe() {
-	if c.describe != nil {
-		c.describe(c)
-		c.describe = nil
-	}
+// A Weight says how much a cluster is about a term, from 0 to 1.
+type Weight struct {
+	Key    string
+	Weight float64
 }
 
 // A Term is a stem, and the word that people wrote for it.
@@ -61,28 +43,33 @@ type Link struct {
 	LogP float64 `json:"log_p"`
 }
 
-// Words returns the cluster's terms as people wrote them.
-func (c *Cluster) Words() []string {
-	words := make([]string, len(c.Terms))
-	for i, t := range c.Terms {
+// Words returns terms as people wrote them.
+func Words(terms []Term) []string {
+	words := make([]string, len(terms))
+	for i, t := range terms {
 		words[i] = t.Word
 	}
 	return words
 }
 
-// IDs returns the ids of the items' articles.
-func IDs(items []*Item) []string {
-	ids := make([]string, len(items))
-	for i, it := range items {
-		ids[i] = it.ID
+// link sets the cluster's links, given the key of each of their terms.
+func (c *Cluster) link(links []island.Link, key func(int32) string) {
+	c.Links = make([]Link, len(links))
+	for i, l := range links {
+		c.Links[i] = Link{key(l.A), key(l.B), l.LogP}
 	}
-	return ids
 }
 
-// Headline returns the item's title without its publisher's suffix, or the
-// opening of its body if it has no title.
-func (it *Item) Headline() string { return terms.Headline(it.Article, it.Boilerplate) }
+// word sets the cluster's terms and label, as its texts write them. It leaves
+// w turned to the cluster.
+func (c *Cluster) word(w *terms.Wording, leading []int32, texts []*terms.Text, all *terms.Frequencies) {
+	w.Study(leading, texts)
+	c.Label, c.Terms = w.Label(), make([]Term, len(leading))
+	for i, term := range leading {
+		c.Terms[i] = Term{all.Key(term), w.Word(term)}
+	}
+}
 
-// Mentions returns the groups of names that the item's text mentions. The item
-// must be of the latest Slice.
-func (it *Item) Mentions(names *terms.Names) []int { return names.In(it.text) }
+func sortClusters(clusters []Cluster) {
+	slices.SortStableFunc(clusters, func(a, b Cluster) int { return cmp.Compare(len(b.Items), len(a.Items)) })
+}

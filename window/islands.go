@@ -2,10 +2,12 @@ package window
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/window/island"
 	"github.com/trackerd/trackerd/window/terms"
 	"github.com/trackerd/trackerd/window/vector"
@@ -13,6 +15,24 @@ import (
 
 // rankedItems is how many of an island's articles compete for its headline.
 const rankedItems = 200
+
+// findIslands returns the islands that have so many links, largest first. Each
+// language is clustered apart.
+func findIslands(items []*Item, s Settings, leastLinks int) (clusters []Cluster) {
+	in := input{items, textsOf(items), leastLinks}
+	for _, language := range terms.Languages(in.texts) {
+		clusters = append(clusters, in.islands(language, s)...)
+	}
+	sortClusters(clusters)
+	return clusters
+}
+
+// An input is the items to find islands in, which are named by their places in it.
+type input struct {
+	items []*Item
+	texts []*terms.Text // beside items
+	links int           // the fewest that an island may have
+}
 
 // islands clusters the picked items by the paper's method.
 func (in input) islands(picked []int32, s Settings) []Cluster {
@@ -29,40 +49,50 @@ func (in input) islands(picked []int32, s Settings) []Cluster {
 	graph := island.NewGraph(counts, island.Options{Support: support, Key: corpus.Key})
 	found := slices.DeleteFunc(graph.Islands(s.Variant, ts), func(isl island.Island) bool { return len(isl.Links) < in.links })
 
-	return describeEach(corpus, len(found), func(i int, w *terms.Wording) Cluster {
-		isl := found[i]
-		ranked := mostLinked(isl)
-		w.Study(ranked, isl.Documents)
-		if !s.Pretokenized && isIdiom(graph, isl, w) {
-			return Cluster{}
+	clusters := make([]Cluster, len(found))
+	parallel.Over(len(found), 16, func(indexes iter.Seq[int]) {
+		w := terms.NewWording(&corpus.Frequencies)
+		for i := range indexes {
+			isl, c := found[i], Cluster{Lang: corpus.Texts[0].Lang}
+			c.word(w, vector.Pick(corpus.Terms, mostLinked(isl)), vector.Pick(corpus.Texts, isl.Documents), &corpus.Frequencies)
+			if !s.Pretokenized && isIdiom(corpus, graph, isl, w) {
+				continue
+			}
+			members := vector.Pick(picked, isl.Documents)
+			c.link(isl.Links, corpus.Key)
+			c.Items, c.Query = vector.Pick(in.items, members), query(c, s.Variant)
+			c.Ranked = byHeadline(c.Items[max(len(members)-rankedItems, 0):], w)
+			if s.Depth > 1 && len(members) < len(picked) {
+				// Ts keeps its share of the articles, or no child could fill it.
+				below := s
+				below.Ts, below.Depth = min(float64(ts)/float64(len(picked)), 0.99), s.Depth-1
+				c.Children = in.islands(members, below)
+				sortClusters(c.Children)
+			}
+			clusters[i] = c
 		}
-		members := vector.Pick(picked, isl.Documents)
-		c := outlined(corpus, ranked, isl.Links)
-		c.word(w, ranked)
-		latest := isl.Documents[max(len(members)-rankedItems, 0):]
-		w.Rank(latest)
-		c.Items, c.Ranked = vector.Pick(in.items, members), vector.Pick(in.items, vector.Pick(picked, latest))
-		c.Headline = c.Ranked[0]
-		c.Query = query(c, s.Variant)
-		if s.Depth > 1 && len(members) < len(picked) {
-			// Ts keeps its share of the articles, or no child could fill it.
-			below := s
-			below.Ts, below.Depth = min(float64(ts)/float64(len(picked)), 0.99), s.Depth-1
-			c.Children = in.islands(members, below)
-			sortClusters(c.Children)
-		}
-		return c
 	})
+	return slices.DeleteFunc(clusters, func(c Cluster) bool { return len(c.Items) == 0 })
+}
+
+// byHeadline orders items by how well their titles tell the island that w has
+// studied. A later one has the edge.
+func byHeadline(items []*Item, w *terms.Wording) []*Item {
+	scores := make(vector.Vector, len(items))
+	for i, it := range items {
+		scores[i] = vector.Cell{Index: int32(i), Value: w.Tells(it.text) * (2 + float32(i)/float32(len(items)))}
+	}
+	return vector.Pick(items, scores.Top(len(scores)))
 }
 
 // isIdiom reports whether an island is only a name or a turn of phrase, such as
 // "vice president": few of its articles hold a link that is not inside one.
-func isIdiom(graph *island.Graph, isl island.Island, w *terms.Wording) bool {
+func isIdiom(corpus *terms.Corpus, graph *island.Graph, isl island.Island, w *terms.Wording) bool {
 	var inPhrases, beyond int
 	var support []int32
 	for _, l := range isl.Links {
 		support = graph.Support(support[:0], l)
-		if w.InOnePhrase(l.A, l.B) {
+		if w.InOnePhrase(corpus.Terms[l.A], corpus.Terms[l.B]) {
 			inPhrases += len(support)
 		} else if beyond += len(support); 4*beyond > len(isl.Documents) {
 			return false

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/trackerd/trackerd/window/island"
+	"github.com/trackerd/trackerd/window/terms"
 )
 
 // A Method is a way to cluster articles.
@@ -11,7 +12,7 @@ type Method string
 
 // The methods that a stream can run.
 const (
-	Stories Method = "stories" // islands sharpened into stories
+	Stories Method = "stories" // one happening each
 	Islands Method = "islands" // the paper's method
 )
 
@@ -34,6 +35,27 @@ type Settings struct {
 // Defaults returns the settings that need no tuning.
 func Defaults() Settings {
 	return Settings{Length: 24 * time.Hour, Hop: 5 * time.Minute, Method: Stories, Variant: island.L, Ts: 0.05, Depth: 1}
+}
+
+// Effective returns the settings without those that a stream ignores, so that
+// two which slice and cluster alike are equal.
+func (s Settings) Effective() Settings {
+	s.Depth = 1 // only the top islands go on as topics
+	if s.Method == Stories {
+		s.Variant, s.Ts = Defaults().Variant, Defaults().Ts
+	}
+	return s
+}
+
+// reading returns how much of each article the method needs.
+func (s Settings) reading() terms.Options {
+	if s.Method == Islands {
+		// An island's cost is quadratic in the length of an article.
+		return terms.Options{Words: 5000, Pretokenized: s.Pretokenized}
+	}
+	// A story is told in its opening. Six letters join Israel and Israeli, and
+	// the forms of a word in a language that has no stemmer.
+	return terms.Options{Words: 300, Numbers: true, Letters: 6, Pretokenized: s.Pretokenized}
 }
 
 // EndAfter returns the first window end later than t. Ends are multiples of

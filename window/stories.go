@@ -1,79 +1,204 @@
 package window
 
 import (
+	"iter"
+	"maps"
 	"slices"
+	"time"
 
+	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/window/story"
-	"github.com/trackerd/trackerd/window/terms"
-	"github.com/trackerd/trackerd/window/vector"
 )
 
-// stories clusters the picked items. Of a set of copies only the first is
-// evidence, and the rest go where it goes.
-func (in input) stories(picked []int32) []Cluster {
-	firsts, repeats := in.foldCopies(picked)
-	withCopies := func(articles []int32) []*Item {
-		places := vector.Pick(firsts, articles)
-		for _, d := range articles {
-			places = append(places, repeats[d]...)
-		}
-		slices.Sort(places)
-		return vector.Pick(in.items, places)
-	}
-
-	corpus := terms.NewCorpus(in.texts, firsts)
-	found := story.Find(corpus)
-	unplaced := slices.Clone(repeats)
-	for _, st := range found {
-		for _, d := range st.Articles {
-			unplaced[d] = nil
-		}
-	}
-	for d, copies := range unplaced {
-		if len(copies) > 0 {
-			found = append(found, story.Alone(corpus, int32(d)))
-		}
-	}
-	found = slices.DeleteFunc(found, func(st story.Story) bool { return len(st.Links) < in.links || len(st.Terms) == 0 })
-
-	return describeEach(corpus, len(found), func(i int, w *terms.Wording) Cluster {
-		st := found[i]
-		c := outlined(corpus, st.Terms, st.Links)
-		c.Items, c.Also, c.Cohesion = withCopies(st.Articles), withCopies(st.Also), st.Cohesion
-		c.describe = func(c *Cluster) {
-			w.Study(st.Terms, st.Articles)
-			c.word(w, st.Terms)
-			w.Rank(st.Articles[:(2*len(st.Articles)+2)/3]) // a headline comes from the more typical
-			c.Ranked = vector.Pick(in.items, vector.Pick(firsts, st.Articles))
-			c.Headline = c.Ranked[0]
-		}
-		if !in.terse {
-			c.Describe()
-		}
-		return c
-	})
+// stories carries the partition of each language from window to window.
+type stories struct {
+	span      time.Duration
+	languages map[string]*language
+	reports   map[uint64]*report // by the Number that copies share
 }
 
-// foldCopies returns the picked items that repeat no earlier one, and beside
-// each of them those that repeat it.
-func (in input) foldCopies(picked []int32) (firsts []int32, repeats [][]int32) {
-	copied := map[uint64]bool{}
-	for _, p := range picked {
-		if original := in.items[p].CopyOf; original != 0 {
-			copied[original] = true
+type language struct {
+	*story.Partition
+	writer *writer
+}
+
+// A report is an article and its copies. Only the first is evidence, and the
+// others go where it goes.
+type report struct {
+	story.Article
+	items []*Item
+}
+
+func newReport(it *Item) *report {
+	return &report{items: []*Item{it}, Article: story.Article{Text: it.text, Key: it.Original(), Time: it.Time().Unix()}}
+}
+
+// newStories goes on from the Places of the held items. It returns those that
+// have none and are no copies, which have yet to be added.
+func newStories(span time.Duration, held []*Item, backgrounds []Background) (s *stories, unplaced []*Item) {
+	s = &stories{span, map[string]*language{}, map[uint64]*report{}}
+	placed := map[string][]*story.Article{}
+	for _, it := range held {
+		if it.Place != nil {
+			r := newReport(it)
+			r.Place = *it.Place
+			it.Place = &r.Place
+			s.reports[r.Key], placed[r.Text.Lang] = r, append(placed[r.Text.Lang], &r.Article)
 		}
 	}
-	first := make(map[uint64]int, len(copied)) // by the Number that copies share: a place in firsts
-	firsts, repeats = make([]int32, 0, len(picked)), make([][]int32, len(picked))
-	for _, p := range picked {
-		if original := in.items[p].Original(); copied[original] {
-			if at, seen := first[original]; seen {
-				repeats[at] = append(repeats[at], p)
-				continue
+	for _, it := range held {
+		switch r := s.reports[it.Original()]; {
+		case r == nil:
+			unplaced = append(unplaced, it)
+		case it.Place == nil:
+			r.items = append(r.items, it)
+		}
+	}
+	for code, articles := range placed {
+		s.languages[code] = s.newLanguage(articles)
+	}
+	for _, b := range backgrounds {
+		s.language(b.Lang).Background = b
+	}
+	return s, unplaced
+}
+
+// language returns the partition of a language, which may be new.
+func (s *stories) language(code string) *language {
+	if s.languages[code] == nil {
+		s.languages[code] = s.newLanguage(nil)
+	}
+	return s.languages[code]
+}
+
+// updateBackgrounds lets each language's background take in the window, once in
+// a window's length. It returns those that have changed.
+func (s *stories) updateBackgrounds(end time.Time) (changed []Background) {
+	for code, l := range s.languages {
+		b := &l.Background
+		if b.Texts+l.Frequencies.Texts == 0 || b.Texts > 0 && !end.Truncate(s.span).After(b.Updated) {
+			continue
+		}
+		b.Lang = code
+		b.Update(end, &l.Frequencies)
+		changed = append(changed, *b)
+	}
+	return changed
+}
+
+func (s *stories) backgrounds() (all []Background) {
+	for _, l := range s.languages {
+		if l.Background.Texts > 0 {
+			all = append(all, l.Background)
+		}
+	}
+	return all
+}
+
+func (s *stories) newLanguage(held []*story.Article) *language {
+	p := story.New(s.span, held)
+	return &language{p, s.newWriter(p)}
+}
+
+// remove lets items go. It returns the copies that have lost their first, and
+// must be added in their own right.
+func (s *stories) remove(items []*Item) (orphans []*Item) {
+	for _, it := range items {
+		r := s.reports[it.Original()]
+		switch {
+		case r == nil:
+			orphans = slices.DeleteFunc(orphans, func(other *Item) bool { return other == it })
+		case r.items[0] == it:
+			orphans = append(orphans, r.items[1:]...)
+			delete(s.reports, r.Key)
+			l := s.languages[it.text.Lang]
+			if len(r.items) > 1 {
+				l.Touch(r.Home()) // it may not get them back
 			}
-			first[original] = len(firsts)
+			l.Remove(&r.Article)
+		default:
+			r.items = slices.DeleteFunc(r.items, func(other *Item) bool { return other == it })
 		}
-		firsts = append(firsts, p)
+		it.Place = nil
 	}
-	return firsts, repeats
+	return orphans
+}
+
+// add places items, in their order. Each language is clustered apart, since
+// its terms would otherwise link just by sharing it.
+func (s *stories) add(items []*Item) {
+	arrivals := map[string][]*story.Article{}
+	for _, it := range items {
+		code := it.text.Lang
+		if r := s.reports[it.Original()]; r != nil {
+			r.items = append(r.items, it)
+			if home := r.Home(); home != nil {
+				s.languages[code].Touch(home)
+			}
+			continue
+		}
+		r := newReport(it)
+		it.Place = &r.Place
+		s.reports[r.Key], arrivals[code] = r, append(arrivals[code], &r.Article)
+	}
+	for code, articles := range arrivals {
+		s.language(code).Add(articles)
+	}
+}
+
+// changes fills in what has changed in a slice's stories.
+func (s *stories) changes(slice *Slice) {
+	for _, code := range slices.Sorted(maps.Keys(s.languages)) {
+		l := s.languages[code]
+		changed, moved := l.Changes()
+		for _, a := range moved {
+			slice.Placed = append(slice.Placed, s.reports[a.Key].items[0])
+		}
+		for _, st := range changed {
+			if c, ok := l.writer.topic(st); ok {
+				slice.Clusters = append(slice.Clusters, c)
+			} else {
+				slice.Loose = s.appendItems(slice.Loose, st.Articles())
+			}
+		}
+	}
+	sortClusters(slice.Clusters)
+}
+
+// batchStories returns the stories of items that have been read.
+func batchStories(items []*Item) (clusters []Cluster) {
+	s, _ := newStories(0, nil, nil)
+	s.add(items)
+	for _, code := range slices.Sorted(maps.Keys(s.languages)) {
+		p := s.languages[code].Partition
+		found, articles := p.Changes()
+		seconds := make([]*story.Story, len(articles))
+		parallel.Over(len(articles), 256, func(indexes iter.Seq[int]) {
+			d := p.NewDescriber()
+			for i := range indexes {
+				seconds[i] = d.Second(articles[i])
+			}
+		})
+		also := map[*story.Story][]*story.Article{}
+		for i, second := range seconds {
+			also[second] = append(also[second], articles[i])
+		}
+		described := make([]Cluster, len(found))
+		parallel.Over(len(found), 64, func(indexes iter.Seq[int]) {
+			w := s.newWriter(p)
+			for i := range indexes {
+				described[i] = w.inBatch(found[i], also[found[i]])
+			}
+		})
+		clusters = append(clusters, slices.DeleteFunc(described, func(c Cluster) bool { return len(c.Items) == 0 })...)
+	}
+	sortClusters(clusters)
+	return clusters
+}
+
+func (s *stories) appendItems(items []*Item, articles []*story.Article) []*Item {
+	for _, a := range articles {
+		items = append(items, s.reports[a.Key].items...)
+	}
+	return items
 }

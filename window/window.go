@@ -1,10 +1,9 @@
-// Package window slices a desk's articles by time, and clusters each slice.
+// Package window slices a desk's articles by time, and keeps them clustered.
 // It is pure: the same articles and settings give the same clusters.
 package window
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/trackerd/trackerd/stream"
@@ -13,15 +12,13 @@ import (
 
 // A Window is the sliding set of a desk's recent articles.
 type Window struct {
-	// Terse leaves each story undescribed until it is asked for. That saves a
-	// tenth of the work for a caller that looks at few of them.
-	Terse bool
-
 	settings Settings
 	reader   *terms.Reader
 	copies   copies
-	last     Slice
-	departed int // items that have left since the reader's vocabulary was new
+	items    []*Item  // in (time, id) order
+	stories  *stories // empty for islands
+	unplaced []*Item  // held items that stories has yet to take
+	departed int      // items that have left since the reader's vocabulary was new
 }
 
 // TopicLinks is how many links a cluster must share with a topic to continue it.
@@ -30,25 +27,49 @@ const TopicLinks = 2
 // A Habit is what has been learned of one publisher's boilerplate.
 type Habit = terms.Habit
 
-// A Slice is a closed window.
-type Slice struct {
-	End   time.Time
-	Items []*Item // in (time, id) order
+// A Background is how common the terms of one language have been.
+type Background = terms.Background
 
-	// Clusters returns those with two links or more, largest first; no other
-	// could go on as a topic. The first call does the work. Slices may do that
-	// side by side, but not during a Close.
-	Clusters func() []Cluster
+// A Slice is a closed window, and how it differs from the one before. Its lists
+// are valid until the next Close.
+type Slice struct {
+	End     time.Time
+	Items   []*Item // in (time, id) order
+	Arrived []*Item // those of Items that are new
+	Left    []*Item // those that have grown too old
+
+	// Clusters are those that are new or have been re-formed, largest first, and
+	// Loose are the items that were looked at and are in none. Any other cluster
+	// is as it was, less what has Left. Only one with TopicLinks links counts.
+	Clusters []Cluster
+	Loose    []*Item
+	// Afresh says that all the items were clustered, so there are no other clusters.
+	Afresh bool
+
+	// These have changed, and are for a Memory.
+	Placed      []*Item // by their Places
+	Habits      []Habit
+	Backgrounds []Background
 }
 
-// New returns a window that goes on from an earlier one, given the items that
-// it last held, with their Readings, and the latest Habit of each publisher.
-func New(s Settings, held []*Item, habits []Habit) *Window {
-	s.Depth = 1 // only the top islands go on as topics
-	w := &Window{settings: s, reader: terms.NewReader(s.reading(), habits), copies: copies{}}
-	w.last.Items = slices.SortedFunc(slices.Values(held), compareItems)
-	w.reread(w.last.Items)
-	for _, it := range w.last.Items {
+// Memory is what a window needs to go on from an earlier one: the latest that
+// its Slices gave. The zero Memory starts afresh.
+type Memory struct {
+	// Held are the last window's items, with their Readings and Places. Those
+	// that lack a Place are placed by the next Close.
+	Held        []*Item
+	Habits      []Habit
+	Backgrounds []Background
+}
+
+// New returns a window that goes on from m.
+func New(s Settings, m Memory) *Window {
+	options := s.reading()
+	options.Whole = true // a watched name counts wherever it stands
+	w := &Window{settings: s.Effective(), reader: terms.NewReader(options, m.Habits), copies: copies{}}
+	w.items = slices.SortedFunc(slices.Values(m.Held), compareItems)
+	w.reread(m.Backgrounds)
+	for _, it := range w.items {
 		w.copies.add(it)
 	}
 	return w
@@ -62,84 +83,89 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 		items[i] = &Item{Article: &articles[i], Number: uint64(i + 1)}
 	}
 	slices.SortFunc(items, compareItems)
-	New(s, nil, nil).admit(items)
-	return input{items: items, texts: textsOf(items)}.cluster(s)
+	w := Window{reader: terms.NewReader(s.reading(), nil), copies: copies{}}
+	w.read(items)
+	if s.Method == Islands {
+		return findIslands(items, s, 0)
+	}
+	return batchStories(items)
 }
 
 // Close moves the window's end forward, admits the items that have arrived
 // since the last close and sets their Readings. Each of them must be published
 // before end. Those that are too old for the window are ignored.
 func (w *Window) Close(end time.Time, arrived []*Item) Slice {
+	// A vocabulary only grows, so start a new one now and then.
+	if w.departed > 4*len(w.items)+1000 {
+		w.reread(w.stories.backgrounds())
+	}
 	start := end.Add(-w.settings.Length)
 	isOld := func(it *Item) bool { return it.Published.Before(start) }
-	arrived = slices.DeleteFunc(slices.SortedFunc(slices.Values(arrived), compareItems), isOld)
-	held := w.last.Items
-	for ; len(held) > 0 && isOld(held[0]); held = held[1:] {
-		w.copies.remove(held[0])
+	s := Slice{End: end, Arrived: slices.DeleteFunc(slices.Clone(arrived), isOld)}
+	slices.SortFunc(s.Arrived, compareItems)
+	for len(w.items) > 0 && isOld(w.items[0]) {
+		w.copies.remove(w.items[0])
+		s.Left = append(s.Left, w.items[0])
+		w.items[0], w.items = nil, w.items[1:]
 		w.departed++
 	}
-	if len(arrived) == 0 && len(held) == len(w.last.Items) && !w.last.End.IsZero() {
-		w.last.End = end
-		return w.last
+	w.reader.Advance(end)
+	w.read(s.Arrived)
+	w.items = merge(w.items, s.Arrived)
+	s.Items, s.Habits = w.items, w.reader.Learned()
+
+	if w.settings.Method == Islands {
+		if s.Afresh = len(s.Arrived)+len(s.Left) > 0; s.Afresh {
+			s.Clusters = findIslands(w.items, w.settings, TopicLinks)
+		}
+		return s
 	}
-	// A vocabulary only grows, so start a new one now and then.
-	if w.departed > 4*len(held)+1000 {
-		w.reread(held)
-	}
-	w.admit(arrived)
-	items := merge(held, arrived)
-	in := input{items: items, texts: textsOf(items), links: TopicLinks, terse: w.Terse}
-	w.last = Slice{end, items, sync.OnceValue(func() []Cluster { return in.cluster(w.settings) })}
-	return w.last
+	s.Afresh, s.Backgrounds = len(w.unplaced) > 0, w.stories.updateBackgrounds(end)
+	again := append(slices.DeleteFunc(w.unplaced, isOld), w.stories.remove(s.Left)...)
+	slices.SortFunc(again, compareItems)
+	w.stories.add(append(again, s.Arrived...))
+	w.stories.changes(&s)
+	w.unplaced = nil
+	return s
 }
 
-// Learned returns the habits that have changed since it was last called.
-func (w *Window) Learned() []Habit { return w.reader.Learned() }
-
-func (w *Window) admit(items []*Item) {
+// read sets the Readings of new items.
+func (w *Window) read(items []*Item) {
+	if len(items) == 0 {
+		return
+	}
 	for i, text := range w.reader.Read(articlesOf(items)) {
 		it := items[i]
-		it.text, it.Boilerplate = text, text.Boilerplate
+		it.text, it.Publisher, it.Boilerplate = text, text.Publisher, text.Boilerplate
 		it.CopyOf = w.copies.original(it)
 		w.copies.add(it)
 	}
 }
 
-func (w *Window) reread(items []*Item) {
-	boilerplate := make([][]byte, len(items))
-	for i, it := range items {
+// reread rebuilds all that follows from the held items, in a new vocabulary.
+func (w *Window) reread(backgrounds []Background) {
+	boilerplate := make([][]byte, len(w.items))
+	for i, it := range w.items {
 		boilerplate[i] = it.Boilerplate
 	}
-	for i, text := range w.reader.Reread(articlesOf(items), boilerplate) {
-		items[i].text = text
+	for i, text := range w.reader.Reread(articlesOf(w.items), boilerplate) {
+		w.items[i].text, w.items[i].Publisher = text, text.Publisher
+	}
+	w.stories = new(stories)
+	if w.settings.Method == Stories {
+		w.stories, w.unplaced = newStories(w.settings.Length, w.items, backgrounds)
 	}
 	w.departed = 0
 }
 
-func compareItems(a, b *Item) int { return stream.Compare(a.Article, b.Article) }
-
-// merge returns a new list of the items of two sorted lists.
-func merge(many, few []*Item) []*Item {
-	all := make([]*Item, 0, len(many)+len(few))
-	for _, it := range few {
-		before, _ := slices.BinarySearchFunc(many, it, compareItems)
-		all, many = append(append(all, many[:before]...), it), many[before:]
+// merge adds sorted items to a sorted list, moving only those that come after them.
+func merge(list, items []*Item) []*Item {
+	unmoved := len(list)
+	list = append(list, items...)
+	for i, it := range slices.Backward(items) {
+		at, _ := slices.BinarySearchFunc(list[:unmoved], it, compareItems)
+		copy(list[at+i+1:], list[at:unmoved])
+		list[at+i], unmoved = it, at
 	}
-	return append(all, many...)
-}
-
-func textsOf(items []*Item) []*terms.Text {
-	texts := make([]*terms.Text, len(items))
-	for i, it := range items {
-		texts[i] = it.text
-	}
-	return texts
-}
-
-func articlesOf(items []*Item) []*stream.Article {
-	articles := make([]*stream.Article, len(items))
-	for i, it := range items {
-		articles[i] = it.Article
-	}
-	return articles
+	return list
 }

@@ -2,9 +2,11 @@ package window
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"sort"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window/island"
+	"github.com/trackerd/trackerd/window/story"
 )
 
 var start = time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC)
@@ -26,7 +29,7 @@ func islands() Settings {
 func outline(clusters []Cluster) string {
 	var text strings.Builder
 	for _, c := range clusters {
-		fmt.Fprintln(&text, c.Label, c.Terms, c.Links, c.Cohesion, IDs(c.Items), IDs(c.Also), IDs(c.Ranked), outline(c.Children))
+		fmt.Fprintln(&text, c.Label, c.Terms, c.Links, c.Profile, c.Cohesion, IDs(c.Items), IDs(c.Also), IDs(c.Ranked), outline(c.Children))
 	}
 	return text.String()
 }
@@ -73,8 +76,8 @@ func TestStoriesAreFound(t *testing.T) {
 	}
 	whole := 0
 	for _, c := range Batch(Defaults(), articles) {
-		label := strings.Join(c.Headline.Labels, "")
-		own := slices.DeleteFunc(slices.Clone(c.Items), func(it *Item) bool { return !slices.Equal(it.Labels, c.Headline.Labels) })
+		label := strings.Join(c.Ranked[0].Labels, "")
+		own := slices.DeleteFunc(slices.Clone(c.Items), func(it *Item) bool { return !slices.Equal(it.Labels, c.Ranked[0].Labels) })
 		if len(c.Items) > 2 && (label == "" || len(own) < len(c.Items)-1) {
 			t.Errorf("an impure story: %s", outline([]Cluster{c}))
 		}
@@ -135,7 +138,7 @@ func TestASmallStoryOfHeadlinesIsATopic(t *testing.T) {
 	} {
 		articles = append(articles, stream.Article{ID: fmt.Sprint(i), Title: title, Source: fmt.Sprint(i), Lang: "en"})
 	}
-	if c := holding(t, Batch(Defaults(), articles), "thornmer"); len(c.Items) != 3 || len(c.Links) < TopicLinks {
+	if c := holding(t, Batch(Defaults(), articles), "thornm"); len(c.Items) != 3 || len(c.Links) < TopicLinks {
 		t.Errorf("got %s", outline([]Cluster{c}))
 	}
 }
@@ -230,29 +233,107 @@ func hours(days, daily int) (arrivals [][]*Item) {
 			hour := a.Published.Sub(start) / time.Hour
 			number++
 			a.Title += " - Wire"
+			if earlier := arrivals[hour]; number%9 == 0 && len(earlier) > 0 {
+				a.Title = earlier[0].Title // a copy, which outlives its original
+			}
 			arrivals[hour] = append(arrivals[hour], &Item{Article: &a, Number: number})
 		}
 	}
 	return arrivals
 }
 
+// A keeper stores what slices say has changed, as a database does.
+type keeper struct {
+	places      map[uint64]story.Place
+	habits      map[string]Habit
+	backgrounds map[string]Background
+}
+
+// restart returns the memory that a window would be restarted with after a slice.
+func (k keeper) restart(s Slice) (m Memory) {
+	for _, it := range s.Placed {
+		k.places[it.Number] = *it.Place
+	}
+	for _, h := range s.Habits {
+		k.habits[h.Source] = h
+	}
+	for _, b := range s.Backgrounds {
+		k.backgrounds[b.Lang] = b
+	}
+	for _, it := range s.Items {
+		held := &Item{Article: it.Article, Number: it.Number, Reading: it.Reading}
+		if place, ok := k.places[it.Number]; ok {
+			held.Place = &place
+		}
+		m.Held = append(m.Held, held)
+	}
+	m.Habits, m.Backgrounds = slices.Collect(maps.Values(k.habits)), slices.Collect(maps.Values(k.backgrounds))
+	return m
+}
+
 func TestARestartChangesNothing(t *testing.T) {
 	s := Defaults()
 	s.Length = 6 * time.Hour
-	steady, restarted := New(s, nil, nil), New(s, nil, nil)
-	var habits []Habit
+	steady, restarted := New(s, Memory{}), New(s, Memory{})
+	k := keeper{map[uint64]story.Place{}, map[string]Habit{}, map[string]Background{}}
 	again := hours(2, 1500) // long enough for the steady window to renew its vocabulary
 	for hour, arrived := range hours(2, 1500) {
 		end := start.Add(time.Duration(hour+1) * time.Hour)
 		want, got := steady.Close(end, arrived), restarted.Close(end, again[hour])
-		if outline(got.Clusters()) != outline(want.Clusters()) || hour > 6 && len(want.Clusters()) == 0 {
-			t.Fatalf("at %v: got\n%s\nwant\n%s", end, outline(got.Clusters()), outline(want.Clusters()))
+		if outline(got.Clusters) != outline(want.Clusters) || !slices.Equal(IDs(got.Loose), IDs(want.Loose)) || len(want.Clusters) == 0 {
+			t.Fatalf("at %v: got\n%s\nwant\n%s", end, outline(got.Clusters), outline(want.Clusters))
 		}
-		if first := want.Items[0].Published; first.Before(end.Add(-s.Length)) {
-			t.Fatalf("the window that ends at %v holds an article of %v", end, first)
+		if first := want.Items[0].Published; first.Before(end.Add(-s.Length)) || !slices.IsSortedFunc(want.Items, compareItems) {
+			t.Fatalf("the window that ends at %v is out of order, or holds an article of %v", end, first)
 		}
-		habits = append(habits, restarted.Learned()...)
-		restarted = New(s, got.Items, habits)
+		restarted = New(s, k.restart(got))
+	}
+}
+
+// Whoever follows the slices must be able to tell what has become of each cluster.
+func TestAClusterThatLosesAnArticleIsReportedWhole(t *testing.T) {
+	s := Defaults()
+	s.Length, s.Hop = 3*time.Hour, 5*time.Minute
+	w, last := New(s, Memory{}), map[*Item][]*Item{}
+	for end, waiting := start, slices.Concat(hours(1, 3000)...); len(waiting) > 0; end = end.Add(s.Hop) {
+		due := sort.Search(len(waiting), func(i int) bool { return !waiting[i].Published.Before(end) })
+		slice := w.Close(end, waiting[:due])
+		waiting = waiting[due:]
+		reported := slices.Clone(slice.Loose)
+		for _, c := range slice.Clusters {
+			reported = append(reported, c.Items...)
+		}
+		for _, it := range reported {
+			for _, fellow := range last[it] {
+				if slices.Contains(slice.Items, fellow) && !slices.Contains(reported, fellow) {
+					t.Fatalf("at %v, %s is reported without its fellow %s", end, it.ID, fellow.ID)
+				}
+			}
+		}
+		for _, it := range slice.Loose {
+			delete(last, it)
+		}
+		for _, c := range slice.Clusters {
+			for _, it := range c.Items {
+				last[it] = c.Items
+			}
+		}
+	}
+}
+
+func TestACloseLooksOnlyAtWhatArrivalsTouch(t *testing.T) {
+	w, end := New(Defaults(), Memory{}), start.Add(12*time.Hour)
+	first := w.Close(end, slices.Concat(hours(1, 2000)[:12]...))
+	var words []string
+	for _, term := range first.Clusters[0].Terms[:6] {
+		words = append(words, term.Word)
+	}
+	if quiet := w.Close(end.Add(time.Second), nil); len(first.Clusters) < 30 || len(quiet.Clusters)+len(quiet.Loose) > 0 {
+		t.Errorf("of %d stories, %d were re-formed with no arrival", len(first.Clusters), len(quiet.Clusters))
+	}
+	a := newstest.NewWriter(1).Article(end, words...)
+	if next := w.Close(end.Add(2*time.Second), []*Item{{Article: &a, Number: 9999}}); len(next.Clusters) != 1 {
+		t.Errorf("one arrival re-formed\n%s", outline(next.Clusters))
 	}
 }
 
@@ -273,10 +354,10 @@ func BenchmarkBatch(b *testing.B) {
 func BenchmarkClose(b *testing.B) {
 	for _, daily := range []int{2500, 100_000} {
 		b.Run(fmt.Sprint(daily), func(b *testing.B) {
-			w, writer, end := New(Defaults(), nil, nil), newstest.NewWriter(2), start.Add(24*time.Hour)
+			w, writer, end := New(Defaults(), Memory{}), newstest.NewWriter(2), start.Add(24*time.Hour)
 			w.Close(end, slices.Concat(hours(1, daily)...))
 			for number := uint64(daily + 1); b.Loop(); number++ {
-				w.Close(end, []*Item{{Article: new(writer.Article(end.Add(-time.Minute))), Number: number}}).Clusters()
+				w.Close(end, []*Item{{Article: new(writer.Article(end.Add(-time.Minute))), Number: number}})
 			}
 		})
 	}

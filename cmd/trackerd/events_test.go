@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -89,13 +88,7 @@ func TestEventsOfEveryTypeFitTheSchema(t *testing.T) {
 		return schema.Validate(instance)
 	}
 	seen := map[string]int{}
-	db := filepath.Join(t.TempDir(), "news.db")
-	logged := replayed(t, eventfulNews(), "--db", db)
-	held, err := exec.CommandContext(t.Context(), "trackerd", "hooks", "preview", "--db", db, "--preset=webhook", "--json", "--publishers=11").Output()
-	if err != nil || !bytes.Contains(held, []byte("by now")) {
-		t.Fatalf("no alert was held: %v", err)
-	}
-	for _, line := range slices.AppendSeq(logged, strings.Lines(string(held))) {
+	for _, line := range append(replayed(t, eventfulNews()), replayed(t, eventfulNews(), "--method", "stories")...) {
 		var e event.Event
 		if err := e.UnmarshalJSON([]byte(line)); err != nil {
 			t.Fatalf("%v: %s", err, line)
@@ -138,6 +131,7 @@ func TestEveryEventFieldIsDocumented(t *testing.T) {
 		reflect.TypeFor[lineage.Summary]():  schema.Defs["summary"],
 		reflect.TypeFor[lineage.Report]():   schema.Defs["report"],
 		reflect.TypeFor[lineage.Evidence](): schema.Defs["evidence"],
+		reflect.TypeFor[lineage.Reach]():    schema.Defs["reach"],
 		reflect.TypeFor[lineage.Relative](): schema.Defs["relative"],
 		reflect.TypeFor[lineage.Citation](): schema.Defs["citation"],
 	} {

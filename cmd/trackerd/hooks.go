@@ -170,7 +170,7 @@ func overrideFilter(f notify.Filter, types, desks, tags []string) (_ notify.Filt
 		f.Types = make([]lineage.Type, len(types))
 	}
 	for i, name := range types {
-		if f.Types[i], err = notify.ParseType(name); err != nil {
+		if f.Types[i], err = lineage.ParseType(name); err != nil {
 			return f, err
 		}
 	}

@@ -72,7 +72,7 @@ func TestHooksPreview(t *testing.T) {
 	h := newHookTrial(t)
 	replayed(t, eventfulNews(), "--db", h.db)
 	h.expect("preview ops", true, `(?s)New: [^\n]*flood.*Read it at outlet.*a day`)
-	h.expect("preview ops --publishers 11 --type emerged", true, `New: [^\n]*\n\d+ articles from 11 publishers by now; it emerged on 6 May`)
+	h.expect("preview ops --publishers 11 --type emerged", true, `New: [^\n]*\n\d+ articles from 11 publishers by now`)
 	h.expect("preview ops --publishers 99", true, `^From .*: events 0, messages 0`)
 	h.expect("preview --type closed --preset webhook --json --since 2h", true, `^(\{.*window.closed.*\n){3}From`)
 	h.expect("preview --type closed", false, `only the preset webhook`)

@@ -20,8 +20,9 @@ import (
 )
 
 var (
-	frontQuery = newsroomQuery("topics", newsroom.ReadFront)
-	topicQuery = newsroomQuery("topic", newsroom.ReadHistory)
+	frontQuery   = newsroomQuery("topics", newsroom.ReadFront)
+	threadsQuery = newsroomQuery("threads", newsroom.ReadThreads)
+	showQuery    = newsroomQuery("show", readShown)
 )
 
 func newsroomQuery[T any](name string, reader func(*store.Tx, newsroom.Query) (T, error)) remote.Query[newsroom.Query, T] {
@@ -35,10 +36,12 @@ func newTopicsCommand() *cobra.Command {
 		Use:   "topics [WORDS...]",
 		Short: "List the topics, now or at a past time",
 		Long: `Topics lists the topics of the latest window, as the front page does. Words keep
-only the topics that mention them. It works while a daemon runs on the database.`,
+only the topics that mention them. With --threads it lists the running subjects
+that they belong to. It works while a daemon runs on the database.`,
 		Example: `  trackerd topics
   trackerd topics --sort rising --limit 10
   trackerd topics --at "2026-03-10 09:30" oil
+  trackerd topics --threads
   trackerd topics show bvp4rvp372ma`,
 		Args: cobra.ArbitraryArgs,
 	}
@@ -49,41 +52,65 @@ only the topics that mention them. It works while a daemon runs on the database.
 	flags.StringVar(&q.Tag, "tag", "", "only the topics with this watchlist `tag`")
 	flags.Var(oneOf(&q.Sort, newsroom.BySize, newsroom.ByRising, newsroom.ByNewest), "sort", "the order")
 	flags.IntVar(&q.Limit, "limit", 0, "list at most `n` topics (default all)")
-	run := explain(cmd, &q, frontQuery, printTopics)
+	threads := flags.Bool("threads", false, "list the threads of those topics, largest first")
+	cmd.MarkFlagsMutuallyExclusive("threads", "sort")
+	asker := newAsker(cmd, &q)
 	cmd.RunE = func(_ *cobra.Command, words []string) error {
 		q.Search = strings.Join(words, " ")
-		return run()
+		if *threads {
+			return ask(asker, threadsQuery, printThreads)
+		}
+		return ask(asker, frontQuery, printTopics)
 	}
 	cmd.AddCommand(newTopicsShowCommand())
 	return cmd
 }
 
-// explain adds the flags that both commands have, and returns what runs the query.
-func explain[T any](cmd *cobra.Command, q *newsroom.Query, query remote.Query[newsroom.Query, T], show func(io.Writer, T) error) func() error {
-	flags := cmd.Flags()
-	c := addConfigFlags(flags)
-	asJSON := flags.Bool("json", false, "print JSON, as the API does")
-	flags.Func("at", "look at the last window that had ended by this `time`, in UTC unless it names a zone", setTime(&q.At))
-	return func() error {
-		cfg, err := c.load(flags)
-		if err != nil {
-			return err
-		}
-		result, err := query.Run(cmd.Context(), cfg.DB, *q)
-		switch {
-		case err != nil:
-			return err
-		case *asJSON:
-			return json.MarshalEncode(jsontext.NewEncoder(cmd.OutOrStdout()), result)
-		}
-		return show(cmd.OutOrStdout(), result)
-	}
+// An asker puts a command's query to the newsroom.
+type asker struct {
+	cmd    *cobra.Command
+	config *configFlags
+	query  *newsroom.Query
+	asJSON *bool
 }
+
+// newAsker adds the flags that both commands have.
+func newAsker(cmd *cobra.Command, q *newsroom.Query) asker {
+	flags := cmd.Flags()
+	flags.Func("at", "look at the last window that had ended by this `time`, in UTC unless it names a zone", setTime(&q.At))
+	return asker{cmd, addConfigFlags(flags), q, flags.Bool("json", false, "print JSON, as the API does")}
+}
+
+// ask runs a query, and prints its answer.
+func ask[T any](a asker, query remote.Query[newsroom.Query, T], show func(io.Writer, T) error) error {
+	result, err := answer(a, query)
+	if err != nil {
+		return err
+	}
+	return printAnswer(a, result, show)
+}
+
+func answer[T any](a asker, query remote.Query[newsroom.Query, T]) (result T, err error) {
+	cfg, err := a.config.load(a.cmd.Flags())
+	if err != nil {
+		return result, err
+	}
+	return query.Run(a.cmd.Context(), cfg.DB, *a.query)
+}
+
+func printAnswer[T any](a asker, result T, show func(io.Writer, T) error) error {
+	if *a.asJSON {
+		return json.MarshalEncode(jsontext.NewEncoder(a.cmd.OutOrStdout()), result)
+	}
+	return show(a.cmd.OutOrStdout(), result)
+}
+
+var errNoWindow = errors.New("no window has closed yet; give the database some news with run or replay")
 
 func printTopics(w io.Writer, f newsroom.Front) error {
 	switch {
 	case f.Last.IsZero():
-		return errors.New("no window has closed yet; give the database some news with run or replay")
+		return errNoWindow
 	case f.End.IsZero():
 		return fmt.Errorf("no window had closed by then; the first ended at %s", f.First.Format(time.RFC3339))
 	}

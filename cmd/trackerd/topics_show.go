@@ -13,58 +13,86 @@ import (
 
 	"github.com/trackerd/trackerd/internal/terminal"
 	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/store"
 )
 
 func newTopicsShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show ID",
-		Short: "Print a topic's counts, events, relatives and articles",
+		Short: "Print a topic's life, or a thread's timeline",
 		Long: `Show prints a topic's life: its articles over time, the terms it gained and lost,
 why each alert fired, its splits and merges, and its articles with wire copies
-folded. The id of an absorbed topic leads to its heir.`,
+folded. The id of an absorbed topic leads to its heir.
+
+Given a thread's id, it prints the headlines of its stories in time order.`,
 		Example: `  trackerd topics show bvp4rvp372ma
   trackerd topics show bvp4rvp372ma --at 2026-03-10T09:30:00Z --json`,
 	}
 	var q newsroom.Query
-	cmd.Flags().IntVar(&q.Limit, "limit", 20, "list at most `n` articles; 0 lists all")
-	run := explain(cmd, &q, topicQuery, func(w io.Writer, h newsroom.History) error { return printHistory(w, h, q.Topic) })
+	cmd.Flags().IntVar(&q.Limit, "limit", 20, "list a topic's latest `n` articles, or a thread's n largest stories; 0 lists all")
+	asker := newAsker(cmd, &q)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
-			return errors.New("give one topic's id, as `trackerd topics` lists it")
+			return errors.New("give one topic's id, as `trackerd topics` lists it, or a thread's")
 		}
-		q.Topic = args[0]
-		return run()
+		q.Topic, q.Thread = args[0], args[0]
+		found, err := answer(asker, showQuery)
+		switch {
+		case err != nil:
+			return err
+		case found.Timeline != nil:
+			return printAnswer(asker, *found.Timeline, printTimeline)
+		}
+		return printAnswer(asker, *found.History, func(w io.Writer, h newsroom.History) error { return printHistory(w, h, q.Topic) })
 	}
 	return cmd
+}
+
+// shown holds whichever of the two an id names.
+type shown struct {
+	History  *newsroom.History
+	Timeline *newsroom.Timeline
+}
+
+func readShown(tx *store.Tx, q newsroom.Query) (shown, error) {
+	if timeline, err := newsroom.ReadTimeline(tx, q); !errors.Is(err, store.ErrNoThread) {
+		return shown{Timeline: &timeline}, err
+	}
+	history, err := newsroom.ReadHistory(tx, q)
+	return shown{History: &history}, err
+}
+
+func printFact(w io.Writer, name, fact string) {
+	fmt.Fprintln(w, terminal.Truncate(terminal.Line(fmt.Sprintf("%-12s%s", name, fact)), terminal.Width(w)))
 }
 
 func printHistory(w io.Writer, h newsroom.History, asked string) error {
 	t := h.Topic
 	fmt.Fprintf(w, "%s\n\n", terminal.Line(notes(t)+t.Headline))
-	fact := func(name, format string, args ...any) {
-		fmt.Fprintln(w, terminal.Truncate(terminal.Line(fmt.Sprintf("%-12s"+format, append([]any{name}, args...)...)), terminal.Width(w)))
-	}
-	fact("Topic", "%s, on the desk %s", t.ID, t.Desk)
+	printFact(w, "Topic", t.ID+", on the desk "+t.Desk)
 	if asked != t.ID {
-		fact("Absorbed", "%s", asked)
+		printFact(w, "Absorbed", asked)
 	}
-	fact("Label", "%s", t.Title())
-	fact("Terms", "%s", strings.Join(t.Terms, ", "))
+	if t.Thread != "" {
+		printFact(w, "Thread", t.Thread+": "+t.ThreadName)
+	}
+	printFact(w, "Label", t.Title())
+	printFact(w, "Terms", strings.Join(t.Terms, ", "))
 	if len(t.Tags) > 0 {
-		fact("Tags", "%s", strings.Join(t.Tags, ", "))
+		printFact(w, "Tags", strings.Join(t.Tags, ", "))
 	}
-	fact("Articles", "%d", h.Total)
-	fact("Publishers", "%d", len(h.Publishers))
+	printFact(w, "Articles", strconv.Itoa(h.Total))
+	printFact(w, "Publishers", strconv.Itoa(len(h.Publishers)))
 	if h.Left.IsZero() {
-		fact("Window", "%d of them are in the window to %s", t.Articles, moment(h.End))
+		printFact(w, "Window", fmt.Sprintf("%d of them are in the window to %s", t.Articles, moment(h.End)))
 	} else {
-		fact("Left", "%s", moment(h.Left))
+		printFact(w, "Left", moment(h.Left))
 	}
 	if e := h.Earliest; e.ID != "" {
-		fact("Earliest", "%s %s: %s", moment(e.Published), e.Source, e.Title)
+		printFact(w, "Earliest", fmt.Sprintf("%s %s: %s", moment(e.Published), e.Source, e.Title))
 	}
 	if !h.Older.IsZero() {
-		fact("Older", "see --at '%s'", moment(h.Older))
+		printFact(w, "Older", "see --at '"+moment(h.Older)+"'")
 	}
 	for _, table := range []*terminal.Table{countsTable(h.Counts), momentsTable(h.Moments), shiftsTable(h.Shifts), relativesTable(h.Relatives), reportsTable(h.Reports)} {
 		if table.Empty() {
@@ -133,6 +161,9 @@ func reportsTable(reports []newsroom.Report) *terminal.Table {
 		source := r.Source
 		if len(r.Copies) > 0 {
 			source += " +" + strconv.Itoa(len(r.Copies))
+		}
+		if !r.Moved.IsZero() {
+			r.Title = "[moved] " + r.Title
 		}
 		table.Row(moment(r.Published), source, r.Title)
 	}

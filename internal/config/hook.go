@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/trackerd/trackerd/internal/notify"
+	"github.com/trackerd/trackerd/lineage"
 )
 
 type hook struct {
@@ -19,7 +20,7 @@ type hook struct {
 func (f *file) readHook(n node) error {
 	h := hook{at: n}
 	addType := func(text string) error {
-		t, err := notify.ParseType(text)
+		t, err := lineage.ParseType(text)
 		h.Filter.Types = append(h.Filter.Types, t)
 		return err
 	}

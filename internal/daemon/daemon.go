@@ -120,7 +120,7 @@ func (d *daemon) start(ctx context.Context) error {
 
 func (d *daemon) startKafkaOut(ctx context.Context) error {
 	if d.config.KafkaOut == "" {
-		return d.db.Retire(notify.KafkaSink)
+		return d.db.Retire(store.KafkaSink)
 	}
 	out, err := notify.NewKafka(d.db, d.config.Kafka, d.config.KafkaOut, d.Log)
 	if err != nil {

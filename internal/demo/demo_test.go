@@ -148,7 +148,7 @@ func TestTheFirstPageIsFullOfStories(t *testing.T) {
 		items = append(items, &window.Item{Article: &a, Number: uint64(i + 1)})
 	}
 	stories := 0
-	for _, c := range window.New(Window(), nil, nil).Close(origin, items).Clusters() {
+	for _, c := range window.New(Window(), window.Memory{}).Close(origin, items).Clusters {
 		if len(c.Items) >= 3 {
 			stories++
 		}

@@ -29,7 +29,7 @@ type labels struct {
 }
 
 func labelsOf(e lineage.Event) labels {
-	return labels{"NewsTopic", verb(e.Type), e.Desk, e.Subject, strings.Join(e.Data.Tags, ",")}
+	return labels{"NewsTopic", e.Type.Word(), e.Desk, e.Subject, strings.Join(e.Data.Tags, ",")}
 }
 
 // fireNow starts an alert. By the event's own time, a late delivery would arrive

@@ -37,36 +37,27 @@ type courier struct {
 
 // deliver is a deliverFunc. It makes one request: of new alerts if there are
 // any, and otherwise of refused ones that are queued to go again.
-func (c *courier) deliver(ctx context.Context, entries []store.Entry, followed []store.Followed) (p progress, err error) {
-	var (
-		s      = sieve{c.hook.Filter, c.db, followed}
-		alerts []alert
-		stops  = []progress{{followed: followed}} // once so many of the alerts are settled
-	)
-	for p.done < len(entries) && len(alerts) < c.hook.Preset.service().burst {
+func (c *courier) deliver(ctx context.Context, entries []store.Entry) (p progress, err error) {
+	var alerts []alert
+	stops := []int{0} // how many entries are done once so many of the alerts are settled
+	for ; p.done < len(entries) && len(alerts) < c.hook.Preset.service().burst; p.done++ {
 		if entries[p.done].CatchUp {
-			p.done++
 			continue
 		}
-		a, spent, err := s.next(entries[p.done])
+		a, err := c.hook.Filter.pick(c.db, entries[p.done])
 		if err != nil {
-			return stops[0], err
-		}
-		if spent {
-			p.done++
+			return progress{}, err
 		}
 		if a != nil {
-			alerts, stops = append(alerts, *a), append(stops, progress{done: p.done, followed: s.followed})
+			alerts, stops = append(alerts, *a), append(stops, p.done+1)
 		}
 	}
 	if len(alerts) == 0 {
-		p.followed = s.followed
 		p.sent, err = c.resend(ctx)
 		return p, err
 	}
 	settled, sent, err := c.send(ctx, alerts, true)
-	stops[settled].sent = sent
-	return stops[settled], err
+	return progress{stops[settled], sent}, err
 }
 
 func (c *courier) resend(ctx context.Context) (sent int, err error) {

@@ -1,63 +1,56 @@
 package notify
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
 )
 
 // A Filter picks the events that a hook sends. An event must pass every field,
 // and passes a list by matching any of it.
 type Filter struct {
-	Types      []lineage.Type // by default emerged, surged and revived
+	Types      []lineage.Type // by default the alerts
 	Desks      []string
 	Tags       []string
 	Publishers int // the fewest that the topic may have
 }
 
-// covers reports whether the filter takes a desk's events of a type.
-func (f Filter) covers(t lineage.Type, desk string) bool {
-	types := f.Types
-	if len(types) == 0 {
-		types = []lineage.Type{lineage.Emerged, lineage.Surged, lineage.Revived}
+func (f Filter) rule() lineage.Filter {
+	rule := lineage.Filter{Types: f.Types, Tags: f.Tags, Publishers: f.Publishers}
+	if len(rule.Types) == 0 {
+		rule.Types = lineage.Alerts()
 	}
-	return slices.Contains(types, t) && admits(f.Desks, desk)
+	return rule
 }
 
-// fits reports whether a topic passes the rest of the filter.
-func (f Filter) fits(publishers int, tags []string) bool {
-	return publishers >= f.Publishers && admits(f.Tags, tags...)
-}
-
-// selective reports whether some topics do not fit.
-func (f Filter) selective() bool { return !f.fits(0, nil) }
-
-// admits reports whether wanted is empty or holds one of names, in any case.
-func admits(wanted []string, names ...string) bool {
-	for _, name := range names {
-		if slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, name) }) {
-			return true
-		}
+// pick returns the alert that a logged event is to the filter, or nil if the
+// event does not pass or its topic is muted.
+func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
+	rule := f.rule()
+	isItsDesk := func(desk string) bool { return strings.EqualFold(desk, entry.Desk) }
+	if !slices.Contains(rule.Candidates(), entry.Type) || len(f.Desks) > 0 && !slices.ContainsFunc(f.Desks, isItsDesk) {
+		return nil, nil
 	}
-	return len(wanted) == 0
-}
-
-// ParseType reads an event's type as "emerged", "topic.emerged" or in full.
-func ParseType(text string) (lineage.Type, error) {
-	var names []string
-	for _, t := range []lineage.Type{
-		lineage.Emerged, lineage.Surged, lineage.Revived, lineage.Changed,
-		lineage.Split, lineage.Merged, lineage.Faded, lineage.WindowClosed,
-	} {
-		if strings.HasSuffix("."+string(t), "."+strings.ToLower(strings.TrimSpace(text))) {
-			return t, nil
-		}
-		names = append(names, verb(t))
+	e, err := entry.Event()
+	if err != nil {
+		return nil, err
 	}
-	return "", fmt.Errorf("%q is not an event type; use %s", text, strings.Join(names, ", "))
+	if _, ok := rule.Match(e); !ok {
+		return nil, nil
+	}
+	if muted, err := db.Muted(e.Subject); muted || err != nil {
+		return nil, err
+	}
+	return &alert{entry.Position, e, entry.JSON}, nil
 }
 
-// verb is the last word of a type.
-func verb(t lineage.Type) string { return string(t[strings.LastIndexByte(string(t), '.')+1:]) }
+// shown returns an event as people are told of it: under the type that the
+// filter takes it as.
+func (f Filter) shown(e lineage.Event) lineage.Event {
+	if as, ok := f.rule().Match(e); ok {
+		e.Type = as
+	}
+	return e
+}

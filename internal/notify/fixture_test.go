@@ -56,10 +56,10 @@ func commit(t testing.TB, db *store.Store, catchUp bool, events ...lineage.Event
 		closed.Events = append(closed.Events, must(store.NewEntry(&e, catchUp)))
 		if e.Subject == "muted" { // an edit needs a stored topic
 			state.Topics = 1
-			closed.Topics = append(closed.Topics, lineage.Topic{Identity: lineage.Identity{Number: state.Topics, ID: e.Subject}, Cluster: &window.Cluster{Headline: &window.Item{}}})
+			closed.Topics = append(closed.Topics, &lineage.Topic{Identity: lineage.Identity{Number: state.Topics, ID: e.Subject}})
 		}
 	}
-	closed.Checkpoint.State = state
+	closed.Outcome = lineage.Outcome{State: state, Topics: closed.Topics}
 	journal.Close(closed)
 	if err := db.Commit(journal); err != nil {
 		t.Fatal(err)

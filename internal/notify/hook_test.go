@@ -47,14 +47,3 @@ func TestAddSaysWhatIsWrong(t *testing.T) {
 		}
 	}
 }
-
-func TestParseType(t *testing.T) {
-	for text, want := range map[string]lineage.Type{
-		"merged": lineage.Merged, "Emerged": lineage.Emerged, "topic.faded": lineage.Faded,
-		"trackerd.window.closed": lineage.WindowClosed, "erged": "", "": "",
-	} {
-		if got, err := ParseType(text); got != want || (err != nil) != (want == "") {
-			t.Errorf("ParseType(%q) = %q, %v", text, got, err)
-		}
-	}
-}

@@ -14,9 +14,6 @@ import (
 	"github.com/trackerd/trackerd/store"
 )
 
-// KafkaSink is the kind, and the name, of the one sink that is not a hook.
-const KafkaSink = "kafka"
-
 // Hooks runs a changing set of hooks, each on its own, so that one which is
 // down delays no other.
 type Hooks struct {
@@ -109,7 +106,7 @@ func (h *Hooks) keepOnly(hooks []Hook) {
 // retire retires the sinks of hooks that are no longer among these.
 func (h *Hooks) retire(sinks []store.Sink, hooks []Hook) error {
 	for _, sink := range sinks {
-		if sink.Kind == KafkaSink || sink.Retired || slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Name == sink.Name }) {
+		if sink.Kind == store.KafkaSink || sink.Retired || slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Name == sink.Name }) {
 			continue
 		}
 		if !sink.Failing.IsZero() {

@@ -22,7 +22,7 @@ func NewKafka(db *store.Store, cluster kafka.Cluster, topic string, log *zap.Log
 	if err != nil {
 		return nil, err
 	}
-	if err := db.Join(store.Sink{Name: KafkaSink, Kind: KafkaSink, Target: topic}, true); err != nil {
+	if err := db.Join(store.Sink{Name: store.KafkaSink, Kind: store.KafkaSink, Target: topic}, true); err != nil {
 		return nil, err
 	}
 	return &Kafka{producer{client: client, topic: topic}, db, log}, nil
@@ -31,10 +31,10 @@ func NewKafka(db *store.Store, cluster kafka.Cluster, topic string, log *zap.Log
 // Run sends events until ctx ends.
 func (k *Kafka) Run(ctx context.Context) {
 	defer k.client.Disconnect()
-	pump(ctx, k.db, KafkaSink, k.log, k.deliver)
+	pump(ctx, k.db, store.KafkaSink, k.log, k.deliver)
 }
 
-func (k *Kafka) deliver(ctx context.Context, entries []store.Entry, _ []store.Followed) (progress, error) {
+func (k *Kafka) deliver(ctx context.Context, entries []store.Entry) (progress, error) {
 	if err := k.publish(ctx, entries); err != nil {
 		k.client.Disconnect()
 		return progress{}, kafka.Explain(err)

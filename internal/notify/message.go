@@ -120,7 +120,7 @@ func (d draft) topicPage(e lineage.Event) string {
 
 func headline(e lineage.Event) string {
 	kind := map[lineage.Type]string{
-		lineage.Emerged: "New", lineage.Surged: "Surging", lineage.Revived: "Back", lineage.Changed: "Changed",
+		lineage.Emerged: "New", lineage.Surged: "Surging", lineage.Revived: "Back", lineage.Grew: "Growing", lineage.Changed: "Changed",
 		lineage.Split: "Split", lineage.Merged: "Merged", lineage.Faded: "Faded",
 	}[e.Type]
 	return kind + ": " + clip(cmp.Or(e.Data.Headline, e.Data.Label), longestHeadline)
@@ -132,7 +132,7 @@ func footer(e lineage.Event) string {
 	if len(e.Data.Tags) > 0 {
 		parts = append(parts, "watching "+strings.Join(e.Data.Tags, ", "))
 	}
-	parts = append(parts, e.Data.Label)
+	parts = append(parts, cmp.Or(e.Data.ThreadName, e.Data.Label))
 	return clip(strings.Join(parts, " · "), longestContext) + " · " + e.Time.UTC().Format(timeLayout)
 }
 

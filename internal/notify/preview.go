@@ -38,26 +38,21 @@ func (f Filter) History(db *store.Store, span time.Duration) (h History, err err
 		}
 		return nil
 	})
-	s := sieve{Filter: f, db: db}
 	for after := uint64(0); err == nil; {
 		var entries []store.Entry
 		if entries, err = readLog(db, after); len(entries) == 0 {
 			break
 		}
 		after = entries[len(entries)-1].Position
-		// A story that was announced before the span may be released within it.
-		for len(entries) > 0 {
-			at := entries[0].Time
-			a, spent, err := s.next(entries[0])
+		for _, entry := range entries {
+			if entry.Time.Before(since) {
+				continue
+			}
+			a, err := f.pick(db, entry)
 			if err != nil {
 				return h, err
 			}
-			if spent {
-				entries = entries[1:]
-			}
-			if !at.Before(since) {
-				h.add(at, a)
-			}
+			h.add(entry.Time, a)
 		}
 	}
 	return h, err

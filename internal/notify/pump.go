@@ -3,7 +3,6 @@ package notify
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -15,13 +14,12 @@ import (
 const pageSize = 500 // log entries read at a time
 
 // A deliverFunc takes the entries after a sink's cursor, of which there may be
-// none, and the stories that it followed there. Its progress counts even with an error.
-type deliverFunc func(ctx context.Context, entries []store.Entry, followed []store.Followed) (progress, error)
+// none. Its progress counts even with an error.
+type deliverFunc func(ctx context.Context, entries []store.Entry) (progress, error)
 
 type progress struct {
-	done     int // entries, from the first
-	sent     int // events
-	followed []store.Followed
+	done int // entries, from the first
+	sent int // events
 }
 
 // pump keeps a sink that has joined the log up to date, until ctx ends. It
@@ -81,12 +79,12 @@ func (f *follower) turn(ctx context.Context) (moved bool, err error) {
 		sleep(ctx, wait)
 		return true, nil
 	}
-	p, err := f.deliver(ctx, entries, sink.Followed)
-	attempt := store.Attempt{At: time.Now(), Delivered: p.sent, Followed: p.followed}
+	p, err := f.deliver(ctx, entries)
+	attempt := store.Attempt{At: time.Now(), Delivered: p.sent}
 	if p.done > 0 {
 		attempt.Cursor = entries[p.done-1].Position
 	}
-	moved = p.done > 0 || p.sent > 0 || !slices.Equal(p.followed, sink.Followed)
+	moved = p.done > 0 || p.sent > 0
 	switch {
 	case err != nil && ctx.Err() == nil:
 		attempt.Error = err.Error()

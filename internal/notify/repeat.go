@@ -18,8 +18,8 @@ const (
 
 // keepFiring stores the alerts of a request that Alertmanager has accepted.
 func (c *courier) keepFiring(r request) error {
-	for _, a := range r.alerts {
-		if err := c.db.Fire(c.hook.Name, string(encode(labelsOf(a.event))), fireNow(a.event)); err != nil {
+	for _, e := range r.draft.events {
+		if err := c.db.Fire(c.hook.Name, string(encode(labelsOf(e))), fireNow(e)); err != nil {
 			return err
 		}
 	}

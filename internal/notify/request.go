@@ -88,7 +88,7 @@ func (h Hook) compose(alerts []alert) request {
 		r := request{alerts: alerts[:n], body: alerts[0].json, draft: draft{links: links, page: h.Page}}
 		r.target, _ = webURL(string(h.URL))
 		for _, a := range r.alerts {
-			r.draft.events = append(r.draft.events, a.event)
+			r.draft.events = append(r.draft.events, h.Filter.shown(a.event))
 		}
 		if service.format == nil {
 			return r

@@ -1,6 +1,7 @@
 package storetest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,14 +25,16 @@ type Script struct {
 	state   lineage.State
 	items   []*window.Item
 	stories []*Story
+	outcome lineage.Outcome // of the next window
 	events  []store.Entry
 }
 
 // A Story is a topic in a script. Its fields may be changed between windows.
 type Story struct {
 	lineage.Topic
-	Gone   bool
-	script *Script
+	Gone     bool
+	script   *Script
+	recorded []uint64 // the members that the store knows of
 }
 
 // NewScript returns a script whose first window ends an hour after start.
@@ -52,7 +55,7 @@ func (s *Script) Story(id string, terms ...string) *Story {
 	s.state.Topics++
 	story := &Story{script: s, Topic: lineage.Topic{
 		Identity: lineage.Identity{Number: s.state.Topics, ID: id, Born: s.next()},
-		Cluster:  &window.Cluster{Lang: "en"},
+		Lang:     "en",
 	}}
 	s.stories = append(s.stories, story)
 	return story.Say(terms...)
@@ -86,26 +89,35 @@ func (s *Story) Report(title string, publishers int, edits ...func(*window.Item)
 		script.items, s.Items = append(script.items, it), append(s.Items, it)
 		script.Journal.Accept(it)
 	}
-	s.Headline = s.Items[0]
+	s.Headline, s.First = s.Items[0].Number, lineage.NewFirstReport(s.Items[0])
 	return s
 }
 
 // Raise logs an event of the story in the next window.
 func (s *Story) Raise(kind lineage.Type) *Story {
+	var was *lineage.Reach
 	switch kind {
 	case lineage.Emerged, lineage.Revived:
 		s.Emerged = s.script.next()
 	case lineage.Surged:
 		s.Surged = s.script.next()
+	case lineage.Grew:
+		was = s.Reach
 	}
-	h := s.Headline
+	if kind == lineage.Emerged || kind == lineage.Revived {
+		s.Reach = &lineage.Reach{Since: kind}
+	}
+	if s.Reach != nil && kind != lineage.Surged {
+		s.Reach = s.Reach.With(s.Publishers, s.Tags)
+	}
+	h := s.script.items[s.Headline-1]
 	var into []lineage.Relative
 	if kind == lineage.Merged {
 		into = []lineage.Relative{{ID: s.Heir}}
 	}
 	s.script.log(kind, s.ID, lineage.Data{Report: &lineage.Report{
-		Label: s.Label, Headline: h.Title, Terms: s.Words(), Lang: s.Lang, Tags: s.Tags, Articles: len(s.Items), Publishers: s.Publishers,
-		Why: "the script says so", Into: into, Sample: []lineage.Citation{{ID: h.ID, Published: h.Published, Title: h.Title, URL: h.URL, Source: h.Source}},
+		Label: s.Label, Headline: h.Title, Terms: window.Words(s.Terms), Lang: s.Lang, Tags: s.Tags, Articles: len(s.Items), Publishers: s.Publishers,
+		Why: "the script says so", Was: was, Into: into, Sample: []lineage.Citation{{ID: h.ID, Published: h.Published, Title: h.Title, URL: h.URL, Source: h.Source}},
 	}})
 	return s
 }
@@ -113,6 +125,52 @@ func (s *Story) Raise(kind lineage.Type) *Story {
 // Join has an heir absorb the story in the next window.
 func (s *Story) Join(heir *Story) {
 	s.Gone, s.Heir, heir.Items = true, heir.ID, append(heir.Items, s.Items...)
+	s.tie(heir, lineage.Heir)
+}
+
+// BreakOutOf makes a new story the child of another.
+func (s *Story) BreakOutOf(parent *Story) *Story {
+	s.Parent = parent.ID
+	s.tie(parent, lineage.Parent)
+	return s
+}
+
+func (s *Story) tie(other *Story, relation lineage.Relation) {
+	s.script.outcome.Ties = append(s.script.outcome.Ties, lineage.Tie{Topic: s.Number, Other: other.Number, Relation: relation})
+}
+
+// Shift is Say for a change of terms that is recorded as one.
+func (s *Story) Shift(terms ...string) *Story {
+	old := s.Terms
+	s.Say(terms...)
+	less := func(all, some []window.Term) []window.Term {
+		return slices.DeleteFunc(slices.Clone(all), func(t window.Term) bool { return slices.Contains(some, t) })
+	}
+	shift := lineage.Shift{Topic: s.Number, Time: s.script.next(), Articles: len(s.Items), Gained: less(s.Terms, old), Lost: less(old, s.Terms)}
+	s.script.outcome.Shifts = append(s.script.outcome.Shifts, shift)
+	return s
+}
+
+// Thread starts a thread of new stories in the next window.
+func (s *Script) Thread(id, name string, stories ...*Story) *lineage.Thread {
+	s.state.Threads++
+	thread := &lineage.Thread{ThreadIdentity: lineage.ThreadIdentity{Number: s.state.Threads, ID: id, Born: s.next(), Lang: "en"}, Name: name, Renamed: s.next()}
+	s.outcome.Threads = append(s.outcome.Threads, thread)
+	for _, story := range stories {
+		story.Thread = thread.Number
+	}
+	return thread
+}
+
+// Fold makes one thread a part of another in the next window.
+func (s *Script) Fold(part, whole *lineage.Thread) {
+	part.Heir, part.Folded = whole.Number, s.next()
+	s.outcome.Threads = append(s.outcome.Threads, part)
+	for _, story := range s.stories {
+		if story.Thread == part.Number {
+			story.Thread = whole.Number
+		}
+	}
 }
 
 func (s *Script) log(kind lineage.Type, subject string, data lineage.Data) {
@@ -132,17 +190,38 @@ func (s *Script) Close(windows int) {
 	for range windows {
 		s.log(lineage.WindowClosed, "", lineage.Data{Window: &lineage.Summary{}})
 		s.state.End = s.next()
-		c := store.Closed{Slice: window.Slice{End: s.state.End, Items: s.items}, Admitted: s.items, Events: s.events}
+		c := store.Closed{Slice: window.Slice{End: s.state.End, Items: s.items, Arrived: s.items}, Outcome: s.outcome, Events: s.events}
 		for _, story := range s.stories {
-			if c.Checkpoint.Streams = append(c.Checkpoint.Streams, &lineage.Stream{Identity: story.Identity}); !story.Gone {
-				c.Topics = append(c.Topics, story.Topic)
-			}
+			story.record(&c)
 		}
-		slices.SortStableFunc(c.Topics, func(a, b lineage.Topic) int { return len(b.Items) - len(a.Items) })
-		c.Checkpoint.State, s.events = s.state, nil
+		slices.SortStableFunc(c.Topics, func(a, b *lineage.Topic) int { return len(b.Items) - len(a.Items) })
+		c.Outcome.State, s.outcome, s.events = s.state, lineage.Outcome{}, nil
 		s.Journal.Close(c)
 	}
 	if err := s.db.Commit(s.Journal); err != nil {
 		s.t.Fatal(err)
 	}
+}
+
+// record adds the story, as it stands, to a window.
+func (s *Story) record(c *store.Closed) {
+	c.Outcome.Topics = append(c.Outcome.Topics, &s.Topic)
+	if s.Gone {
+		s.Missing = cmp.Or(s.Missing, c.Slice.End)
+		return
+	}
+	s.Missing, c.Topics = time.Time{}, append(c.Topics, &s.Topic)
+	if len(s.Items) > s.Peak.Articles {
+		s.Peak = lineage.Tally{End: c.Slice.End, Articles: len(s.Items)}
+	}
+	move, before := lineage.Move{Topic: s.Number}, s.recorded
+	s.recorded = nil
+	for _, it := range s.Items {
+		s.recorded = append(s.recorded, it.Number)
+		if !slices.Contains(before, it.Number) {
+			move.Joined = append(move.Joined, it.Number)
+		}
+	}
+	move.Out = slices.DeleteFunc(before, func(number uint64) bool { return slices.Contains(s.recorded, number) })
+	c.Outcome.Moves = append(c.Outcome.Moves, move)
 }

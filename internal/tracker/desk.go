@@ -31,10 +31,11 @@ func newDesk(s lineage.Settings, m store.Memory, journal *store.Journal) *desk {
 		name: s.Desk, Settings: s.Window, journal: journal,
 		end: m.State.End, accepted: m.Accepted,
 	}
-	if len(m.Held) > 0 {
-		d.newest = m.Held[len(m.Held)-1].Published
+	if len(m.Window.Held) > 0 {
+		d.newest = m.Window.Held[len(m.Window.Held)-1].Published
 	}
-	d.window, d.lineage = window.New(s.Window, m.Held, m.Habits), lineage.New(s, m.State, m.Streams)
+	d.window = window.New(s.Window, m.Window)
+	d.lineage = lineage.New(s, m.Lineage, m.Window.Held)
 	return d
 }
 
@@ -106,6 +107,5 @@ func (d *desk) next(clock time.Time) (end time.Time, ok bool) {
 	return end, true
 }
 
-// emptyAt reports whether every admitted article is too old for a window. Only
-// then does next ask the lineage, which must by then have seen every cut.
+// emptyAt reports whether every admitted article is too old for a window.
 func (d *desk) emptyAt(end time.Time) bool { return d.newest.Before(end.Add(-d.Length)) }

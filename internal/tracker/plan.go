@@ -58,7 +58,6 @@ func planDesk(s lineage.Settings, input []*stream.Article, o ReplayOptions) (d *
 		}
 	}
 	d = &plannedDesk{desk: newDesk(s, memory, journal)}
-	d.window.Terse = o.Store == nil && o.Snapshots == "" // only events will name topics
 
 	var runs []stream.Span
 	unplaced := map[*stream.Article]bool{}

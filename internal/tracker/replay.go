@@ -48,14 +48,9 @@ func Replay(ctx context.Context, articles []stream.Article, o ReplayOptions) (er
 	}
 	for d, end := r.next(); d != nil; d, end = r.next() {
 		d.acceptUpTo(end)
-		if full := r.round.cut(d.desk, end); full {
-			if err := cmp.Or(ctx.Err(), r.finish()); err != nil {
-				return err
-			}
+		if err := cmp.Or(ctx.Err(), r.close(d, end)); err != nil {
+			return err
 		}
-	}
-	if err := r.finish(); err != nil {
-		return err
 	}
 	for _, d := range r.desks {
 		d.acceptNext(len(d.input)) // they are stored, to wait for a later window
@@ -66,7 +61,6 @@ func Replay(ctx context.Context, articles []stream.Article, o ReplayOptions) (er
 type replay struct {
 	ReplayOptions
 	desks      []*plannedDesk
-	round      round
 	out        *bufio.Writer
 	snapshots  *snapshots
 	unsent     []store.Entry // not yet committed
@@ -84,21 +78,19 @@ func (r *replay) next() (first *plannedDesk, end time.Time) {
 	return first, end
 }
 
-// finish finishes the round of windows, and commits if it is time to.
-func (r *replay) finish() error {
-	closed, err := r.round.finish(true) // a backfill pages nobody
+// close closes a desk's window, and commits if it is time to.
+func (r *replay) close(d *plannedDesk, end time.Time) error {
+	c, _, err := d.close(end, true) // a backfill pages nobody
 	if err != nil {
 		return err
 	}
-	for _, c := range closed {
-		r.unsent = append(r.unsent, c.Events...)
-		if r.snapshots != nil {
-			if err := r.snapshots.write(c.desk.name, c.Closed); err != nil {
-				return err
-			}
+	r.unsent = append(r.unsent, c.Events...)
+	if r.snapshots != nil {
+		if err := r.snapshots.write(d.desk); err != nil {
+			return err
 		}
 	}
-	if r.Progress != nil {
+	if r.Progress != nil && len(c.Slice.Arrived) > 0 {
 		var accepted uint64
 		for _, d := range r.desks {
 			accepted += d.accepted

@@ -95,18 +95,17 @@ func TestReplayResumesAfterAKill(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		articles, dir := twoDesks(2, 24), t.TempDir()
 		whole, _ := storetest.Open(t, storetest.Path(t))
-		// A short hop gives many rounds of windows.
 		often := func(desk string) lineage.Settings { s := settings(desk); s.Window.Hop = 2 * time.Minute; return s }
 		want := replayed(t, articles, ReplayOptions{Settings: often, Store: whole, Snapshots: filepath.Join(dir, "whole")})
 
-		// Each run commits a few rounds, and is cut off with one more uncommitted.
+		// Each run commits some windows, and is cut off with more uncommitted.
 		dice, path := rand.New(rand.NewPCG(2, 2)), storetest.Path(t)
 		for runs := 1; ; runs++ {
 			db, done := storetest.Open(t, path)
 			ctx, kill := context.WithCancel(t.Context())
-			left := 2 + 2*dice.IntN(2)
+			left := 30 + dice.IntN(60)
 			got, err := tryReplay(ctx, articles, ReplayOptions{Settings: often, Store: db, Snapshots: filepath.Join(dir, "killed"), Progress: func(int64) {
-				time.Sleep(commitEvery / 2)
+				time.Sleep(commitEvery / 20)
 				if left--; left == 0 {
 					kill()
 				}

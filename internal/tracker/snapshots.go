@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/window"
 )
 
 // A snapshot is a closed window's topics, with all the links that lineage
@@ -26,6 +26,7 @@ type snapshot struct {
 
 type snapshotTopic struct {
 	ID       string         `json:"id"`
+	Thread   string         `json:"thread,omitempty"`
 	Label    string         `json:"label"`
 	Terms    []string       `json:"terms"`
 	Links    []snapshotLink `json:"links"`
@@ -109,21 +110,17 @@ func keepLines(path string, n int) error {
 	return os.Truncate(path, size)
 }
 
-func (s *snapshots) write(desk string, c store.Closed) error {
-	line := snapshot{End: c.Slice.End, Desk: desk, Topics: make([]snapshotTopic, len(c.Topics))}
-	for i, t := range c.Topics {
-		topic := snapshotTopic{
-			ID: t.ID, Label: t.Label,
-			Terms: make([]string, len(t.Terms)), Links: make([]snapshotLink, len(t.Links)), Articles: make([]string, len(t.Items)),
-		}
-		for i, term := range t.Terms {
-			topic.Terms[i] = term.Word
+// write adds the desk's last window.
+func (s *snapshots) write(d *desk) error {
+	topics := d.lineage.Topics()
+	line := snapshot{End: d.end, Desk: d.name, Topics: make([]snapshotTopic, len(topics))}
+	for i, t := range topics {
+		topic := snapshotTopic{ID: t.ID, Label: t.Label, Terms: window.Words(t.Terms), Links: make([]snapshotLink, len(t.Links)), Articles: window.IDs(t.Items)}
+		if thread := d.lineage.ThreadOf(t); thread != nil {
+			topic.Thread = thread.ID
 		}
 		for i, link := range t.Links {
 			topic.Links[i] = snapshotLink{link.A, link.B}
-		}
-		for i, it := range t.Items {
-			topic.Articles[i] = it.ID
 		}
 		line.Topics[i] = topic
 	}

@@ -59,7 +59,7 @@ func (t *Tracker) advance(ctx context.Context) error {
 		if err := t.recall(ctx, end); err != nil {
 			return err
 		}
-		return t.closeRound(end)
+		return t.closeWindow(end)
 	}
 	for t.owesWindow() {
 		if err := t.recall(ctx, t.goal); err != nil {
@@ -110,7 +110,7 @@ func (t *Tracker) recall(ctx context.Context, until time.Time) error {
 // closeRecalled closes the windows up to the clock.
 func (t *Tracker) closeRecalled(ctx context.Context) error {
 	for end, ok := t.next(t.clock); ok; end, ok = t.next(t.clock) {
-		if err := cmp.Or(ctx.Err(), t.closeRound(end)); err != nil {
+		if err := cmp.Or(ctx.Err(), t.closeWindow(end)); err != nil {
 			return err
 		}
 		if time.Since(t.lastCommit) > commitEvery {
@@ -122,29 +122,15 @@ func (t *Tracker) closeRecalled(ctx context.Context) error {
 	return nil
 }
 
-// closeRound closes a window and, on the articles' own time, some that follow it.
-func (t *Tracker) closeRound(end time.Time) error {
+// closeWindow closes one window, and counts it.
+func (t *Tracker) closeWindow(end time.Time) error {
 	began := time.Now()
-	var r round
-	for due := true; due; end, due = t.next(t.clock) {
-		if full := r.cut(t.desk, end); full || t.wall != nil {
-			break
-		}
-	}
-	closed, err := r.finish(t.wall == nil && t.catchUp)
+	c, late, err := t.close(end, t.wall == nil && t.catchUp)
 	t.dirty = true
 	s := &t.status
-	s.CloseTime += time.Since(began)
-	for _, c := range closed {
-		s.Closes++
-		s.LastClose, s.End, s.Articles, s.Topics = time.Now(), c.Slice.End, len(c.Slice.Items), len(c.Topics)
-		for _, it := range c.Admitted {
-			if it.Published.Before(s.End.Add(-t.Length)) {
-				s.Late++
-			}
-		}
-		t.log.Debug("window closed", zap.Time("end", s.End), zap.Int("articles", s.Articles), zap.Int("topics", s.Topics))
-	}
+	s.Closes, s.CloseTime, s.Late = s.Closes+1, s.CloseTime+time.Since(began), s.Late+uint64(late)
+	s.LastClose, s.End, s.Articles, s.Topics = time.Now(), end, len(c.Slice.Items), len(c.Topics)
+	t.log.Debug("window closed", zap.Time("end", s.End), zap.Int("articles", s.Articles), zap.Int("topics", s.Topics))
 	return err
 }
 

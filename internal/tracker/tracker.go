@@ -76,8 +76,9 @@ func New(db *store.Store, log *zap.Logger, d Desk) (*Tracker, error) {
 		feeds: d.Feeds, polling: make(chan struct{}), goal: memory.Clock, catchUp: memory.CatchUp,
 		journaled: map[string]*window.Item{}, lastCommit: time.Now(), retention: d.Retention,
 		dirty:  true, // so that the desk and its settings are stored from the start
-		status: Status{End: memory.State.End, Articles: len(memory.Held), Topics: memory.Topics},
+		status: Status{End: memory.State.End, Articles: len(memory.Window.Held)},
 	}
+	t.status.Topics = len(t.lineage.Topics())
 	catchingUp := d.Kafka && (t.end.IsZero() || t.catchUp && t.owesWindow())
 	if d.Feeds > 0 && !catchingUp {
 		t.startWall()

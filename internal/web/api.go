@@ -28,6 +28,8 @@ func (s *Server) apiRoutes() map[string]handler {
 		"GET /api/v1/topics.csv":     s.topicsCSV,
 		"GET /api/v1/topics/{id}":    asJSON(answer(s.db, newsroom.ReadHistory, pageSize)),
 		"PATCH /api/v1/topics/{id}":  asJSON(s.patchTopic),
+		"GET /api/v1/threads":        asJSON(answer(s.db, newsroom.ReadThreads, 0)),
+		"GET /api/v1/threads/{id}":   asJSON(answer(s.db, newsroom.ReadTimeline, 0)),
 		"GET /api/v1/flow":           asJSON(answer(s.db, newsroom.ReadFlow, 0)),
 		"GET /api/v1/articles":       asJSON(answer(s.db, newsroom.ReadArticles, pageSize)),
 		"GET /api/v1/articles.csv":   s.articlesCSV,
@@ -73,7 +75,8 @@ func answer[T any](db *store.Store, reader func(*store.Tx, newsroom.Query) (T, e
 	return func(r *http.Request) (result T, err error) {
 		p := newParams(r, time.UTC)
 		q := p.query(limit)
-		q.Topic, q.Before = cmp.Or(r.PathValue("id"), q.Topic), param(p, "cursor", newsroom.ParseCursor)
+		q.Topic, q.Thread = cmp.Or(r.PathValue("id"), q.Topic), r.PathValue("id")
+		q.Before = param(p, "cursor", newsroom.ParseCursor)
 		if p.err != nil {
 			return result, p.err
 		}

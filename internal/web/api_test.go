@@ -129,12 +129,52 @@ func TestTheIslandFollowsAChangeOfTerms(t *testing.T) {
 	equal(t, "linked term", get[newsroom.History](s, "/api/v1/topics/launch").Links[0].B, "inquiry")
 }
 
-func TestNoChildIsOlderThanItsParent(t *testing.T) {
+func TestAHistoryHasEveryArticleThatTheTopicHeld(t *testing.T) {
 	s := newSite(t, Settings{})
-	s.strike.Parent = "launch" // as when it has been absorbed, and breaks out again
-	s.launch.Parent = ""
+	s.launch.Report("A stray", 1)
 	s.news.Close(1)
-	equal(t, "relatives", len(get[newsroom.History](s, "/api/v1/topics/launch").Relatives), 0)
+	s.launch.Items = s.launch.Items[:4]
+	s.news.Close(1)
+	h := get[newsroom.History](s, "/api/v1/topics/launch")
+	equal(t, "articles, and those in the window", fmt.Sprint(h.Total, h.Topic.Articles), "5 4")
+	equal(t, "the latest", h.Reports[0].Title+" "+stamp(h.Reports[0].Moved), "A stray "+hour(10))
+	contains(t, s.text("/topics/launch"), "moved out")
+	equal(t, "moved before it was", get[newsroom.History](s, "/api/v1/topics/launch?at="+hour(9)).Reports[0].Moved.IsZero(), true)
+}
+
+func TestThreads(t *testing.T) {
+	s := newSite(t, Settings{})
+	outline := func(path string) string {
+		timeline := get[newsroom.Timeline](s, "/api/v1/threads/"+path)
+		text := timeline.Thread.ID + ":"
+		for _, story := range timeline.Stories {
+			text += " " + story.ID
+		}
+		return text
+	}
+	equal(t, "a timeline", outline("ports"), "ports: strike flood launch")
+	equal(t, "its largest", outline("ports?limit=1"), "ports: strike")
+	equal(t, "by the id of a part", outline("rivers"), "ports: strike flood launch")
+	equal(t, "before it was a part", outline("rivers?at="+hour(6)), "rivers: flood")
+	equal(t, "before a merge", outline("boats?at="+hour(2)), "boats: ferry")
+	s.want(http.StatusNotFound, "GET /api/v1/threads/strike", "")
+
+	list := get[newsroom.Threads](s, "/api/v1/threads")
+	equal(t, "threads", fmt.Sprint(list.Total, list.Threads[0].Name, list.Threads[0].Stories, list.Threads[0].Topics), "1docks, strike3 [strike launch]")
+	equal(t, "threads of one story", get[newsroom.Threads](s, "/api/v1/threads?at="+hour(1)).Total, 0)
+	equal(t, "the thread of a faded story", get[newsroom.History](s, "/api/v1/topics/flood").Topic.Thread, "ports")
+}
+
+func TestATagsFeedHasTheStoriesThatGainTheTagLater(t *testing.T) {
+	s := newSite(t, Settings{})
+	s.launch.Tags = []string{"SPACE"}
+	s.launch.Raise(lineage.Grew)
+	s.news.Close(1)
+	s.launch.Report("More", 1).Raise(lineage.Grew)
+	s.news.Close(1)
+	equal(t, "entries", strings.Count(s.text(atomPath+"?tag=space"), "<entry>"), 1)
+	equal(t, "events", strings.Count(s.text("/api/v1/events?type=emerged&tag=space"), "specversion"), 1)
+	equal(t, "alerts", strings.Count(s.text("/?tag=space"), `class="kind emerged"`), 1)
 }
 
 func TestALinkSurvivesAMerge(t *testing.T) {

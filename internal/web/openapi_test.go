@@ -48,7 +48,7 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 			pointer := "/paths/" + strings.NewReplacer("/", "~1", "{", "%7B", "}", "%7D").Replace(path) + "/" + method + "/responses/200"
 			answered := false
 			for _, s := range []*site{scripted, clustered, empty} {
-				for _, id := range []string{"ferry", "flood", "nothing"} {
+				for _, id := range []string{"ferry", "flood", "ports", "nothing"} {
 					for _, query := range []string{"", "limit=1", "hook=other", "q=dock", "since=" + hour(1), "at=bad"} {
 						request := strings.Replace(route, "{id}", id, 1) + "?" + query
 						if strings.HasSuffix(path, "/stream") && (query == "" || query == "q=dock") {

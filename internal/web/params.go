@@ -22,10 +22,6 @@ const (
 	localLayout   = "2006-01-02T15:04" // of a browser's date and time control
 )
 
-var eventTypes = []lineage.Type{
-	lineage.Emerged, lineage.Surged, lineage.Changed, lineage.Split, lineage.Merged, lineage.Faded, lineage.Revived, lineage.WindowClosed,
-}
-
 // params reads a request's parameters, and keeps the first fault among them.
 type params struct {
 	values url.Values
@@ -116,12 +112,12 @@ func parsePosition(text string) (uint64, error) {
 
 // parseTypes reads a list of event types, each whole or by its last words.
 func parseTypes(text string) (types []lineage.Type, err error) {
-	for name := range strings.SplitSeq(strings.ToLower(text), ",") {
-		i := slices.IndexFunc(eventTypes, func(t lineage.Type) bool { return strings.HasSuffix("."+string(t), "."+strings.TrimSpace(name)) })
-		if i < 0 {
-			return nil, fmt.Errorf("choose among %v", eventTypes)
+	for name := range strings.SplitSeq(text, ",") {
+		t, err := lineage.ParseType(name)
+		if err != nil {
+			return nil, err
 		}
-		types = append(types, eventTypes[i])
+		types = append(types, t)
 	}
 	return types, nil
 }

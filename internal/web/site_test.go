@@ -82,6 +82,7 @@ func emptySite(t *testing.T, settings Settings) *site {
 //	1  a strike (6 publishers) and a flood (4) emerge; a ferry story (2) begins
 //	2  the strike turns into talks, with two wire copies
 //	3  the strike absorbs the ferry story; the flood fades
+//	   the threads of the ferry story, and in hour 7 of the flood, turn out to be the strike's
 //	7  a hostile story (3) and a Russian one on the world desk (2) emerge
 //	8  a launch (4) breaks out of the strike, which surges with one more report
 func newSite(t *testing.T, settings Settings) *site {
@@ -91,11 +92,14 @@ func newSite(t *testing.T, settings Settings) *site {
 	s.strike.Tags = []string{"PORT"}
 	flood := s.news.Story("flood", "river", "flood").Report("River floods the old town", 4).Raise(lineage.Emerged)
 	ferry := s.news.Story("ferry", "ferry", "halt").Report("Ferries halt in the harbour", 2)
+	ports, boats := s.news.Thread("ports", "docks, strike", s.strike), s.news.Thread("boats", "ferries", ferry)
+	rivers := s.news.Thread("rivers", "river, flood", flood)
 	s.news.Close(1)
-	s.strike.Say("dock", "Strikes", "talks").Report("Dock talks resume", 1, func(it *window.Item) { it.Body = "A mediator has arrived." })
+	s.strike.Shift("dock", "strike", "talks").Report("Dock talks resume", 1, func(it *window.Item) { it.Body = "A mediator has arrived." })
 	s.strike.Report("Dock talks resume", 2, func(it *window.Item) { it.CopyOf = 13 })
 	s.news.Close(1)
 	ferry.Join(s.strike)
+	s.news.Fold(boats, ports)
 	flood.Gone = true
 	s.news.Close(4)
 	attack := s.news.Story("attack", hostile, "-2+3;@SUM(A1)").Report(hostile, 3, func(it *window.Item) {
@@ -103,9 +107,10 @@ func newSite(t *testing.T, settings Settings) *site {
 	})
 	attack.Tags = []string{hostile}
 	attack.Raise(lineage.Emerged)
+	s.news.Fold(rivers, ports)
 	s.news.Close(1)
 	s.launch = s.news.Story("launch", "rocket", "launch").Report("Rocket launch is delayed", 4).Raise(lineage.Emerged)
-	s.launch.Parent = "strike"
+	s.launch.BreakOutOf(s.strike).Thread = ports.Number
 	s.strike.Report("Ports stand idle", 1).Raise(lineage.Surged)
 	s.news.Journal.Note(stream.Batch{Feeds: []stream.FeedState{
 		{Key: "good", URL: "https://good.example/rss", Title: "Good Gazette", LastSuccess: start, LastNewItem: start},

@@ -66,7 +66,7 @@ type writer struct {
 
 func newWriter(corpus *terms.Corpus, vectors *vector.Matrix) *writer {
 	n := vectors.Width
-	return &writer{corpus, vectors, corpus.NewWording(), vector.NewSum(n), make([]float32, n), make([]float32, n), &draft{}}
+	return &writer{corpus, vectors, terms.NewWording(&corpus.Frequencies), vector.NewSum(n), make([]float32, n), make([]float32, n), &draft{}}
 }
 
 // write gives a rubric its centroid, articles, keywords and name.
@@ -81,10 +81,10 @@ func (w *writer) write(d *draft) {
 	}
 	d.Headline = terms.Headline(d.Articles[0], w.corpus.Texts[rows[0]].Boilerplate)
 	telling := w.telling(d)
-	w.wording.Study(w.headlined(telling, rows), rows)
+	w.wording.Study(vector.Pick(w.corpus.Terms, w.headlined(telling, rows)), vector.Pick(w.corpus.Texts, rows))
 	d.Name = w.wording.Label()
 	for _, term := range telling {
-		d.Keywords = append(d.Keywords, w.wording.Word(term))
+		d.Keywords = append(d.Keywords, w.wording.Word(w.corpus.Terms[term]))
 	}
 }
 

@@ -1,52 +1,162 @@
 package story
 
 import (
+	"cmp"
+	"math"
+	"math/bits"
 	"slices"
 
+	"github.com/trackerd/trackerd/window/chance"
 	"github.com/trackerd/trackerd/window/island"
-	"github.com/trackerd/trackerd/window/vector"
 )
 
-const storyTerms = 10
-
-// stories describes the groups that chance does not explain.
-func (p *partition) stories(graph *island.Graph) []Story {
-	p.measure()
-	links, also, all := p.ownLinks(graph), p.secondMembers(), p.overlap()
-	stories := make([]Story, 0, len(p.groups))
-	holders := make([]int32, p.vectors.Width)
-	for g, group := range p.groups {
-		own := p.overlapOf(group, holders)
-		shared := slices.DeleteFunc(p.means.Row(g), func(c vector.Cell) bool {
-			n := holders[c.Index]
-			holders[c.Index] = 0
-			return n < 2
-		})
-		if len(links[g]) == 0 && !own.unlikely(all) {
-			continue
-		}
-		slices.SortStableFunc(group, func(a, b int32) int { return p.byLikeness(b, a) })
-		top := shared.Top(storyTerms)
-		s := Story{Articles: group, Also: also[g], Terms: vector.Pick(p.terms, top), Cohesion: float64(p.cohesion[g])}
-		s.Links = p.withInnerLinks(graph, g, links[g], top)
-		for i, l := range s.Links {
-			s.Links[i].A, s.Links[i].B = p.terms[l.A], p.terms[l.B]
-		}
-		stories = append(stories, s)
+// Cohesion returns the mean cosine of two members, which for one alone is 1.
+func (s *Story) Cohesion() float64 {
+	if s.size == 1 {
+		return 1
 	}
-	return stories
+	return min(s.cohesion(), 1)
 }
 
-// secondMembers returns the articles that belong second to each group.
-func (p *partition) secondMembers() [][]int32 {
-	also := make([][]int32, len(p.groups))
-	for d, member := range p.second {
-		if member == none {
+// Convincing reports whether a story is more than a coincidence of two articles.
+func (p *Partition) Convincing(s *Story) bool {
+	return s.size > 2 || s.size == 2 && s.cohesion() >= p.caution*pairAt
+}
+
+// A Describer tells what a partition's stories are about. It is for one
+// goroutine, but several may work while the partition does not change.
+type Describer struct {
+	*Partition
+	own judge
+}
+
+// NewDescriber returns a describer of the partition's stories.
+func (p *Partition) NewDescriber() *Describer { return &Describer{p, judge{Partition: p}} }
+
+func (d *Describer) judge() *judge {
+	d.own.scratch = append(d.own.scratch, make(dense, d.Frequencies.Width()-len(d.own.scratch))...)
+	return &d.own
+}
+
+// Terms returns up to n of the terms that a story's articles have in common,
+// the most telling first.
+func (d *Describer) Terms(s *Story, n int) []int32 {
+	ranked := d.rank(s, n, func(w weight) float64 {
+		if int(w.holders) < min(s.size, 2) {
+			return 0
+		}
+		return float64(w.value)
+	})
+	terms := make([]int32, len(ranked))
+	for i, t := range ranked {
+		terms[i] = t.Term
+	}
+	return terms
+}
+
+// Subject returns what a story is about, as opposed to what has happened: the
+// terms that many of its articles have, however common, and above all its names.
+func (d *Describer) Subject(s *Story) []Ranked {
+	return d.rank(s, subjectTerms, func(w weight) float64 {
+		return math.Sqrt(float64(w.holders)/float64(s.size)) * (plainWord + (1-plainWord)*d.capitals.Name(w.term))
+	})
+}
+
+// A Ranked term has a score.
+type Ranked struct {
+	Term  int32
+	Score float64
+}
+
+// rank returns the n terms of a story that score highest. It leaves out numbers,
+// and those that score 0.
+func (d *Describer) rank(s *Story, n int, score func(weight) float64) []Ranked {
+	top := make([]Ranked, 0, n+1)
+	for _, w := range s.sum {
+		t := Ranked{w.term, score(w)}
+		if t.Score == 0 || len(top) == n && t.Score < top[n-1].Score || d.Frequencies.IsNumber(t.Term) {
 			continue
 		}
-		if g := p.home[member]; g != none && g != p.home[d] {
-			also[g] = append(also[g], int32(d))
+		at := len(top)
+		for at > 0 && d.outranks(t, top[at-1]) {
+			at--
+		}
+		top = slices.Insert(top, at, t)
+		top = top[:min(len(top), n)]
+	}
+	return top
+}
+
+// outranks breaks ties by key, since the terms' numbers differ from run to run.
+func (d *Describer) outranks(a, b Ranked) bool {
+	return a.Score > b.Score || a.Score == b.Score && d.Frequencies.Key(a.Term) < d.Frequencies.Key(b.Term)
+}
+
+// Links returns the links among a story's first terms, strongest first: the
+// pairs that are together in its articles too often for chance, given how
+// common each is in the window.
+func (d *Describer) Links(s *Story, terms []int32) []island.Link {
+	terms = terms[:min(len(terms), linkTerms)]
+	together := make([]int, len(terms)*len(terms))
+	bitOf := d.judge().scratch
+	for i, term := range terms {
+		bitOf[term] = 1 << i
+	}
+	for _, a := range s.members {
+		var held uint
+		for _, w := range a.weights {
+			held |= uint(bitOf[w.term])
+		}
+		for ; held != 0; held &= held - 1 {
+			for later := held & (held - 1); later != 0; later &= later - 1 {
+				together[bits.TrailingZeros(held)*len(terms)+bits.TrailingZeros(later)]++
+			}
 		}
 	}
-	return also
+
+	for _, term := range terms {
+		bitOf[term] = 0
+	}
+
+	all := &d.Frequencies
+	rates := make([]chance.Rate, len(terms))
+	for i, t := range terms {
+		rates[i] = chance.NewRate(float64(all.Holders(t)) / (float64(all.Texts) + linkUnseen))
+	}
+	var links []island.Link
+	for pair, n := range together {
+		if n < 2 {
+			continue
+		}
+		i, j := pair/len(terms), pair%len(terms)
+		a, b := terms[i], terms[j]
+		logP := max(rates[i].LogAtLeast(n, all.Holders(b)), rates[j].LogAtLeast(n, all.Holders(a)))
+		if logP >= math.Log(linkChance) {
+			continue
+		}
+		if all.Key(a) > all.Key(b) {
+			a, b = b, a
+		}
+		links = append(links, island.Link{A: a, B: b, LogP: logP})
+	}
+	slices.SortStableFunc(links, func(x, y island.Link) int { return cmp.Compare(x.LogP, y.LogP) })
+	return links
+}
+
+// Fits returns each member's affinity with the rest of its story.
+func (d *Describer) Fits(s *Story) []float64 {
+	if s.size == 1 {
+		return []float64{1}
+	}
+	return d.judge().fits(s)
+}
+
+// Second returns another story that an article would have joined, or nil.
+func (d *Describer) Second(a *Article) *Story {
+	return d.judge().closest(alone([]*Article{a}), func(s *Story) float64 {
+		if s.size == 1 {
+			return math.Inf(1)
+		}
+		return looseMergeAt
+	})
 }

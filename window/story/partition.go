@@ -1,71 +1,244 @@
+// Package story keeps a changing set of articles sorted into stories, each of
+// them one happening.
+//
+// A new article joins the story that it has most affinity with. Only the
+// stories that this touches are looked at again: they shed what no longer
+// fits, let a development break out, split and merge. So the work follows the
+// arrivals, and a batch is just many arrivals at once.
 package story
 
 import (
+	"cmp"
+	"iter"
 	"slices"
+	"time"
 
-	"github.com/trackerd/trackerd/window/vector"
+	"github.com/trackerd/trackerd/internal/parallel"
+	"github.com/trackerd/trackerd/window/terms"
 )
 
-const none = -1
+// A Partition puts each article of one language in exactly one Story, which
+// for most is a story of one.
+type Partition struct {
+	Frequencies terms.Frequencies
+	Background  terms.Background // the caller keeps it up
 
-// A partition puts each article in at most one group.
-type partition struct {
-	*space
-	home   []int32   // by article: its group, or none
-	second []int32   // by article: a member of the group that it belongs to second, or none
-	groups [][]int32 // as of the last regroup
+	span      float64 // in seconds
+	caution   float64
+	index     index
+	capitals  terms.Capitals
+	published map[string]*int // articles, by publisher
+	lastRank  uint64
+	lastStory uint64
 
-	// These are as of the last measure.
-	means    *vector.Matrix // each group's mean vector
-	cohesion []float32      // the mean cosine of its pairs
-
-	likeness []float32 // by article, from trim: the sum of its cosines with its group
+	due     []*Story   // those that may need a review
+	changed []*Story   // since Changes
+	moved   []*Article // likewise
+	judge   judge
+	leaning []float32 // a dense vector for split
 }
 
-func newPartition(s *space) *partition {
-	nowhere := slices.Repeat([]int32{none}, s.vectors.Len())
-	return &partition{space: s, home: nowhere, second: slices.Clone(nowhere)}
+// A Story is the articles on one happening.
+type Story struct {
+	group
+	number, parent uint64
+	unreviewed     int // members
+	due, changed   bool
 }
 
-// regroup lists the groups that home describes, and numbers them afresh in
-// order of their first articles. An article alone is in no group.
-func (p *partition) regroup() {
-	sizes := make([]int32, slices.Max(p.home)+1)
-	for _, g := range p.home {
-		if g != none {
-			sizes[g]++
+// Articles returns the members, in order of arrival. The caller must not change them.
+func (s *Story) Articles() []*Article { return s.members }
+
+// Home returns the story that the article is in now.
+func (a *Article) Home() *Story { return a.home }
+
+// New returns a partition that goes on from an earlier one, given its articles
+// with their Places. Articles that are a span apart are half as alike as their
+// words say. With a span of zero, time does not matter.
+func New(span time.Duration, held []*Article) *Partition {
+	p := &Partition{span: span.Seconds(), caution: 1, published: map[string]*int{}}
+	p.judge.Partition = p
+	held = slices.SortedFunc(slices.Values(held), byRank)
+	p.count(held)
+	ranked, members := map[uint64]*Article{}, map[uint64][]*Article{}
+	for _, a := range held {
+		a.unpack()
+		p.index.add(a, p.Frequencies.Width())
+		for _, rank := range a.Near {
+			if neighbour := ranked[rank]; neighbour != nil {
+				a.near = append(a.near, neighbour)
+			}
+		}
+		ranked[a.Rank], members[a.Story] = a, append(members[a.Story], a)
+		p.lastRank, p.lastStory = a.Rank, max(p.lastStory, a.Story, a.Parent)
+	}
+	for number, articles := range members {
+		s := &Story{group: p.judge.scratch.gather(articles), number: number, parent: articles[0].Parent}
+		s.latest = articles[0].Latest
+		for _, a := range articles {
+			a.home = s
+			if !a.Reviewed {
+				s.unreviewed++
+			}
 		}
 	}
-	numbers, members := make([]int32, len(sizes)), make([]int32, len(p.home))
-	p.groups = p.groups[:0]
-	for d, g := range p.home {
-		if g == none || sizes[g] < 2 {
-			p.home[d] = none
-			continue
+	return p
+}
+
+// Add places new articles, in their order.
+func (p *Partition) Add(articles []*Article) {
+	const grain = 64
+	p.count(articles)
+	parallel.Over(len(articles), grain, func(indexes iter.Seq[int]) {
+		s := scale{all: &p.Frequencies, past: &p.Background}
+		for i := range indexes {
+			s.weigh(articles[i])
+			articles[i].unpack()
 		}
-		if numbers[g] == 0 {
-			p.groups, members = append(p.groups, members[:0:sizes[g]]), members[sizes[g]:]
-			numbers[g] = int32(len(p.groups))
+	})
+	for _, a := range articles {
+		p.lastRank++
+		a.Rank = p.lastRank
+		p.index.add(a, p.Frequencies.Width())
+	}
+	parallel.Over(len(articles), grain, func(indexes iter.Seq[int]) {
+		s := searches.Get().(*search)
+		defer searches.Put(s)
+		for i := range indexes {
+			s.link(&p.index, articles[i])
 		}
-		g = numbers[g] - 1
-		p.home[d], p.groups[g] = g, append(p.groups[g], int32(d))
+	})
+	if p.span == 0 {
+		p.caution = p.judge.judgeCaution(articles)
+	}
+	for _, a := range articles {
+		p.place(a)
+		p.settle()
 	}
 }
 
-// measure finds each group's mean and cohesion, in time linear in its terms.
-func (p *partition) measure() {
-	p.means, p.cohesion = p.vectors.Centroids(p.groups), p.cohesion[:0]
-	for g, group := range p.groups {
-		n := float32(len(group))
-		p.cohesion = append(p.cohesion, p.meanCosine(group, n*n*p.means.Row(g).Square()))
+func (p *Partition) count(articles []*Article) {
+	for _, a := range articles {
+		p.Frequencies.Add(a.Text)
+		p.capitals.Add(a.Text)
+		if p.published[a.Text.Publisher] == nil {
+			p.published[a.Text.Publisher] = new(int)
+		}
+		a.published = p.published[a.Text.Publisher]
+		*a.published++
+	}
+	missing := p.Frequencies.Width() - len(p.judge.scratch)
+	p.judge.scratch = append(p.judge.scratch, make(dense, missing)...)
+	p.leaning = append(p.leaning, make([]float32, missing)...)
+}
+
+// place puts an article that is in no story into the closest, or one of its own.
+func (p *Partition) place(a *Article) {
+	own := alone([]*Article{a})
+	s := p.judge.closest(own, fixed(joinAt))
+	if s == nil {
+		p.start(own, 0)
+		return
+	}
+	p.join(s, own)
+	p.breakOut(s, a)
+}
+
+// Remove lets an article go for its age.
+func (p *Partition) Remove(a *Article) {
+	s := a.home
+	p.leave(s, alone([]*Article{a}))
+	// Losing its beginning must not make a story younger, or it would live on
+	// through one happening after another.
+	if s.size > 1 && s.latest == 0 {
+		s.latest = a.Time + int64(p.span*lifeSpan)
+		for _, member := range s.members {
+			member.Latest = s.latest
+			p.noteMove(member)
+		}
+	}
+	p.index.remove(a)
+	p.Frequencies.Remove(a.Text)
+	p.capitals.Remove(a.Text)
+	*a.published--
+	if *a.published == 0 {
+		delete(p.published, a.Text.Publisher)
+	}
+	*a = Article{} // later articles still point to it
+}
+
+// Changes returns the stories that have been formed or re-formed since it was
+// last called, and the articles whose Places are new.
+func (p *Partition) Changes() (stories []*Story, moved []*Article) {
+	for _, s := range p.changed {
+		s.changed = false
+	}
+	for _, a := range p.moved {
+		a.moved = false
+	}
+	stories = slices.DeleteFunc(p.changed, func(s *Story) bool { return s.size == 0 })
+	moved = slices.DeleteFunc(p.moved, func(a *Article) bool { return a.home == nil })
+	p.changed, p.moved = nil, nil
+	return stories, moved
+}
+
+// Touch puts a story among the next Changes.
+func (p *Partition) Touch(s *Story) {
+	if !s.changed {
+		s.changed, p.changed = true, append(p.changed, s)
 	}
 }
 
-// meanCosine returns the cohesion of articles, given the square of their sum.
-func (s *space) meanCosine(articles []int32, square float32) float32 {
-	for _, d := range articles {
-		square -= s.articles[d].square
-	}
-	n := float32(len(articles))
-	return max(square/(n*(n-1)), 1e-6)
+// start makes a story of a group whose articles are in none.
+func (p *Partition) start(g group, parent uint64) {
+	p.lastStory++
+	s := &Story{group: g, number: p.lastStory, parent: parent}
+	p.welcome(s, g.members)
 }
+
+// join adds a group whose articles are in no story to s.
+func (p *Partition) join(s *Story, g group) {
+	p.judge.scratch.shift(&s.group, g, 1)
+	inOrder := byRank(s.members[len(s.members)-1], g.members[0]) < 0
+	s.members = append(s.members, g.members...)
+	if !inOrder {
+		slices.SortFunc(s.members, byRank)
+	}
+	p.welcome(s, g.members)
+}
+
+func (p *Partition) welcome(s *Story, articles []*Article) {
+	for _, a := range articles {
+		a.home, a.Story, a.Parent, a.Latest, a.Reviewed = s, s.number, s.parent, s.latest, false
+		p.noteMove(a)
+	}
+	s.unreviewed += len(articles)
+	p.Touch(s)
+	if !s.due && s.size > 1 {
+		s.due, p.due = true, append(p.due, s)
+	}
+}
+
+// leave takes a group out of a story, and leaves its articles in none.
+func (p *Partition) leave(s *Story, g group) {
+	for _, a := range g.members {
+		a.home = nil
+		if !a.Reviewed {
+			s.unreviewed--
+		}
+	}
+	if g.size == s.size {
+		s.group = group{}
+		return
+	}
+	p.judge.scratch.shift(&s.group, g, -1)
+	s.members = slices.DeleteFunc(s.members, func(a *Article) bool { return a.home == nil })
+}
+
+func (p *Partition) noteMove(a *Article) {
+	if !a.moved {
+		a.moved, p.moved = true, append(p.moved, a)
+	}
+}
+
+func byRank(a, b *Article) int { return cmp.Compare(a.Rank, b.Rank) }

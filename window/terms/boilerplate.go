@@ -1,11 +1,15 @@
 package terms
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"time"
+)
 
 // A Habit is what has been learned of one publisher's boilerplate.
 type Habit struct {
-	Source string // the language and the publisher
-	Counts []byte
+	Source string    // the language and the publisher
+	Seen   time.Time // when it last had an article
+	Counts []byte    // none once it is forgotten
 }
 
 // A tally scores the word triples that one publisher repeats. A triple gains a

@@ -7,17 +7,14 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-// A Corpus is texts of one language. It numbers their terms in order of first
-// use, so the same texts give the same corpus whatever was read before them.
+// A Corpus is texts of one language. It gives their terms columns in order of
+// first use, so the same texts give the same corpus whatever was read before them.
 type Corpus struct {
 	Texts  []*Text
 	Counts *vector.Matrix // a row for each text, with its terms in order of first use
 
-	vocabulary *vocabulary
-	terms      []int32 // the vocabulary's term for each of ours
-	numbers    []int32 // the reverse, from 1
-	uses       []int32 // how often each term is used
-	total      int
+	Frequencies Frequencies
+	Terms       []int32 // by column of Counts: the term, as texts and wordings number it
 }
 
 // Languages groups texts by language, in order of its code. It gives each
@@ -39,39 +36,35 @@ func Languages(texts []*Text) [][]int32 {
 // NewCorpus returns the corpus of the picked texts. There must be at least
 // one, and they must be of one language and one Reader.
 func NewCorpus(texts []*Text, picked []int32) *Corpus {
-	v := texts[picked[0]].vocabulary
-	c := &Corpus{Texts: make([]*Text, len(picked)), vocabulary: v, numbers: make([]int32, len(v.stems.strings))}
+	c := &Corpus{Texts: vector.Pick(texts, picked)}
 	cells := 0
-	for i, p := range picked {
-		c.Texts[i] = texts[p]
-		cells += len(texts[p].uses)
-	}
-	width := min(cells, len(c.numbers))
-	c.Counts, c.terms, c.uses = vector.NewMatrix(0, cells), make([]int32, 0, width), make([]int32, 0, width)
 	for _, t := range c.Texts {
-		for _, use := range t.uses {
-			if c.numbers[use.Index] == 0 {
-				c.terms, c.uses = append(c.terms, use.Index), append(c.uses, 0)
-				c.numbers[use.Index] = int32(len(c.terms))
+		c.Frequencies.Add(t)
+		cells += len(t.Uses)
+	}
+	columns := make([]int32, c.Frequencies.Width()) // by term, from 1
+	c.Counts = vector.NewMatrix(0, cells)
+	for _, t := range c.Texts {
+		for _, use := range t.Uses {
+			if columns[use.Index] == 0 {
+				c.Terms = append(c.Terms, use.Index)
+				columns[use.Index] = int32(len(c.Terms))
 			}
-			term := c.numbers[use.Index] - 1
-			c.Counts.Cells = append(c.Counts.Cells, vector.Cell{Index: term, Value: use.Value})
-			c.uses[term] += int32(use.Value)
-			c.total += int(use.Value)
+			c.Counts.Cells = append(c.Counts.Cells, vector.Cell{Index: columns[use.Index] - 1, Value: use.Value})
 		}
 		c.Counts.EndRow()
 	}
-	c.Counts.Width = len(c.terms)
+	c.Counts.Width = len(c.Terms)
 	return c
 }
 
 // Title returns the start of a text's row in Counts: the terms of its title.
 func (c *Corpus) Title(text int32) vector.Vector {
-	return c.Counts.Row(int(text))[:c.Texts[text].titleTerms]
+	return c.Counts.Row(int(text))[:c.Texts[text].TitleTerms]
 }
 
-// Key returns a term's stem, which is the same in every corpus.
-func (c *Corpus) Key(term int32) string { return c.vocabulary.stems.strings[c.terms[term]] }
+// Key returns a column's stem, which is the same in every corpus.
+func (c *Corpus) Key(column int32) string { return c.Frequencies.Key(c.Terms[column]) }
 
 // Marked returns Counts without the cells in which a text uses a term no more
 // often than the whole corpus does. That is the paper's term filter.
@@ -83,19 +76,11 @@ func (c *Corpus) Marked() *vector.Matrix {
 			length += use.Value
 		}
 		for _, use := range c.Counts.Row(d) {
-			if use.Value*float32(c.total) > length*float32(c.uses[use.Index]) {
+			if use.Value*float32(c.Frequencies.total) > length*float32(c.Frequencies.uses[c.Terms[use.Index]]) {
 				marked.Cells = append(marked.Cells, use)
 			}
 		}
 		marked.EndRow()
 	}
 	return marked
-}
-
-// term returns the term that a token of one of the texts stands for, or noTerm.
-func (c *Corpus) term(t token) int32 {
-	if term := c.vocabulary.term(t); term != noTerm {
-		return c.numbers[term] - 1
-	}
-	return noTerm
 }

@@ -81,7 +81,7 @@ func (v *vocabulary) key(t token) uint64 {
 	if w := v.words[t.word()]; w.term == noTerm || w.acronym {
 		return w.hash
 	}
-	return Hash(v.stems.strings[v.words[t.word()].term])
+	return v.words[t.word()].stem
 }
 
 func (t *Text) says(at int, words []nameWord) bool {

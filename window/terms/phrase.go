@@ -56,7 +56,7 @@ func (w *Wording) phrase(term int32) phrase {
 func (w *Wording) capitalised(spots []spot, offset int) bool {
 	trusted := false
 	for _, s := range spots {
-		if !w.corpus.vocabulary.words[s.token(offset).word()].capital {
+		if !w.all.vocabulary.words[s.token(offset).word()].capital {
 			return false
 		}
 		trusted = trusted || s.text.midSentence(s.at+offset)
@@ -67,12 +67,15 @@ func (w *Wording) capitalised(spots []spot, offset int) bool {
 // belongs reports whether a word beside k of a phrase's n uses is part of it: a
 // number, or a term that is there too often for chance.
 func (w *Wording) belongs(t token, k, n int) bool {
-	c := w.corpus
-	term := c.term(t)
-	if term == noTerm {
-		return c.vocabulary.words[t.word()].number
+	if w.all.vocabulary.words[t.word()].number {
+		return true
 	}
-	return chance.NewRate(float64(c.uses[term])/float64(c.total)).LogAtLeast(k, n) < math.Log(chance.Significance/float64(n))
+	term := w.all.vocabulary.term(t)
+	if term == noTerm {
+		return false
+	}
+	share := float64(max(w.all.uses[term], 1)) / float64(w.all.total)
+	return chance.NewRate(share).LogAtLeast(k, n) < math.Log(chance.Significance/float64(n))
 }
 
 // agreeing returns the spots that have the commonest word at an offset, if
@@ -86,9 +89,9 @@ func (w *Wording) agreeing(spots []spot, offset int) []spot {
 	var leader uint64
 	lead := 0
 	for i, s := range spots {
-		if at := s.at + offset; at >= 0 && at < len(s.text.tokens) && s.token(later)&afterPause == 0 && s.token(offset)&omitted == 0 {
-			words[i] = w.corpus.vocabulary.words[s.token(offset).word()].hash
-			if term := w.corpus.term(s.token(offset)); term != noTerm {
+		if at := s.at + offset; at >= 0 && at < s.text.counted && s.token(later)&afterPause == 0 && s.token(offset)&omitted == 0 {
+			words[i] = w.all.vocabulary.words[s.token(offset).word()].hash
+			if term := w.all.vocabulary.term(s.token(offset)); term != noTerm {
 				words[i] = uint64(term) + 1
 			}
 		}
@@ -111,7 +114,7 @@ func (w *Wording) agreeing(spots []spot, offset int) []spot {
 func (w *Wording) termsOf(p phrase) []int32 {
 	var terms []int32
 	for offset := p.first; offset <= p.last; offset++ {
-		if term := w.corpus.term(p.spots[0].token(offset)); term != noTerm {
+		if term := w.all.vocabulary.term(p.spots[0].token(offset)); term != noTerm {
 			terms = append(terms, term)
 		}
 	}

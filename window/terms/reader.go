@@ -5,8 +5,10 @@ package terms
 import (
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/stream"
@@ -15,7 +17,10 @@ import (
 
 // Options say how articles are read.
 type Options struct {
-	Words        int  // how many of an article's words are read
+	Words        int  // how many of an article's words give it terms
+	Whole        bool // the rest are read too, for Names to look through
+	Numbers      bool // numbers are terms
+	Letters      int  // stems that begin with the same so many letters are one term; 0 compares them whole
 	Pretokenized bool // every whitespace-separated word is a term, in one language
 }
 
@@ -23,17 +28,44 @@ type Options struct {
 type Reader struct {
 	options      Options
 	vocabularies map[string]*vocabulary
-	habits       map[string][]byte
+	habits       map[string]Habit
 	learned      map[string]bool
+	now          time.Time
 }
 
 // NewReader returns a reader that starts from the given habits.
 func NewReader(o Options, habits []Habit) *Reader {
-	r := &Reader{o, map[string]*vocabulary{}, map[string][]byte{}, map[string]bool{}}
+	r := &Reader{options: o, vocabularies: map[string]*vocabulary{}, habits: map[string]Habit{}, learned: map[string]bool{}}
 	for _, h := range habits {
-		r.habits[h.Source] = h.Counts
+		r.habits[h.Source] = h
 	}
 	return r
+}
+
+// habitLasts is how long a silent publisher's habit is kept.
+const habitLasts = 30 * 24 * time.Hour
+
+// Advance tells the reader the time, by which it forgets silent publishers.
+func (r *Reader) Advance(now time.Time) {
+	newDay := !now.Truncate(24 * time.Hour).Equal(r.now.Truncate(24 * time.Hour))
+	r.now = now
+	if !newDay {
+		return
+	}
+	for source := range r.habits {
+		if r.recall(source) == nil {
+			delete(r.habits, source)
+			r.learned[source] = true
+		}
+	}
+}
+
+// recall returns a publisher's counts, unless they are too old to keep.
+func (r *Reader) recall(source string) []byte {
+	if habit := r.habits[source]; r.now.Sub(habit.Seen) <= habitLasts {
+		return habit.Counts
+	}
+	return nil
 }
 
 // Read learns from the articles in their order, and returns their texts.
@@ -63,7 +95,7 @@ func (r *Reader) Reread(articles []*stream.Article, boilerplate [][]byte) []*Tex
 func (r *Reader) Learned() []Habit {
 	var habits []Habit
 	for _, source := range slices.Sorted(maps.Keys(r.learned)) {
-		habits = append(habits, Habit{source, r.habits[source]})
+		habits = append(habits, Habit{source, r.habits[source].Seen, r.habits[source].Counts})
 	}
 	clear(r.learned)
 	return habits
@@ -74,7 +106,7 @@ func (r *Reader) scan(articles []*stream.Article) []*Text {
 	texts := make([]*Text, len(articles))
 	parallel.Each(len(articles), 256, func(i int) {
 		a := articles[i]
-		texts[i] = &Text{Article: a}
+		texts[i] = &Text{Article: a, Publisher: a.SourceKey()}
 		if r.options.Pretokenized {
 			return
 		}
@@ -85,7 +117,9 @@ func (r *Reader) scan(articles []*stream.Article) []*Text {
 	for _, group := range groupBy(texts, func(t *Text) string { return t.Lang }) {
 		code := group[0].Lang
 		if r.vocabularies[code] == nil {
-			r.vocabularies[code] = &vocabulary{language: lang.For(code), verbatim: r.options.Pretokenized}
+			r.vocabularies[code] = &vocabulary{
+				language: lang.For(code), verbatim: r.options.Pretokenized, numbers: r.options.Numbers, letters: r.options.Letters,
+			}
 		}
 		v := r.vocabularies[code]
 		r.tokenize(v, group)
@@ -99,6 +133,9 @@ func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
 	var shared sync.Mutex
 	parallel.Over(len(texts), 64, func(indexes iter.Seq[int]) {
 		s := scanner{limit: r.options.Words}
+		if r.options.Whole {
+			s.limit = math.MaxInt
+		}
 		scan := v.scanWith(&s)
 		var mine []*Text
 		for i := range indexes {
@@ -108,6 +145,7 @@ func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
 			t.titleWords = len(s.tokens)
 			scan(t.Article.Body)
 			t.tokens, t.vocabulary = slices.Clone(s.tokens), v
+			t.counted = min(len(t.tokens), r.options.Words)
 			mine = append(mine, t)
 		}
 
@@ -134,14 +172,14 @@ func (r *Reader) findBoilerplate(texts []*Text) {
 	// A publisher's articles are learned a page at a time before any is judged,
 	// so that its very first ones are cleaned too.
 	const page = 64
-	sourceOf := func(t *Text) string { return t.Lang + " " + t.Article.SourceKey() }
+	sourceOf := func(t *Text) string { return t.Lang + " " + t.Publisher }
 	groups := groupBy(texts, sourceOf)
 	counts := make([][]byte, len(groups))
 	parallel.Over(len(groups), 8, func(indexes iter.Seq[int]) {
 		var habit tally
 		var triples [page][]triple
 		for g := range indexes {
-			habit.load(r.habits[sourceOf(groups[g][0])])
+			habit.load(r.recall(sourceOf(groups[g][0])))
 			for texts := range slices.Chunk(groups[g], page) {
 				for i, t := range texts {
 					triples[i] = t.triples(triples[i][:0])
@@ -156,7 +194,7 @@ func (r *Reader) findBoilerplate(texts []*Text) {
 	})
 	for g, group := range groups {
 		source := sourceOf(group[0])
-		r.habits[source], r.learned[source] = counts[g], true
+		r.habits[source], r.learned[source] = Habit{source, r.now, counts[g]}, true
 	}
 }
 

@@ -80,7 +80,7 @@ func TestBoilerplateIsLearnedForEachPublisher(t *testing.T) {
 	other := &stream.Article{Source: "other.example", Lang: "en", Title: "Fire at the depot - Courier"}
 	texts := r.Read(append(courier(w, 10, ""), other))
 	for _, text := range texts[:10] {
-		if got := keys(text); strings.Contains(got, "courier") || strings.Contains(got, "continu") || strings.Contains(got, "comment") || len(text.uses) < 20 {
+		if got := keys(text); strings.Contains(got, "courier") || strings.Contains(got, "continu") || strings.Contains(got, "comment") || len(text.Uses) < 20 {
 			t.Errorf("terms %q", got)
 		}
 		if got, want := Headline(text.Article, text.Boilerplate), strings.TrimSuffix(text.Article.Title, " - Courier"); got != want {
@@ -132,10 +132,10 @@ func TestLabel(t *testing.T) {
 		corpus := NewCorpus(newReader().Read(articles), cluster)
 		var terms []int32
 		for key := range strings.FieldsSeq(c.terms) {
-			terms = append(terms, corpus.numbers[corpus.vocabulary.stems.number(key)]-1)
+			terms = append(terms, corpus.Texts[0].vocabulary.stems.number(key))
 		}
-		w := corpus.NewWording()
-		if w.Study(terms, cluster[1:]); w.Label() != c.want {
+		w := NewWording(&corpus.Frequencies)
+		if w.Study(terms, corpus.Texts[1:]); w.Label() != c.want {
 			t.Errorf("got %q, want %q", w.Label(), c.want)
 		}
 	}
@@ -155,6 +155,30 @@ func TestNames(t *testing.T) {
 		if got := names.In(newReader().Read([]*stream.Article{{Title: title}})[0]); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", title, got, want)
 		}
+	}
+}
+
+func TestNamesAreFoundAnywhereAndByTheirWholeStems(t *testing.T) {
+	reader := NewReader(Options{Words: 300, Whole: true, Letters: 6}, nil)
+	a := &stream.Article{Lang: "en", Title: "Microscopes sell", Body: strings.Repeat("echo delta foxtrot, ", 2000) + "says Nvidia"}
+	text := reader.Read([]*stream.Article{a})[0]
+	if got := NewNames([][]string{{"Microsoft"}, {"Nvidia"}}).In(text); !slices.Equal(got, []int{1}) || strings.Contains(keys(text), "nvidia") {
+		t.Errorf("it mentions %v, and has the terms %q", got, keys(text))
+	}
+}
+
+func TestASilentPublisherIsForgotten(t *testing.T) {
+	r, now := newReader(), time.Date(2026, 3, 10, 9, 0, 0, 0, time.UTC)
+	r.Advance(now)
+	r.Read(courier(newstest.NewWriter(1), 10, ""))
+	learned := r.Learned()
+	r.Advance(now.Add(habitLasts))
+	if len(learned) != 1 || len(learned[0].Counts) == 0 || len(r.Learned()) > 0 {
+		t.Fatalf("it learned %d habits, and must keep the one", len(learned))
+	}
+	r.Advance(now.Add(habitLasts + 24*time.Hour))
+	if gone := r.Learned(); len(gone) != 1 || gone[0].Source != learned[0].Source || len(gone[0].Counts)+len(r.habits) > 0 {
+		t.Errorf("after a month's silence it reports %v, and has %d habits", gone, len(r.habits))
 	}
 }
 

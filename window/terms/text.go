@@ -13,6 +13,7 @@ import (
 type Text struct {
 	Article     *stream.Article
 	Lang        string
+	Publisher   string // the article's SourceKey
 	Boilerplate []byte // a bit for each word that is left out
 
 	// Fingerprints are hashes of the title and of the body's opening, without
@@ -20,11 +21,15 @@ type Text struct {
 	// Words that are too few to tell give 0.
 	Fingerprints [2]uint64
 
+	// Uses are the terms' counts, in order of first use, so the first TitleTerms
+	// are the title's. A term's number depends on what was read before.
+	Uses       vector.Vector
+	TitleTerms int
+
 	vocabulary *vocabulary
 	tokens     []token
 	titleWords int
-	titleTerms int
-	uses       vector.Vector // each term's count, in order of first use
+	counted    int // how many of the tokens Uses are from
 }
 
 // count applies each text's Boilerplate, and counts the terms that are left.
@@ -38,7 +43,7 @@ func count(texts []*Text) {
 				places = append(places, make([]int32, missing)...)
 			}
 			uses = t.count(uses[:0], places)
-			t.uses = slices.Clone(uses)
+			t.Uses = slices.Clone(uses)
 			if !t.vocabulary.verbatim {
 				t.Fingerprints[0], t.Fingerprints[1] = t.fingerprints()
 			}
@@ -53,14 +58,14 @@ func (t *Text) count(uses vector.Vector, places []int32) vector.Vector {
 			continue
 		}
 		term := t.vocabulary.term(tok)
-		if term == noTerm {
+		if term == noTerm || i >= t.counted {
 			continue
 		}
 		if places[term] == 0 {
 			uses = append(uses, vector.Cell{Index: term})
 			places[term] = int32(len(uses))
 			if i < t.titleWords {
-				t.titleTerms++
+				t.TitleTerms++
 			}
 		}
 		uses[places[term]-1].Value++

@@ -11,7 +11,7 @@ import (
 	"github.com/trackerd/trackerd/window/terms/lang"
 )
 
-// noTerm is the term of a stop word, a number or a single letter.
+// noTerm is the term of a stop word, a single letter or an unwanted number.
 const noTerm = -1
 
 // A vocabulary holds one language's words as they were written, and their
@@ -19,13 +19,17 @@ const noTerm = -1
 type vocabulary struct {
 	language  *lang.Language
 	verbatim  bool // pretokenized: every word is its own term
+	numbers   bool // numbers are terms
+	letters   int  // the most of a stem that makes a term; 0 takes all
 	spellings table
 	words     []word // by the number of their spelling
 	stems     table  // a term is the number of its stem
+	numeric   []bool // by term: whether it is a number
 }
 
 type word struct {
 	hash    uint64 // the same for every letter case
+	stem    uint64 // a hash of the whole stem
 	term    int32
 	capital bool
 	acronym bool // a stop word in capitals, such as US or WHO: a term, unless shouted
@@ -58,7 +62,10 @@ func (v *vocabulary) define() {
 	for i, stem := range stems {
 		words[i].term = noTerm
 		if stem != "" {
-			words[i].term = v.stems.number(stem)
+			words[i].term, words[i].stem = v.stems.number(v.cut(words[i], stem)), Hash(stem)
+		}
+		if len(v.numeric) < len(v.stems.strings) {
+			v.numeric = append(v.numeric, words[i].number)
 		}
 	}
 }
@@ -72,6 +79,8 @@ func (v *vocabulary) analyze(spelling string) (word, string) {
 	plain := strings.Map(fold, norm.NFC.String(trimPossessive(lower)))
 	w := word{hash: Hash(plain), capital: lower != spelling, number: !strings.ContainsFunc(plain, unicode.IsLetter)}
 	switch {
+	case w.number && v.numbers:
+		return w, plain
 	case w.number, utf8.RuneCountInString(plain) < 2:
 		return w, ""
 	case v.language.Stop(plain):
@@ -82,6 +91,21 @@ func (v *vocabulary) analyze(spelling string) (word, string) {
 		return w, ""
 	}
 	return w, v.language.Stem(plain)
+}
+
+// cut returns the first letters of a word's stem, if the vocabulary keeps no more.
+func (v *vocabulary) cut(w word, stem string) string {
+	if v.letters == 0 || v.verbatim || w.number {
+		return stem
+	}
+	letters := 0
+	for i := range stem {
+		if letters == v.letters {
+			return stem[:i]
+		}
+		letters++
+	}
+	return stem
 }
 
 // fold evens out spellings that mean the same: ё and е, U.S and US.

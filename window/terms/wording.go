@@ -17,7 +17,7 @@ const (
 // A Wording tells how the texts of one cluster write its terms. It is for one
 // goroutine, and serves one cluster after another.
 type Wording struct {
-	corpus  *Corpus
+	all     *Frequencies // of the texts that clusters are drawn from
 	terms   []int32
 	samples [][]spot // for each of terms
 	places  []int32  // by term: its place in terms, from 1
@@ -31,14 +31,13 @@ type spot struct {
 
 func (s spot) token(offset int) token { return s.text.tokens[s.at+offset] }
 
-// NewWording returns a wording for clusters of the corpus.
-func (c *Corpus) NewWording() *Wording {
-	return &Wording{corpus: c, places: make([]int32, len(c.terms))}
-}
+// NewWording returns a wording for clusters of the counted texts.
+func NewWording(all *Frequencies) *Wording { return &Wording{all: all} }
 
 // Study turns to a cluster: its terms, most telling first, and its texts, of
 // which the first ones weigh most. Each term must be in one of the texts.
-func (w *Wording) Study(terms, texts []int32) {
+func (w *Wording) Study(terms []int32, texts []*Text) {
+	w.places = append(w.places, make([]int32, w.all.Width()-len(w.places))...)
 	for _, term := range w.terms {
 		w.places[term] = 0
 	}
@@ -51,12 +50,12 @@ func (w *Wording) Study(terms, texts []int32) {
 	}
 	wanted := len(terms) * sampleSize
 	for i := 0; i < len(texts) && wanted > 0; i++ {
-		if !slices.ContainsFunc(w.corpus.Counts.Row(int(texts[i])), func(use vector.Cell) bool { return w.wants(use.Index) }) {
+		t := texts[i]
+		if !slices.ContainsFunc(t.Uses, func(use vector.Cell) bool { return w.wants(use.Index) }) {
 			continue
 		}
-		t := w.corpus.Texts[texts[i]]
-		for at, tok := range t.tokens {
-			if term := w.corpus.term(tok); term != noTerm && w.wants(term) {
+		for at, tok := range t.tokens[:t.counted] {
+			if term := w.all.vocabulary.term(tok); term != noTerm && w.wants(term) {
 				w.samples[w.places[term]-1] = append(w.samples[w.places[term]-1], spot{t, at})
 				wanted--
 			}
@@ -70,6 +69,9 @@ func (w *Wording) wants(term int32) bool {
 
 // Word returns one of the terms as the cluster most often writes it.
 func (w *Wording) Word(term int32) string { return w.spell(w.alone(term)) }
+
+// LabelSeparator stands between the phrases of a label.
+const LabelSeparator = ", "
 
 // Label names the cluster by the phrases of its first terms: "New York, mayor".
 func (w *Wording) Label() string {
@@ -104,7 +106,7 @@ func (w *Wording) Label() string {
 	for i, p := range parts {
 		spelled[i] = w.spell(p)
 	}
-	return strings.Join(spelled, ", ")
+	return strings.Join(spelled, LabelSeparator)
 }
 
 // overlap counts the terms of a that are in b.
@@ -121,7 +123,7 @@ func overlap(a, b []int32) int {
 // spell writes a phrase in its commonest spelling, trusting running text over
 // titles. Of equally common spellings, the shortest is usually the base form.
 func (w *Wording) spell(p phrase) string {
-	spellings := w.corpus.vocabulary.spellings.strings
+	spellings := w.all.vocabulary.spellings.strings
 	var best spot
 	bestVotes := 0
 	var written [sampleSize]int32
@@ -155,26 +157,20 @@ func (w *Wording) spell(p phrase) string {
 			text += " " + spelling
 		}
 	}
-	if w.corpus.vocabulary.verbatim {
+	if w.all.vocabulary.verbatim {
 		return text
 	}
 	return trimPossessive(text)
 }
 
-// Rank reorders texts by how well their titles tell the cluster: a good one has
-// the leading terms and little else, and comes late in the corpus.
-// Equal ones keep their order.
-func (w *Wording) Rank(texts []int32) {
-	scores := make(vector.Vector, len(texts))
-	for i, d := range texts {
-		title := w.corpus.Title(d)
-		scores[i].Index = int32(i)
-		for _, use := range title {
-			if place := w.places[use.Index]; place > 0 {
-				scores[i].Value += 1 / float32(place+4) / float32(max(len(title), 6)+8)
-			}
+// Tells scores a text's title as the cluster's headline. A good one has the
+// leading terms, and little else.
+func (w *Wording) Tells(t *Text) float32 {
+	var score float32
+	for _, use := range t.Uses[:t.TitleTerms] {
+		if place := w.places[use.Index]; place > 0 {
+			score += 1 / float32(place+4)
 		}
-		scores[i].Value *= 2 + float32(d)/float32(len(w.corpus.Texts))
 	}
-	copy(texts, vector.Pick(texts, scores.Top(len(scores))))
+	return score / float32(max(t.TitleTerms, 6)+8)
 }

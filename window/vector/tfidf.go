@@ -14,25 +14,26 @@ func (m *Matrix) Frequencies() []int32 {
 // IDF returns each term's inverse document frequency, which is always positive.
 func IDF(frequencies []int32, documents int) []float32 {
 	idf := make([]float32, len(frequencies))
-	all := log(documents + 1)
+	all := Log(documents + 1)
 	for t, df := range frequencies {
 		// It is of df + ½. Among a million documents, rounding could lose the half.
-		idf[t] = max(all+math.Ln2-log(2*int(df)+1), 1e-6)
+		idf[t] = max(all+math.Ln2-Log(2*int(df)+1), 1e-6)
 	}
 	return idf
 }
 
 // Damp returns 1 + ln(count), the weight of a term that is used count times.
-func Damp(count float32) float32 { return 1 + log(int(count)) }
+func Damp(count float32) float32 { return 1 + Log(int(count)) }
 
-var smallLogs = func() (logs [64]float32) {
+var smallLogs = func() (logs [256]float32) {
 	for n := range logs {
 		logs[n] = largeLog(n)
 	}
 	return logs
 }()
 
-func log(n int) float32 {
+// Log returns ln n, quickly for the small numbers that most counts are.
+func Log(n int) float32 {
 	if n < len(smallLogs) {
 		return smallLogs[n]
 	}

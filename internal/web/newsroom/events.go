@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
@@ -15,7 +14,8 @@ import (
 // ReadEvents returns up to q.Limit of the events that q asks for, and whether
 // there are more. A search looks at their labels, terms and headlines.
 func ReadEvents(tx *store.Tx, q Query) (entries []store.Entry, more bool, err error) {
-	filter := store.EventFilter{Subject: q.Topic, Types: q.Types, From: q.From, To: q.at().Add(1), Words: store.NewWords(q.Search)}
+	rule := q.rule()
+	filter := store.EventFilter{Subject: q.Topic, Types: rule.Candidates(), From: q.From, To: q.at().Add(1), Words: store.NewWords(q.Search)}
 	if !q.To.IsZero() && q.To.Before(filter.To) {
 		filter.To = q.To
 	}
@@ -33,7 +33,8 @@ func ReadEvents(tx *store.Tx, q Query) (entries []store.Entry, more bool, err er
 				return nil, false, err
 			}
 			r := event.Data.Report
-			if r == nil || !q.covers(r.Lang, r.Tags) || !filter.Words.In(slices.Concat([]string{r.Label, r.Headline}, r.Terms)...) {
+			_, matches := rule.Match(event)
+			if r == nil || !matches || !q.speaks(r.Lang) || !filter.Words.In(slices.Concat([]string{r.Label, r.Headline}, r.Terms)...) {
 				continue
 			}
 		}
@@ -43,6 +44,14 @@ func ReadEvents(tx *store.Tx, q Query) (entries []store.Entry, more bool, err er
 		entries = append(entries, entry)
 	}
 	return entries, false, nil
+}
+
+// rule returns the filter that a hook with the query's types and tag would have.
+func (q Query) rule() lineage.Filter {
+	if q.Tag == "" {
+		return lineage.Filter{Types: q.Types}
+	}
+	return lineage.Filter{Types: q.Types, Tags: []string{q.Tag}}
 }
 
 // A Moment is an event in a topic's life.
@@ -59,13 +68,16 @@ type Moment struct {
 
 func newMoment(e lineage.Event) Moment {
 	r := e.Data.Report
-	return Moment{e.Time, string(e.Type[strings.LastIndex(string(e.Type), ".")+1:]), r.Headline, r.Why, r.Articles, r.Publishers, r.Gained, r.Lost}
+	return Moment{e.Time, e.Type.Word(), r.Headline, r.Why, r.Articles, r.Publishers, r.Gained, r.Lost}
 }
 
 func moments(entries iter.Seq[store.Entry], until time.Time) (list []Moment, err error) {
 	for entry := range entries {
 		if entry.Time.After(until) {
 			break
+		}
+		if entry.Type == lineage.Grew { // its counts show that
+			continue
 		}
 		event, err := entry.Event()
 		if err != nil {
@@ -87,7 +99,7 @@ type Alert struct {
 // sends. Like a hook, it keeps silent about muted topics.
 func ReadAlerts(tx *store.Tx, q Query) (alerts []Alert, err error) {
 	if q.Types == nil {
-		q.Types = []lineage.Type{lineage.Emerged, lineage.Surged, lineage.Revived}
+		q.Types = lineage.Alerts()
 	}
 	entries, _, err := ReadEvents(tx, q)
 	edits := tx.Edits()
@@ -96,6 +108,7 @@ func ReadAlerts(tx *store.Tx, q Query) (alerts []Alert, err error) {
 		if err != nil {
 			return nil, err
 		}
+		event.Type, _ = q.rule().Match(event)
 		if r, edit := event.Data.Report, edits[event.Subject]; !edit.Muted {
 			for i := range r.Sample {
 				r.Sample[i].URL = stream.CleanURL(r.Sample[i].URL)

@@ -12,9 +12,7 @@ const (
 	flowWindows = 3 // how far back a flow reaches
 	flowBins    = 144
 	flowTopics  = 12
-	// A topic's articles are gathered from this many windows in a window's
-	// length, and not from all of them: members change little in between.
-	samples = 4
+	flowLooks   = 4 // how often in a window's length it looks for the largest topics
 )
 
 // A Flow is the main topics' articles over the last few windows' lengths.
@@ -55,42 +53,38 @@ func ReadFlow(tx *store.Tx, q Query) (Flow, error) {
 	return f, nil
 }
 
-// streams returns a desk's candidates for the flow. An article counts for the
-// last topic that held it, so an heir's band takes in those that it absorbed.
-func (f Flow) streams(e edition, q Query, edits map[string]store.Edit) []Stream {
+// streams returns a desk's candidates for the flow: the topics that have been
+// largest, each with the articles that stayed in it. An article counts once, so
+// an heir's band takes in those that it absorbed.
+func (f Flow) streams(e edition, q Query, edits map[string]store.Edit) (streams []Stream) {
 	times := published(e.desk, q.Search, f.From, f.To)
-	var streams []Stream
-	index := map[uint64]int{}
-	for at := e.End; !at.Before(f.From.Add(e.length / 2)); at = at.Add(-e.length / samples) {
+	tried := map[uint64]bool{}
+	for at := e.End; !at.Before(f.From.Add(e.length / 2)); at = at.Add(-e.length / flowLooks) {
 		w, _ := e.desk.Window(at)
 		taken := 0
 		for _, c := range w.Topics {
-			i, known := index[c.Number]
-			if !known && taken >= flowTopics {
+			if tried[c.Number] || taken == flowTopics {
 				continue
 			}
+			tried[c.Number] = true
 			v, _ := e.desk.Version(c.Number, w.End)
-			if !q.covers(v.Lang, v.Tags) || q.Muted != nil && *q.Muted != edits[v.ID].Muted || !known && count(v.Articles, times) == 0 {
+			if !q.covers(v.Lang, v.Tags) || q.Muted != nil && *q.Muted != edits[v.ID].Muted || count(v.Articles, times) == 0 {
 				continue
 			}
-			if taken++; !known {
-				i, index[c.Number] = len(streams), len(streams)
-				streams = append(streams, Stream{ID: v.ID, Label: cmp.Or(edits[v.ID].Name, v.Label), Counts: make([]int, flowBins)})
-			}
-			s := &streams[i]
-			for _, number := range v.Articles {
-				if t, ok := times[number]; ok {
+			s := Stream{ID: v.ID, Label: cmp.Or(edits[v.ID].Name, v.Label), Counts: make([]int, flowBins)}
+			for _, m := range e.desk.Members(c.Number, e.End) {
+				if t, ok := times[m.Article]; ok && m.Out.IsZero() {
 					Counts{f.From, f.To, s.Counts}.add(t)
 					s.Articles++
-					delete(times, number)
+					delete(times, m.Article)
 				}
 			}
 			// Many publishers make a main topic, and those of the latest window count double.
-			weight := max(1, v.Publishers)
+			s.score = max(1, v.Publishers) * s.Articles
 			if at.Equal(e.End) {
-				weight *= 2
+				s.score *= 2
 			}
-			s.score = max(s.score, weight*s.Articles)
+			streams, taken = append(streams, s), taken+1
 		}
 	}
 	return slices.DeleteFunc(streams, func(s Stream) bool { return s.Articles == 0 })

@@ -35,6 +35,14 @@ type Share struct {
 	Articles int    `json:"articles"`
 }
 
+// A Shift is a change in a topic's leading terms.
+type Shift struct {
+	Time     time.Time `json:"time"`
+	Articles int       `json:"articles"` // in the topic then
+	Gained   []string  `json:"gained"`
+	Lost     []string  `json:"lost"`
+}
+
 // A Link joins two terms, as people write them.
 type Link struct {
 	A    string  `json:"a"`
@@ -45,6 +53,7 @@ type Link struct {
 // A Report is an article, with the wire copies and re-posts of it.
 type Report struct {
 	Article
+	Moved  time.Time `json:"moved,omitzero"` // when it was taken out, as part of another story or of none
 	Copies []Article `json:"copies,omitempty"`
 }
 
@@ -62,28 +71,37 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	}
 	shown, v := l.now, l.last
 	if !h.Left.IsZero() {
-		v = l.peak
+		v = d.AtPeak(v)
 		shown.End = v.Since
 	}
 	h.Topic = newTopic(shown, v, edits[v.ID], newPace(shown))
 	h.Topic.finish(tx)
 	if !h.Left.IsZero() {
-		h.Topic.Marks = nil
+		h.Topic.Marks, h.Topic.Started = nil, l.last.Started
+		if thread, ok := d.ThreadAt(l.last.Thread, h.End); ok {
+			h.Topic.Thread, h.Topic.ThreadName = thread.ID, thread.Name
+		}
 	}
 	if h.Moments, err = moments(tx.TopicEvents(l.ID), l.now.End); err != nil {
 		return History{}, err
 	}
-	h.Shifts, h.Relatives, h.Links = shifts(l), relatives(tx, l, edits), links(d.Graph(l.Number, shown.End))
+	h.Relatives, h.Links = relatives(l, edits), links(d.Graph(l.Number, shown.End))
+	for _, s := range d.Shifts(l.Number, h.End) {
+		h.Shifts = append(h.Shifts, Shift{s.Time, s.Articles, window.Words(s.Gained), window.Words(s.Lost)})
+	}
+	if first := d.Item(l.last.First); first != nil {
+		h.Earliest = newArticle(first)
+	}
 
 	from, to := h.Topic.Started, h.End
 	if len(l.items) > 0 {
-		h.Earliest, from = newArticle(l.items[0]), l.items[0].Published
+		from = l.items[0].Published
 	}
 	if !h.Left.IsZero() {
 		to = h.Left
 	}
 	h.Counts = timeline(l.items, from, to, l.now.length)
-	h.Reports, h.More = fold(l.items, q.Limit)
+	h.Reports, h.More = fold(l, q.Limit)
 	return h, nil
 }
 
@@ -138,11 +156,11 @@ func links(g store.Graph) []Link {
 
 // fold puts each copy under the first of its kind, and returns the newest
 // reports and the number of the rest.
-func fold(items []*window.Item, limit int) (reports []Report, more int) {
+func fold(l life, limit int) (reports []Report, more int) {
 	var groups [][]*window.Item
 	index := map[uint64]int{}
-	for _, it := range items {
-		original := cmp.Or(it.CopyOf, it.Number)
+	for _, it := range l.items {
+		original := it.Original()
 		if _, ok := index[original]; !ok {
 			index[original], groups = len(groups), append(groups, nil)
 		}
@@ -150,7 +168,7 @@ func fold(items []*window.Item, limit int) (reports []Report, more int) {
 	}
 	slices.Reverse(groups)
 	for _, group := range head(groups, limit) {
-		r := Report{Article: newArticle(group[0])}
+		r := Report{Article: newArticle(group[0]), Moved: l.out[group[0].Number]}
 		for _, it := range group[1:] {
 			r.Copies = append(r.Copies, newArticle(it))
 		}

@@ -1,7 +1,6 @@
 package newsroom
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -16,11 +15,11 @@ const historyWindows = 45
 // A life is a topic up to some window, and the articles that it has held.
 type life struct {
 	store.Topic
-	now        edition
-	versions   []store.Version // a sample, oldest first
-	last, peak store.Version
-	older      time.Time      // where the sample stops short of its birth
-	items      []*window.Item // in time order
+	now   edition
+	last  store.Version
+	older time.Time            // set if it had articles before these
+	items []*window.Item       // in time order
+	out   map[uint64]time.Time // when each of those that did not stay was taken out
 }
 
 // readLife returns the life of q.Topic, or of the topic that it has merged into.
@@ -31,53 +30,18 @@ func readLife(tx *store.Tx, q Query) (life, error) {
 	}
 	d := topic.Desk
 	w, _ := d.Window(q.at())
-	l := life{Topic: topic, now: edition{w, d, d.Settings.Window.Length}}
+	l := life{Topic: topic, now: edition{w, d, d.Settings.Window.Length}, out: map[uint64]time.Time{}}
 	if l.last, ok = d.Version(topic.Number, w.End); !ok {
 		return life{}, fmt.Errorf("%q: %w at that time; it began at %s", q.Topic, store.ErrNoTopic, topic.Born.Format(time.RFC3339))
 	}
-	l.versions, l.older = l.sample()
-	l.peak = slices.MaxFunc(l.versions, func(a, b store.Version) int {
-		return cmp.Or(a.Publishers-b.Publishers, len(a.Articles)-len(b.Articles))
-	})
-	var held []uint64
-	for _, v := range l.versions {
-		held = append(held, v.Articles...)
-	}
-	// Whoever follows an alert's link must find the articles that raised it.
-	for event := range tx.TopicEvents(l.ID) {
-		if event.Time.After(l.older) && !event.Time.After(w.End) {
-			v, _ := d.Version(l.Number, event.Time)
-			held = append(held, v.Articles...)
-		}
-	}
-	slices.Sort(held)
-	for _, number := range slices.Compact(held) {
-		if it := d.Item(number); it != nil { // or retention has taken it
-			l.items = append(l.items, it)
+	horizon := l.last.Since.Add(-historyWindows * l.now.length)
+	for _, m := range d.Members(topic.Number, w.End) {
+		if m.Joined.Before(horizon) {
+			l.older = m.Joined
+		} else if it := d.Item(m.Article); it != nil { // or retention has taken it
+			l.items, l.out[m.Article] = append(l.items, it), m.Out
 		}
 	}
 	slices.SortFunc(l.items, func(a, b *window.Item) int { return place(a).Compare(place(b)) })
 	return l, nil
-}
-
-// sample returns the last version, the first, and those at round times between
-// them, which stay the same as the topic goes on.
-func (l life) sample() (versions []store.Version, older time.Time) {
-	horizon, step := l.last.Since.Add(-historyWindows*l.now.length), l.now.length/(2*samples)
-	earlier := func(v store.Version) (store.Version, bool) {
-		if at := v.Since.Add(-1).Truncate(step); at.After(l.Born) {
-			return l.Desk.Version(l.Number, at)
-		}
-		first, ok := l.Desk.Version(l.Number, l.Born)
-		return first, ok && first.Since.Before(v.Since)
-	}
-	for v, ok := l.last, true; ok; v, ok = earlier(v) {
-		if v.Since.Before(horizon) {
-			older = v.Since
-			break
-		}
-		versions = append(versions, v)
-	}
-	slices.Reverse(versions)
-	return versions, older
 }

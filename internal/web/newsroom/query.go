@@ -36,6 +36,9 @@ type Query struct {
 	From, To time.Time
 	Topic    string
 
+	// For a timeline.
+	Thread string
+
 	// For articles.
 	Before store.Place
 
@@ -78,9 +81,10 @@ func (q Query) desks(tx *store.Tx) ([]*store.Desk, error) {
 
 // covers reports whether a topic of some language and tags is asked for.
 func (q Query) covers(lang string, tags []string) bool {
-	return (q.Lang == "" || strings.EqualFold(q.Lang, lang)) &&
-		(q.Tag == "" || slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(tag, q.Tag) }))
+	return q.speaks(lang) && (q.Tag == "" || slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(tag, q.Tag) }))
 }
+
+func (q Query) speaks(lang string) bool { return q.Lang == "" || strings.EqualFold(q.Lang, lang) }
 
 // An edition is one desk's window.
 type edition struct {

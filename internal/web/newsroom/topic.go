@@ -26,15 +26,17 @@ const sparkBins = 24
 
 // A Topic is one row of the front page.
 type Topic struct {
-	ID       string   `json:"id"`
-	Desk     string   `json:"desk"`
-	Lang     string   `json:"lang"`
-	Headline string   `json:"headline"`
-	Source   string   `json:"source,omitempty"` // the headline's publisher
-	URL      string   `json:"url,omitempty"`    // and its link
-	Label    string   `json:"label"`
-	Terms    []string `json:"terms"`
-	Tags     []string `json:"tags"`
+	ID         string   `json:"id"`
+	Desk       string   `json:"desk"`
+	Lang       string   `json:"lang"`
+	Thread     string   `json:"thread,omitempty"` // its id
+	ThreadName string   `json:"thread_name,omitempty"`
+	Headline   string   `json:"headline"`
+	Source     string   `json:"source,omitempty"` // the headline's publisher
+	URL        string   `json:"url,omitempty"`    // and its link
+	Label      string   `json:"label"`
+	Terms      []string `json:"terms"`
+	Tags       []string `json:"tags"`
 	store.Edit
 	Marks []Mark `json:"marks"`
 
@@ -43,7 +45,7 @@ type Topic struct {
 	Matches    int       `json:"matches,omitzero"` // its articles that the search finds
 	Added      int       `json:"added,omitzero"`   // its articles that came after Query.Since
 	Rising     float64   `json:"rising"`
-	Started    time.Time `json:"started"` // its first report, or its birth if that is earlier
+	Started    time.Time `json:"started"` // its first report
 	Grew       time.Time `json:"grew"`    // the window that brought the last of its articles
 	End        time.Time `json:"end"`     // of the window that these figures are from
 	Spark      []int     `json:"spark"`   // its articles across the window, in equal bins
@@ -99,22 +101,13 @@ func (p pace) weight(t time.Time) float64 {
 func newTopic(e edition, v store.Version, edit store.Edit, p pace) Topic {
 	t := Topic{
 		ID: v.ID, Desk: e.desk.Name, Lang: v.Lang, Label: v.Label, Terms: v.Terms, Tags: v.Tags, Edit: edit,
-		Articles: len(v.Articles), Publishers: v.Publishers, Started: v.Born, Grew: v.Born, End: e.End, edition: e, version: v,
+		Articles: len(v.Articles), Publishers: v.Publishers, Started: v.Started, Grew: v.Born, End: e.End, edition: e, version: v,
 	}
 	spark, recent := newCounts(e.start(), e.End, sparkBins), 0.0
 	for _, number := range v.Articles {
 		if published, ok := p.times[number]; ok {
 			spark.add(published)
 			recent += p.weight(published)
-			if published.Before(t.Started) {
-				t.Started = published
-			}
-		}
-	}
-	// Its first report may have left the window since.
-	if first, ok := e.desk.Version(v.Number, v.Born); ok {
-		if it := e.desk.Item(first.Articles[0]); it != nil && it.Published.Before(t.Started) {
-			t.Started = it.Published
 		}
 	}
 	if last := e.desk.Item(slices.Max(v.Articles)); last != nil && last.FirstWindow.After(t.Grew) {
@@ -128,13 +121,21 @@ func newTopic(e edition, v store.Version, edit store.Edit, p pace) Topic {
 	return t
 }
 
+// headline returns the numbered article, or the label in its place if retention has taken it.
+func headline(d *store.Desk, number uint64, label string) Article {
+	if it := d.Item(number); it != nil {
+		return cite(it)
+	}
+	return Article{Title: label}
+}
+
 // finish adds what only the rows that are shown need.
 func (t *Topic) finish(tx *store.Tx) {
 	v, e := t.version, t.edition
-	t.Headline = t.Label
-	if it := e.desk.Item(v.Headline); it != nil {
-		a := cite(it)
-		t.Headline, t.Source, t.URL = a.Title, a.Source, a.URL
+	a := headline(e.desk, v.Headline, v.Label)
+	t.Headline, t.Source, t.URL = a.Title, a.Source, a.URL
+	if thread, ok := e.desk.ThreadAt(v.Thread, e.End); ok {
+		t.Thread, t.ThreadName = thread.ID, thread.Name
 	}
 	lately := e.End.Add(-e.length / 8)
 	if v.Emerged.After(lately) {

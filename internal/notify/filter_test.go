@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -34,7 +35,7 @@ func (n newsroom) emerge(id string, publishers int) *storetest.Story {
 	return n.script.Story(id, id).Report(id, publishers).Raise(lineage.Emerged)
 }
 
-// merge logs a merge a window after it happens, as the lineage does.
+// merge logs a merge a window after it happens, as the lineage does for islands.
 func (n newsroom) merge(story, heir *storetest.Story) {
 	story.Join(heir)
 	n.close()
@@ -50,7 +51,7 @@ func (n newsroom) close() {
 func (n newsroom) alerted(want ...string) {
 	n.Helper()
 	n.close()
-	outline := func(e lineage.Event) string { return fmt.Sprint(e.Subject, " ", verb(e.Type), " ", e.Data.Publishers) }
+	outline := func(e lineage.Event) string { return fmt.Sprint(e.Subject, " ", e.Type.Word(), " ", e.Data.Publishers) }
 	var sent, previewed []string
 	for _, c := range n.after(time.Hour) {
 		if e := (lineage.Event{}); c.status == http.StatusOK && json.Unmarshal(c.body, &e) == nil {
@@ -67,29 +68,36 @@ func (n newsroom) alerted(want ...string) {
 
 func TestEachStoryThatGrowsLargeHasOneAlert(t *testing.T) {
 	withNewsroom(t, Filter{Publishers: 8}, func(n newsroom) {
-		slow, twin, fast, small := n.emerge("slow", 4), n.emerge("twin", 4), n.emerge("fast", 4), n.emerge("small", 4)
+		slow, twin, small := n.emerge("slow", 4), n.emerge("twin", 4), n.emerge("small", 4)
 		n.emerge("big", 9)
 		n.alerted("big emerged 9")
 
 		n.hooks.Close()
-		slow.Report("More", 4)
-		twin.Report("More", 5)
-		fast.Report("More", 8).Raise(lineage.Surged)
+		slow.Report("More", 4).Raise(lineage.Grew)
+		twin.Report("More", 5).Raise(lineage.Grew)
+		small.Report("More", 1).Raise(lineage.Grew)
 		n.close()
-		slow.Report("Yet more", 10)
-		small.Raise(lineage.Faded).Gone = true
+		slow.Report("Yet more", 10).Raise(lineage.Grew)
 		n.set(n.hook)
-		n.alerted("big emerged 9", "fast surged 12", "slow emerged 8", "twin emerged 9")
-
-		small.Report("Back with no event", 4).Gone = false
-		n.alerted("big emerged 9", "fast surged 12", "slow emerged 8", "twin emerged 9", "small emerged 8")
-		small.Gone = true
-		n.script.Close(int(followFor/time.Hour) + 1)
-		synctest.Wait()
-		if sink, _, _ := n.db.Unsent("receiver", 1); len(sink.Followed) != 4 {
-			n.Errorf("a week after one of five has ended, it follows %+v", sink.Followed)
+		n.alerted("big emerged 9", "slow grew 8", "twin grew 9")
+		if log := storetest.Export(t, n.db, store.Events); !strings.Contains(log, string(n.after(0)[1].body)+"\n") {
+			n.Errorf("it sent what is in no log: %s", n.after(0)[1].body)
 		}
 	})
+}
+
+func TestPeopleAreToldOfAStoryThatHasGrownAsNew(t *testing.T) {
+	e := story("dam")
+	e.Type, e.Data.Publishers, e.Data.Was = lineage.Grew, 8, &lineage.Reach{Since: lineage.Emerged, Publishers: 7}
+	for want, hook := range map[string]Hook{
+		"New: ":             {Preset: Slack, Filter: Filter{Publishers: 8}},
+		"Growing: ":         {Preset: Slack, Filter: Filter{Types: []lineage.Type{lineage.Grew}}},
+		`"event":"emerged"`: {Preset: Alertmanager, Filter: Filter{Publishers: 8}},
+	} {
+		if got := string(must(hook.Preview([]lineage.Event{e}))[0].Body); !strings.Contains(got, want) {
+			t.Errorf("%s lacks %s", got, want)
+		}
+	}
 }
 
 func TestAlertsOfOneWindowOutlastAFailureBetweenThem(t *testing.T) {
@@ -97,43 +105,16 @@ func TestAlertsOfOneWindowOutlastAFailureBetweenThem(t *testing.T) {
 		first, second := n.emerge("first", 4), n.emerge("second", 4)
 		n.alerted()
 		n.answerWith(refusing("second", http.StatusBadGateway))
-		first.Report("More", 4)
-		second.Report("More", 4)
+		first.Report("More", 4).Raise(lineage.Grew)
+		second.Report("More", 4).Raise(lineage.Grew)
 		n.close()
 		n.hooks.Close()
 		n.answerWith(nil)
 		n.set(n.hook)
-		n.alerted("first emerged 8", "second emerged 8")
+		n.alerted("first grew 8", "second grew 8")
 		if calls := n.after(0); string(calls[1].body) != string(calls[2].body) {
 			n.Errorf("tried %s\nand then %s", calls[1].body, calls[2].body)
 		}
-	})
-}
-
-func TestAHeldAlertThatIsRefusedIsKeptOnce(t *testing.T) {
-	withNewsroom(t, Filter{Publishers: 8}, func(n newsroom) {
-		story := n.emerge("story", 4)
-		n.alerted()
-		n.answerWith(status(http.StatusGone))
-		story.Report("More", 4)
-		n.close()
-		n.answerWith(nil)
-		if queued := must(n.db.Resend("", 0)); queued != 1 || n.sink().Behind != 0 {
-			n.Errorf("%d are queued, and the sink is %+v", queued, n.sink())
-		}
-		n.alerted("story emerged 8")
-	})
-}
-
-func TestStoriesThatMergeHaveOneAlert(t *testing.T) {
-	withNewsroom(t, Filter{Publishers: 8}, func(n newsroom) {
-		early, late := n.emerge("early", 4), n.emerge("late", 4)
-		unannounced := n.script.Story("heir", "heir").Report("Heir", 9)
-		n.alerted()
-		n.merge(early, unannounced)
-		n.alerted("heir emerged 9")
-		n.merge(late, unannounced)
-		n.alerted("heir emerged 9")
 	})
 }
 
@@ -141,12 +122,11 @@ func TestAStoryThatGainsATagHasItsAlert(t *testing.T) {
 	withNewsroom(t, Filter{Tags: []string{"oil"}}, func(n newsroom) {
 		story := n.emerge("strike", 4)
 		n.alerted()
-		n.script.Close(int(followFor / time.Hour))
-		story.Gone = true
-		n.alerted()
-		story.Tags, story.Gone = []string{"OIL"}, false
-		n.alerted("strike emerged 4")
-		n.alerted("strike emerged 4")
+		story.Tags = []string{"OIL"}
+		story.Raise(lineage.Grew)
+		n.alerted("strike grew 4")
+		story.Report("More", 1).Raise(lineage.Grew)
+		n.alerted("strike grew 4")
 	})
 }
 

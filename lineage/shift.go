@@ -1,0 +1,56 @@
+package lineage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trackerd/trackerd/window"
+)
+
+// A term is gained when it enters the first leadingTerms from outside the first
+// reportedTerms, and lost the other way round. Swaps in between are jitter.
+const (
+	leadingTerms  = 5
+	reportedTerms = 10
+	gainedTerms   = 2 // how many make a shift
+)
+
+// reportShift records when new reports have brought a topic new leading terms,
+// and tells of it if the topic is announced.
+func (s *step) reportShift(r *revision) {
+	if r.Leading == nil {
+		r.Leading, r.Shifted = leading(r.Terms), s.End
+	}
+	gained := newcomers(r.Terms, r.Leading)
+	if len(gained) < gainedTerms {
+		return
+	}
+	// Terms also move when articles leave, and that is no news.
+	news := slices.DeleteFunc(slices.Clone(r.Items), func(it *window.Item) bool { return it.Time().Before(r.Shifted) })
+	if 3*len(news) < len(r.Items) || s.quorum.voices(news) < s.quorum.needed {
+		return
+	}
+	lost := newcomers(r.Leading, r.Terms)
+	s.outcome.Shifts = append(s.outcome.Shifts, Shift{r.Number, s.End, len(r.Items), gained, lost})
+	r.Leading, r.Shifted = leading(r.Terms), s.End
+	if r.Status != Announced {
+		return
+	}
+	report := s.describe(r, news)
+	report.Gained, report.Lost = clipAll(window.Words(gained)), clipAll(window.Words(lost))
+	report.Why = "its reports now speak of " + strings.Join(report.Gained, ", ")
+	s.emit(Changed, r.ID, Data{Report: report})
+	r.Changed, r.Report = s.End, s.describe(r, nil)
+}
+
+func leading(terms []window.Term) []window.Term { return terms[:min(len(terms), reportedTerms)] }
+
+// newcomers returns the terms that lead in one list and are not reported in another.
+func newcomers(in, notIn []window.Term) (terms []window.Term) {
+	for _, term := range in[:min(len(in), leadingTerms)] {
+		if !slices.ContainsFunc(leading(notIn), func(other window.Term) bool { return other.Key == term.Key }) {
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}

@@ -1,0 +1,131 @@
+package lineage
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// threads are those that may go on, indexed by their terms.
+type threads struct {
+	byNumber map[uint64]*Thread
+	byTerm   map[uint64]*termUse
+	changed  []*Thread
+	found    []*Thread // scratch for closest
+}
+
+// A termUse is the threads that have one term.
+type termUse struct {
+	holders []holder // in no set order
+	total   int64    // of their weights
+}
+
+type holder struct {
+	*Thread
+	weight int64
+}
+
+func newThreads(stored []*Thread) *threads {
+	all := &threads{byNumber: map[uint64]*Thread{}, byTerm: map[uint64]*termUse{}}
+	for _, t := range stored {
+		terms := t.Terms
+		all.byNumber[t.Number], t.Terms, t.topics = t, nil, nil
+		all.setTerms(t, terms)
+	}
+	return all
+}
+
+// setTerms replaces a thread's Terms.
+func (all *threads) setTerms(t *Thread, terms profile[uint64]) {
+	for _, w := range terms {
+		use := all.byTerm[w.Key]
+		if use == nil {
+			use = new(termUse)
+			all.byTerm[w.Key] = use
+		}
+		use.holders, use.total = append(use.holders, holder{t, w.Weight}), use.total+w.Weight
+	}
+	for _, w := range t.Terms {
+		use := all.byTerm[w.Key]
+		at, last := slices.Index(use.holders, holder{t, w.Weight}), len(use.holders)-1
+		use.holders[at] = use.holders[last]
+		use.holders, use.total = use.holders[:last], use.total-w.Weight
+		if last == 0 {
+			delete(all.byTerm, w.Key)
+		}
+	}
+	t.Terms, t.square = terms, terms.square()
+}
+
+func (all *threads) remove(t *Thread) {
+	all.setTerms(t, nil)
+	delete(all.byNumber, t.Number)
+}
+
+// A likeness sums up the terms that two threads share.
+type likeness struct {
+	dot     float64 // the products of their weights
+	squares float64 // the squares of those
+	owned   float64 // the products again, each times the two threads' share of all the term's weight
+}
+
+// closest returns the other thread that is the same subject as t, or nil.
+//
+// Threads are compared by the pairs of terms that they share, so one name alone
+// joins nothing. A term also counts only as far as it is theirs: "Hamas" belongs
+// to one thread, and "election" to many.
+func (all *threads) closest(t *Thread) (best *Thread) {
+	all.found = all.found[:0]
+	for _, w := range t.Terms {
+		use := all.byTerm[w.Key]
+		if use == nil {
+			continue
+		}
+		total := use.total
+		if t.Number == 0 {
+			total += w.Weight // it is not yet among them
+		}
+		for _, other := range use.holders {
+			if other.Thread == t {
+				continue
+			}
+			l, product := &other.likeness, float64(w.Weight)*float64(other.weight)
+			if l.dot == 0 {
+				all.found = append(all.found, other.Thread)
+			}
+			l.dot, l.squares = l.dot+product, l.squares+product*product
+			l.owned += product * float64(w.Weight+other.weight) / float64(total)
+		}
+	}
+	highest := sameThread
+	for _, other := range all.found {
+		l := other.likeness
+		other.likeness = likeness{}
+		pairs := math.Sqrt(max(l.dot*l.dot-l.squares, 0) / (t.square * other.square))
+		value := 2 * pairs * l.owned / l.dot
+		if value < highest {
+			continue
+		}
+		value /= math.Pow(max(min(t.Articles, other.Articles)/3, 1), sizePower)
+		if value > highest || value == highest && (best == nil || other.Number < best.Number) {
+			best, highest = other, value
+		}
+	}
+	return best
+}
+
+func (all *threads) touch(t *Thread) {
+	if !t.changed {
+		t.changed, all.changed = true, append(all.changed, t)
+	}
+}
+
+// takeChanged returns the threads that have changed since it was last called.
+func (all *threads) takeChanged() (changed []*Thread) {
+	changed, all.changed = all.changed, nil
+	for _, t := range changed {
+		t.changed = false
+	}
+	slices.SortFunc(changed, func(a, b *Thread) int { return cmp.Compare(a.Number, b.Number) })
+	return changed
+}

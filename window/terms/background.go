@@ -1,0 +1,32 @@
+package terms
+
+import (
+	"strings"
+	"time"
+)
+
+// A Background is how common the terms of one language have been over the last
+// few windows. One window alone cannot tell a rare word from an uncommon one.
+type Background struct {
+	Lang    string
+	Updated time.Time
+	Texts   int            // none once it has faded away
+	Holders map[string]int // by key
+}
+
+// Update fades the background by an eighth, and adds the texts of a window.
+func (b *Background) Update(now time.Time, window *Frequencies) {
+	fade := func(n int) int { return 7 * n / 8 }
+	holders := make(map[string]int, len(b.Holders))
+	for key, n := range b.Holders {
+		if fade(n) > 0 {
+			holders[key] = fade(n)
+		}
+	}
+	for term, n := range window.holders {
+		if n > 0 {
+			holders[strings.Clone(window.Key(int32(term)))] += int(n) // a key may be part of an article's text
+		}
+	}
+	b.Updated, b.Texts, b.Holders = now, fade(b.Texts)+window.Texts, holders
+}

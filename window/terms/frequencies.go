@@ -1,0 +1,54 @@
+package terms
+
+// Frequencies count the terms of a changing set of texts, which must be of one
+// language and one Reader. The zero value is the empty set.
+type Frequencies struct {
+	Texts int
+
+	vocabulary *vocabulary
+	holders    []int32 // by term: the texts that use it
+	titles     []int32 // by term: the texts that have it in their titles
+	uses       []int32 // by term
+	total      int     // all uses
+}
+
+// Add counts a text.
+func (f *Frequencies) Add(t *Text) {
+	f.vocabulary = t.vocabulary
+	if missing := len(t.vocabulary.stems.strings) - len(f.holders); missing > 0 {
+		f.holders = append(f.holders, make([]int32, missing)...)
+		f.titles = append(f.titles, make([]int32, missing)...)
+		f.uses = append(f.uses, make([]int32, missing)...)
+	}
+	f.count(t, 1)
+}
+
+// Remove undoes Add.
+func (f *Frequencies) Remove(t *Text) { f.count(t, -1) }
+
+func (f *Frequencies) count(t *Text, sign int32) {
+	f.Texts += int(sign)
+	for _, use := range t.Uses[:t.TitleTerms] {
+		f.titles[use.Index] += sign
+	}
+	for _, use := range t.Uses {
+		f.holders[use.Index] += sign
+		f.uses[use.Index] += sign * int32(use.Value)
+		f.total += int(sign) * int(use.Value)
+	}
+}
+
+// Width returns a number above every term that has been counted.
+func (f *Frequencies) Width() int { return len(f.holders) }
+
+// Holders returns how many of the texts use a term.
+func (f *Frequencies) Holders(term int32) int { return int(f.holders[term]) }
+
+// Titles returns how many of the texts have a term in their titles.
+func (f *Frequencies) Titles(term int32) int { return int(f.titles[term]) }
+
+// Key returns a term's stem, which is the same in every process.
+func (f *Frequencies) Key(term int32) string { return f.vocabulary.stems.strings[term] }
+
+// IsNumber reports whether a term has no letters.
+func (f *Frequencies) IsNumber(term int32) bool { return f.vocabulary.numeric[term] }
