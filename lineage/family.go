@@ -86,10 +86,8 @@ func (s *step) tie(c claim, continued bool) {
 	old, next := c.topic, c.revision
 	// Where windows share no articles, the links alone must decide.
 	disjoint := s.End.Sub(s.state.End) >= s.settings.Window.Length
-	// The last few articles of a story that has ended drift into whatever is nearest.
-	ended := 3*len(old.Members) < old.Peak.Articles
 	switch {
-	case !continued && old.Heir == "" && (disjoint && old.Live() || !ended && 2*c.articles > len(old.Members)):
+	case !continued && old.Heir == "" && (disjoint && old.Live() || !old.spent() && 2*c.articles > len(old.Members)):
 		old.Heir = next.ID
 		next.inherit(old)
 		s.outcome.Ties = append(s.outcome.Ties, Tie{old.Number, next.Number, Heir})

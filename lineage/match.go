@@ -29,7 +29,7 @@ func (s *step) claims() (all []claim) {
 		all = append(all, s.claimsOf(r, byLink)...)
 	}
 	known := func(c claim) int {
-		if byLink == nil && c.topic.Status == Announced && !c.topic.Watched {
+		if byLink == nil && c.topic.Status == Announced && !c.topic.Watched && !c.topic.spent() {
 			return 1
 		}
 		return 0

@@ -122,3 +122,7 @@ func (t *Topic) remember(links Hashes) {
 	older := slices.DeleteFunc(t.Remembered, func(link uint64) bool { return Numbers(current).has(link) })
 	t.Remembered = slices.Concat(links, older[:min(len(older), former)])
 }
+
+// spent reports whether only the last few articles of a story are left. They
+// drift into whatever is nearest, which does not make that the same story.
+func (t *Topic) spent() bool { return 3*len(t.Members) < t.Peak.Articles }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/trackerd/trackerd/window"
@@ -16,7 +18,7 @@ func packPlace(p *story.Place) record {
 		return nil
 	}
 	r := make(record, 0, 48+len(p.Weights)).uint(p.Rank).numbers(p.Near).uint(p.Story).uint(p.Parent).int(int(p.Latest)).bool(p.Reviewed)
-	return append(r, p.Weights...)
+	return r.text(string(p.Weights))
 }
 
 func unpackPlace(data []byte) *story.Place {
@@ -25,7 +27,7 @@ func unpackPlace(data []byte) *story.Place {
 	}
 	r := read(data)
 	p := &story.Place{Rank: r.uint(), Near: r.numbers(), Story: r.uint(), Parent: r.uint(), Latest: r.int64(), Reviewed: r.bool()}
-	p.Weights = bytes.Clone(data[r.at:])
+	p.Weights = []byte(r.text())
 	return p
 }
 
@@ -48,8 +50,8 @@ func packBackground(b window.Background) record {
 		return nil
 	}
 	r := record(nil).text(b.Lang).time(b.Updated).int(b.Texts).int(len(b.Holders))
-	for key, n := range b.Holders {
-		r = r.text(key).int(n)
+	for _, key := range slices.Sorted(maps.Keys(b.Holders)) {
+		r = r.text(key).int(b.Holders[key])
 	}
 	return r
 }

@@ -116,7 +116,9 @@ func (c *checker) topics() {
 		desk, number, _ := c.tx.locate(topicIDsBucket, fromJSON[lineage.Identity](data).ID)
 		c.require(number == n && desk == c.Name, "the id of topic %d does not lead to it", n)
 		c.require(n <= c.State.Topics, "topic %d is past the last number", n)
-		c.Graph(n, c.State.End)
+		for _, graph := range c.graphsBack(n, c.State.End) {
+			unpackGraph(graph)
+		}
 		c.Shifts(n, c.State.End)
 		c.Kin(n, c.State.End)
 		if last, ok := c.Version(n, c.State.End); ok {

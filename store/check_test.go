@@ -32,13 +32,13 @@ func TestCheckFindsALostOrCutRecord(t *testing.T) {
 		return err
 	}
 	for bucket := range strings.FieldsSeq(`events subjects topicids desk/articles desk/ids desk/times desk/waiting
-		desk/runs desk/windows desk/versions desk/topics desk/rejects`) {
+		desk/runs desk/windows desk/versions desk/topics desk/threads desk/rejects`) {
 		if err := check(bucket, func(b *bolt.Bucket, key, _ []byte) error { return b.Delete(key) }); !errors.Is(err, store.ErrDamaged) {
 			t.Errorf("with a record of %s lost, the check gave %v", bucket, err)
 		}
 	}
 	for bucket := range strings.FieldsSeq(`events topicids desk/articles desk/readings desk/memory desk/runs desk/windows
-		desk/versions desk/topics desk/graphs desk/feeds desk/offsets desk/rejects`) {
+		desk/versions desk/topics desk/graphs desk/places desk/moves desk/threads desk/profiles desk/feeds desk/offsets desk/rejects`) {
 		err := check(bucket, func(b *bolt.Bucket, key, value []byte) error { return b.Put(key, value[:len(value)-1]) })
 		if !errors.Is(err, store.ErrDamaged) {
 			t.Errorf("with a record of %s cut, the check gave %v", bucket, err)

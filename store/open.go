@@ -64,8 +64,9 @@ func Open(path string, mode Mode) (*Store, error) {
 	}
 	var outdated bool
 	err = s.View(func(tx *Tx) error {
-		outdated = tx.outdated()
-		return s.inspect(tx, mode)
+		err := s.inspect(tx, mode)
+		outdated = err == nil && tx.outdated()
+		return err
 	})
 	switch {
 	case err != nil:

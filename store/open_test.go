@@ -26,8 +26,8 @@ func TestRefusedFilesAreLeftAlone(t *testing.T) {
 	for want, spoil := range map[string]func(path string){
 		"is not a trackerd database": func(path string) { write(path, bytes.Repeat([]byte(`{"title":"An article"}`+"\n"), 999)) },
 		"cut short":                  func(path string) { write(path, good[:100_000]) },
-		"has format 2": edited(func(tx *bolt.Tx) error {
-			return tx.Bucket([]byte("meta")).Put([]byte("file"), []byte(`{"format":2}`))
+		"has format 99": edited(func(tx *bolt.Tx) error {
+			return tx.Bucket([]byte("meta")).Put([]byte("file"), []byte(`{"format":99}`))
 		}),
 		"another program's":        edited(func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte("meta")) }),
 		"the demo's invented news": func(path string) { must(0, must(store.Open(path, store.Demo)).Close()) },

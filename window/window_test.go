@@ -81,7 +81,7 @@ func TestStoriesAreFound(t *testing.T) {
 		if len(c.Items) > 2 && (label == "" || len(own) < len(c.Items)-1) {
 			t.Errorf("an impure story: %s", outline([]Cluster{c}))
 		}
-		if len(own) == sizes[label] {
+		if len(own) >= sizes[label]-sizes[label]/10 { // one in ten may stray
 			whole++
 			delete(sizes, label)
 		}

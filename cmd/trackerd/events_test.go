@@ -41,6 +41,9 @@ func eventfulNews() (records []string) {
 		{0, 24, 3, "strike union wage picket"},
 		{0, 24, 2, "port ship cargo crane"},
 		{8, 10, 25, "strike union wage picket port ship cargo crane"},
+		{20, 22, 25, "court judge trial jury fire smoke blaze ash"},
+		{20, 25, 3, "court judge trial jury"},
+		{20, 25, 3, "fire smoke blaze ash"},
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	start := time.Date(2024, 5, 6, 0, 0, 0, 0, time.UTC)

@@ -130,9 +130,9 @@ func TestTheHistoryHasEveryTurnOfAStory(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, kind := range []lineage.Type{lineage.Emerged, lineage.Surged, lineage.Changed, lineage.Split, lineage.Faded} {
-		if !strings.Contains(events.String(), string(kind)) {
-			t.Errorf("there is no %s event", kind)
+	for _, want := range []string{".emerged", ".grew", ".changed", ".split", ".faded", `"thread_name"`} {
+		if !strings.Contains(events.String(), want) {
+			t.Errorf("no event has %s", want)
 		}
 	}
 }

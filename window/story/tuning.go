@@ -6,9 +6,9 @@ package story
 // An article's vector.
 const (
 	// The heaviest terms that it keeps.
-	vectorTerms = 36
+	vectorTerms = 38
 	// News puts the event first, so a term's weight halves over so many terms.
-	halfWeightAt = 33.802
+	halfWeightAt = 34.0
 	// A title's terms weigh this much more. Much heavier, and previews cling to their happening.
 	titleWeight = 1.2
 	// Each e-fold of repeats adds this share to a term's weight.
@@ -41,12 +41,12 @@ const (
 	priorWeight = 0.8
 	// The share of its best term that an overlap loses under full caution. With
 	// less, one shared name joins strangers.
-	oneTermDiscount = 0.65
+	oneTermDiscount = 0.64
 	// What two articles of one publisher lose. Without it, house style makes stories.
 	publisherDiscount = 0.4
 	// How much faster a group ages when a larger one follows it. Without it, a
 	// preview is more often taken for a story's first report.
-	previewAging = 0.878
+	previewAging = 0.88
 	// A batch is under full caution once this share of its articles has no
 	// neighbour at loneCosine. General feeds have over a third.
 	loneShare, loneCosine = 0.25, 0.1
@@ -65,7 +65,7 @@ const (
 	// A development rejoins its parent only this far above the plain bar.
 	rejoinRise = 0.25
 	// A member that fits this well is not tried in other stories.
-	settledAt = 0.681
+	settledAt = 0.7
 	// A story is reviewed when one member in so many is new.
 	reviewEvery = 8
 )
