@@ -65,12 +65,16 @@ func (s *step) reportMerge(t *Topic, heir *revision) {
 // reportSplit tells of a part of an announced topic that has turned out to be
 // a story in its own right, but is too old to emerge.
 func (s *step) reportSplit(r *revision) {
-	if r.parent == nil || r.parent.Status != Announced || !r.parent.Live() || s.quorum.voices(r.Items) < s.quorum.needed {
+	if r.parent == nil || r.parent.Status != Announced || s.quorum.voices(r.Items) < s.quorum.needed {
 		return
 	}
-	from := Relative{r.parent.ID, clip(r.parent.Label)}
+	parent := s.revisionOf(r.parent)
+	if parent == nil {
+		return
+	}
+	from := Relative{parent.ID, clip(parent.Label)}
 	report := s.describe(r, nil)
-	report.Why = fmt.Sprintf("it has turned out to be another story than “%s”", r.parent.Report.Headline)
+	report.Why = fmt.Sprintf("it has turned out to be another story than “%s”", cite(parent.cluster.Ranked[0]).Title)
 	report.From, report.Into = []Relative{from}, []Relative{from, {r.ID, report.Label}}
 	s.emit(Split, r.ID, Data{Report: report})
 	r.Told = slices.Clone(r.Members)

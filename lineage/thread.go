@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -122,11 +123,15 @@ func (s *step) absorb(t, other *Thread) {
 	s.threads.touch(t)
 }
 
-// leadingPhrases returns the heaviest phrases that repeat no word of one another.
+// leadingPhrases returns the heaviest phrases that repeat no word of one
+// another. Words that begin alike are taken for one, as "Russia" and "Russian".
 func (t *Thread) leadingPhrases() (phrases []string) {
 	var said []string
 	for _, p := range t.Phrases {
-		words := strings.Fields(strings.ToLower(p.Key))
+		var words []string
+		for word := range strings.FieldsSeq(strings.ToLower(p.Key)) {
+			words = append(words, fmt.Sprintf("%.5s", word))
+		}
 		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(said, word) }) {
 			continue
 		}

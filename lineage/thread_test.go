@@ -1,6 +1,9 @@
 package lineage
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestThreads(t *testing.T) {
 	d := newDesk(t)
@@ -37,5 +40,12 @@ func TestAThreadThatTurnsOutToBePartOfAnotherIsFoldedIntoIt(t *testing.T) {
 	d.pass(hour)
 	if large == small || small.Heir != large.Number || !small.Folded.Equal(d.end) || d.topic(ship).Thread != large.Number || large.Stories != 2 {
 		t.Errorf("got %s\nand %s", d.encode(large), d.encode(small))
+	}
+}
+
+func TestAThreadsNameSaysEachWordOnce(t *testing.T) {
+	thread := Thread{Phrases: profile[string]{{"Мишустина", 9}, {"Russia", 8}, {"премьер Мишустин", 7}, {"Russian troops", 6}, {"Kyiv", 5}}}
+	if got := strings.Join(thread.leadingPhrases(), ", "); got != "Мишустина, Russia, Kyiv" {
+		t.Errorf("got %q", got)
 	}
 }
