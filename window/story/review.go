@@ -5,7 +5,7 @@ package story
 func (p *Partition) settle() {
 	// A review may call for others, but must not go round in circles.
 	const most = 10
-	for i := 0; i < min(len(p.due), most); i++ {
+	for i := 0; i < most && i < len(p.due); i++ {
 		if s := p.due[i]; s.size > 1 && s.unreviewed*reviewEvery >= s.size {
 			p.review(s)
 		}

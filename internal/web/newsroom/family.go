@@ -37,7 +37,7 @@ func relatives(l life, edits map[string]store.Edit) []Relative {
 		}
 	}
 	slices.SortStableFunc(others, func(a, b Relative) int { return b.Articles - a.Articles })
-	list := append(parents, head(others, mostRelatives)...)
+	list := slices.Concat(parents, head(others, mostRelatives))
 	slices.SortStableFunc(list, func(a, b Relative) int { return a.Time.Compare(b.Time) })
 	return list
 }
