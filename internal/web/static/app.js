@@ -13,14 +13,16 @@ function remember(name, value) {
 
 // Loading
 
-let loading = new AbortController();
+const loading = {asked: new AbortController(), update: new AbortController()};
 
 // load returns a fresh copy of this page, or null if a later load replaced it.
-async function load() {
-  loading.abort();
-  loading = new AbortController();
+// An update never replaces a load that the reader asked for.
+async function load(cause = 'asked') {
+  loading.update.abort();
+  loading[cause].abort();
+  loading[cause] = new AbortController();
   try {
-    const response = await fetch(location.href, {signal: loading.signal, headers: {Accept: 'text/html'}});
+    const response = await fetch(location.href, {signal: loading[cause].signal, headers: {Accept: 'text/html'}});
     if (!response.ok) return null;
     const fresh = new DOMParser().parseFromString(await response.text(), 'text/html');
     fresh.redirected = response.redirected; // signed out, or the topic has merged
@@ -99,7 +101,7 @@ function listen() {
   source?.close();
   if (!$('#stories, .topic') || document.hidden || new URLSearchParams(location.search).get('at')) return;
   const update = () => {
-    timer ||= setTimeout(async () => { timer = 0; patch(await load()); }, 400);
+    timer ||= setTimeout(async () => { timer = 0; patch(await load('update')); }, 400);
   };
   source = new EventSource('/api/v1/events/stream?type=window.closed');
   source.addEventListener('message', update);
@@ -107,7 +109,7 @@ function listen() {
   source.addEventListener('error', () => {
     setStatus('lost');
     // After an HTTP error, as from a proxy, the browser does not try again.
-    if (source.readyState === EventSource.CLOSED) setTimeout(() => load().then(patch).then(listen), 5000);
+    if (source.readyState === EventSource.CLOSED) setTimeout(() => load('update').then(patch).then(listen), 5000);
   });
 }
 
@@ -257,9 +259,9 @@ if (!document.cookie.split('; ').includes(`trackerd_zone=${zone}`)) {
 async function poll() {
   const live = $('#stories')?.dataset.live;
   if (document.hidden) {
-    if (live) countAlerts(await load());
+    if (live) countAlerts(await load('update'));
   } else if (getSelection().isCollapsed) {
-    if (live) patch(await load());
+    if (live) patch(await load('update'));
     else if ($('.health')) show(await load());
   }
 }
