@@ -58,6 +58,7 @@ func (s *step) reportMerge(t *Topic, heir *revision) {
 	report.From, report.Into = []Relative{{t.ID, t.Report.Label}, into}, []Relative{into}
 	s.emit(Merged, t.ID, Data{Report: report})
 	if heir.Status != Announced {
+		heir.Watched = t.Watched
 		s.announce(heir)
 	}
 }
@@ -65,7 +66,7 @@ func (s *step) reportMerge(t *Topic, heir *revision) {
 // reportSplit tells of a part of an announced topic that has turned out to be
 // a story in its own right, but is too old to emerge.
 func (s *step) reportSplit(r *revision) {
-	if r.parent == nil || r.parent.Status != Announced || s.quorum.voices(r.Items) < s.quorum.needed {
+	if r.parent == nil || r.parent.Status != Announced || r.parent.Watched || s.quorum.voices(r.Items) < s.quorum.needed {
 		return
 	}
 	parent := s.revisionOf(r.parent)

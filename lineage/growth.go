@@ -11,11 +11,11 @@ import (
 // If the topic has just raised an alert, that one says it.
 func (s *step) reportGrowth(r *revision, alert *Report) {
 	was := r.Reach
-	if was == nil || r.Status != Announced {
+	if was == nil || r.Status != Announced || r.spent() {
 		return
 	}
 	now := was.With(r.Publishers, r.Tags)
-	if now.Publishers == was.Publishers && len(now.Tags) == len(was.Tags) {
+	if !now.Exceeds(was) {
 		return
 	}
 	r.Reach = now
@@ -40,6 +40,11 @@ func (r *Reach) With(publishers int, tags []string) *Reach {
 	return &Reach{r.Since, max(r.Publishers, publishers), all[:min(len(all), maxTags)]}
 }
 
+// Exceeds reports whether a reach goes beyond an earlier one of its story.
+func (r *Reach) Exceeds(was *Reach) bool {
+	return r.Publishers > was.Publishers || len(r.Tags) > len(was.Tags)
+}
+
 // inherit takes over what consumers have heard of a topic that this one
 // absorbs, so that they do not hear it again.
 func (t *Topic) inherit(old *Topic) {
@@ -47,9 +52,19 @@ func (t *Topic) inherit(old *Topic) {
 	case old.Status == Standing && t.Status == "":
 		t.Status = Standing
 	case old.Status != Announced || old.Reach == nil:
-	case t.Reach == nil || t.Status != Announced:
-		t.Reach, t.Watched, t.Emerged = old.Reach, old.Watched, old.Emerged
-	default:
+	case t.Reach != nil && t.Status == Announced:
 		t.Reach, t.Watched = t.Reach.With(old.Reach.Publishers, old.Reach.Tags), t.Watched && old.Watched
+	case !old.Watched: // or a lower threshold could cost this one its own alert
+		t.Reach, t.Watched, t.Emerged = old.Reach, false, old.Emerged
 	}
+}
+
+// reportUnlogged tells of the growth that an upgrade found in no event.
+func (s *step) reportUnlogged() {
+	for _, t := range s.unlogged {
+		s.emit(Grew, t.ID, Data{Report: t.Unlogged})
+		t.Unlogged = nil
+		s.touch(t)
+	}
+	s.unlogged = nil
 }

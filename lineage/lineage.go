@@ -48,6 +48,7 @@ type Lineage struct {
 	topics     map[string]*Topic   // by id: those that are live, or may return
 	live       map[*Topic]bool     // in the last window
 	owing      map[*Topic]bool     // missing, but not yet said to have merged or faded
+	unlogged   []*Topic            // with Unlogged growth
 	holders    map[uint64][]*Topic // by article number; only islands have several
 	publishers map[string]int      // the window's articles, by publisher
 	threads    *threads
@@ -90,6 +91,9 @@ func New(s Settings, m Memory, held []*window.Item) *Lineage {
 	for _, t := range slices.SortedFunc(slices.Values(m.Topics), byNumber) {
 		l.topics[t.ID], t.Items = t, nil
 		l.list(t)
+		if t.Unlogged != nil {
+			l.unlogged = append(l.unlogged, t)
+		}
 		if thread := l.ThreadOf(t); thread != nil {
 			thread.topics = append(thread.topics, t)
 		}
@@ -121,6 +125,7 @@ func (l *Lineage) list(t *Topic) {
 // Its cost follows what has changed in the slice.
 func (l *Lineage) Step(slice window.Slice) Outcome {
 	s := &step{Lineage: l, Slice: slice}
+	s.reportUnlogged()
 	s.forget()
 	s.ageThreads()
 	s.expire()

@@ -37,11 +37,12 @@ type Topic struct {
 	Shifted time.Time     `json:"shifted,omitzero"`  // when they were set
 
 	// These are what consumers of events know.
-	Status  Status  `json:"status,omitempty"`
-	Told    Numbers `json:"told,omitempty"`   // the Members that have had their alert
-	Watched bool    `json:"watched,omitzero"` // it has met a watchlist's threshold, but not the desk's
-	Reach   *Reach  `json:"reach,omitempty"`
-	Report  *Report `json:"report,omitempty"` // at its largest, or at its last event
+	Status   Status  `json:"status,omitempty"`
+	Told     Numbers `json:"told,omitempty"`   // the Members that have had their alert
+	Watched  bool    `json:"watched,omitzero"` // it has met a watchlist's threshold, but not the desk's
+	Reach    *Reach  `json:"reach,omitempty"`
+	Report   *Report `json:"report,omitempty"`   // at its largest, or at its last event
+	Unlogged *Report `json:"unlogged,omitempty"` // growth that the next window must tell of
 
 	changed bool // whether it is among the step's Topics
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -188,8 +189,9 @@ func convertStreams(d *Desk, j *Journal) {
 			t.Members = slices.DeleteFunc(t.Members, func(number uint64) bool { return !free[number] })
 		}
 		t.Told = difference(t.Members, difference(t.Members, told))
-		if s.Status == lineage.Announced {
-			t.Reach = d.reachUntil(s.Identity, heard)
+		if s.Report != nil && (s.Status == lineage.Announced || !s.Emerged.IsZero()) {
+			t.Reach = d.reachUntil(s.Identity, d.State.End)
+			t.Unlogged = growthSince(t, d.reachUntil(s.Identity, heard))
 		}
 		j.put(memoryBucket, k, toJSON(t))
 	}
@@ -206,8 +208,20 @@ func (d *Desk) heardUntil() time.Time {
 	return heard
 }
 
-// reachUntil returns how far a story had reached by a time. Format 1 logged no
-// growth, so the next close tells of what a hook that was behind has missed.
+// growthSince returns the report of how far a story went beyond an earlier reach, or
+// nil. Format 1 logged no growth, so a hook that was behind has yet to hear of it.
+func growthSince(t lineage.Topic, was *lineage.Reach) *lineage.Report {
+	if !t.Reach.Exceeds(was) {
+		return nil
+	}
+	r := *t.Report
+	r.Was, r.Publishers, r.Tags, r.Articles = was, t.Reach.Publishers, t.Reach.Tags, max(r.Articles, t.Peak.Articles)
+	r.Why = fmt.Sprintf("%d articles from %d publishers at its height", r.Articles, r.Publishers)
+	r.Evidence = &lineage.Evidence{Since: r.Earliest.Published, Articles: r.Articles, Publishers: r.Publishers, Needed: r.Publishers}
+	return &r
+}
+
+// reachUntil returns how far a story had reached by a time.
 func (d *Desk) reachUntil(topic lineage.Identity, at time.Time) *lineage.Reach {
 	reach := &lineage.Reach{Since: lineage.Emerged}
 	for v := range d.History(topic.Number) {

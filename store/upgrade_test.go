@@ -122,11 +122,11 @@ func TestGrowthThatAHookHasYetToHearOfIsLoggedAfterAnUpgrade(t *testing.T) {
 			return tx.Bucket([]byte("sinks")).Put([]byte("\x04chat"), []byte(`{"sink":{"name":"chat","kind":"slack","cursor":`+cursor+`}}`))
 		})
 		db, _ := storetest.Open(t, path)
-		replay(t, db, newstest.News(1, start, 12), tracker.ReplayOptions{Until: hour(12)})
-		return strings.Count(storetest.Export(t, db, store.Events), string(lineage.Grew))
+		replay(t, db, newstest.News(1, start, 12), tracker.ReplayOptions{Until: hour(13)})
+		return strings.Count(storetest.Export(t, db, store.Events), "at its height")
 	}
-	if behind, current := growth("1"), growth("16"); behind <= current {
-		t.Errorf("there are %d growth events for a hook that was behind, and %d for one that was not", behind, current)
+	if behind, current := growth("1"), growth("16"); behind == 0 || current > 0 {
+		t.Errorf("there are %d such events for a hook that was behind, and %d for one that was not", behind, current)
 	}
 }
 

@@ -111,8 +111,11 @@ func (d *Desk) Version(number uint64, at time.Time) (Version, bool) {
 
 // AtPeak returns the topic as it stood at its largest, as of a version.
 func (d *Desk) AtPeak(v Version) Version {
-	if peak, ok := d.Version(v.Number, v.Peak); ok { // or retention has taken it
+	if peak, ok := d.Version(v.Number, v.Peak); ok {
 		return peak
+	}
+	for oldest := range d.History(v.Number) { // retention has taken the peak, and this is nearest
+		return oldest
 	}
 	return v
 }

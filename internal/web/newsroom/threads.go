@@ -97,11 +97,14 @@ type Story struct {
 // another thread by then, it returns that one.
 func ReadTimeline(tx *store.Tx, q Query) (Timeline, error) {
 	thread, ok := tx.ThreadAt(q.Thread, q.at())
+	var w store.Window
+	if ok {
+		w, ok = thread.Desk.Window(q.at())
+	}
 	if !ok {
 		return Timeline{}, fmt.Errorf("%q: %w; check the id and the time", q.Thread, store.ErrNoThread)
 	}
 	d, stories, edits := thread.Desk, thread.Stories(), tx.Edits()
-	w, _ := d.Window(q.at())
 	t := Timeline{Thread: newThread(thread, stories), End: w.End}
 	slices.SortStableFunc(stories, func(a, b store.Version) int {
 		return cmp.Or(b.Publishers-a.Publishers, len(b.Articles)-len(a.Articles))
