@@ -50,7 +50,7 @@ func BenchmarkLatency(b *testing.B) {
 		at := stamp(whole.First.Add(time.Duration(dice.Int64N(int64(whole.Last.Sub(whole.First))))))
 		if topics := get[newsroom.Front](s, "/api/v1/topics?limit=5&at="+at).Topics; len(topics) > 0 {
 			t := topics[dice.IntN(len(topics))]
-			draws = append(draws, strings.NewReplacer("AT", at, "ID", t.ID, "WORD", url.QueryEscape(t.Terms[0])))
+			draws = append(draws, strings.NewReplacer("AT", at, "ID", t.ID, "THREAD", t.Thread, "WORD", url.QueryEscape(t.Terms[0])))
 		}
 	}
 	for _, c := range []struct{ name, path string }{
@@ -64,6 +64,8 @@ func BenchmarkLatency(b *testing.B) {
 		{"api/topics", "/api/v1/topics?at=AT"},
 		{"api/topics.csv", "/api/v1/topics.csv?at=AT"},
 		{"api/topic", "/api/v1/topics/ID"},
+		{"api/threads", "/api/v1/threads?at=AT"},
+		{"api/thread", "/api/v1/threads/THREAD"},
 		{"api/flow", "/api/v1/flow?at=AT"},
 		{"api/articles", "/api/v1/articles?q=WORD"},
 		{"api/events", "/api/v1/events?at=AT"},
