@@ -34,7 +34,7 @@ func (s *step) describe(r *revision, news []*window.Item) *Report {
 }
 
 func (s *step) nameThread(report *Report, t *Topic) {
-	if thread := s.threads.byNumber[t.Thread]; thread != nil {
+	if thread := s.ThreadOf(t); thread != nil {
 		report.Thread, report.ThreadName = thread.ID, ""
 		if thread.Stories > 1 {
 			report.ThreadName = clip(thread.Name)

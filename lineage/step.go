@@ -2,7 +2,6 @@ package lineage
 
 import (
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"time"
@@ -100,7 +99,7 @@ func (s *step) retag() {
 		return
 	}
 	s.state.Watchlist = s.watchlist.digest
-	for _, t := range slices.Collect(maps.Keys(s.live)) {
+	for t := range s.live {
 		t.Tags = s.watchlist.tags(t.Items)
 		s.touch(t)
 	}

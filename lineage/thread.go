@@ -59,7 +59,7 @@ type ThreadIdentity struct {
 // file tells a story's thread of its new articles. A development starts in its
 // parent's thread, and any other story in the closest, or in one of its own.
 func (s *step) file(r *revision) {
-	thread := s.threads.byNumber[r.Thread]
+	thread := s.ThreadOf(r.Topic)
 	added := len(r.Items) - r.Filed
 	if len(r.cluster.Profile) == 0 || thread != nil && added*fileEvery < len(r.Items) {
 		r.Filed = min(r.Filed, len(r.Items))
@@ -99,7 +99,7 @@ func newsOf(r *revision, articles int) *Thread {
 
 func (s *step) firstThread(r *revision, news *Thread) *Thread {
 	if r.parent != nil && r.parent.Thread != 0 {
-		return s.threads.byNumber[r.parent.Thread]
+		return s.ThreadOf(r.parent)
 	}
 	if thread := s.threads.closest(news); thread != nil {
 		return thread

@@ -89,10 +89,10 @@ func partialPrefix(path string) string { return filepath.Base(RealPath(path)) + 
 
 // RemovePartial removes what it can of an unfinished Save or Compact of path.
 func RemovePartial(path string) {
-	dir := filepath.Dir(RealPath(path))
+	dir, prefix := filepath.Dir(RealPath(path)), partialPrefix(path)
 	files, _ := os.ReadDir(dir)
 	for _, file := range files {
-		number, ok := strings.CutPrefix(file.Name(), partialPrefix(path))
+		number, ok := strings.CutPrefix(file.Name(), prefix)
 		if ok && strings.Trim(number, "0123456789") == "" {
 			_ = os.Remove(filepath.Join(dir, file.Name()))
 		}

@@ -120,14 +120,14 @@ func convertTopic(d *Desk, j *Journal, topic lineage.Identity) {
 		if v.Gone {
 			continue
 		}
-		move := lineage.Move{Topic: topic.Number, Joined: difference(v.Articles, last.Articles)}
+		move := lineage.Move{Topic: topic.Number, Joined: v.Without(last)}
 		for _, number := range move.Joined {
 			if it := d.Item(number); it != nil {
 				published[number] = it.Published
 			}
 		}
 		start := v.Since.Add(-d.Settings.Window.Length)
-		move.Out = slices.DeleteFunc(difference(last.Articles, v.Articles), func(number uint64) bool { return published[number].Before(start) })
+		move.Out = slices.DeleteFunc(last.Without(v), func(number uint64) bool { return published[number].Before(start) })
 		if len(move.Joined)+len(move.Out) > 0 {
 			j.recordHistory(v.Since, lineage.Outcome{Moves: []lineage.Move{move}})
 		}
@@ -161,7 +161,10 @@ func convertTopic(d *Desk, j *Journal, topic lineage.Identity) {
 // convertStreams writes what the lineage remembers of each topic.
 func convertStreams(d *Desk, j *Journal) {
 	header, _ := getJSON[format1Header](d.root, headerKey)
-	told := slices.Sorted(slices.Values(slices.Concat(header.State.Told, header.State.Alerted)))
+	told := map[uint64]bool{}
+	for _, number := range slices.Concat(header.State.Told, header.State.Alerted) {
+		told[number] = true
+	}
 	// A missing topic keeps only the articles that are in the window, and in no other.
 	free := map[uint64]bool{}
 	for it := range d.Items(d.State.End.Add(-d.Settings.Window.Length), d.State.End) {
@@ -188,7 +191,7 @@ func convertStreams(d *Desk, j *Journal) {
 			t.Missing = s.LastSeen.Add(d.Settings.Window.Hop)
 			t.Members = slices.DeleteFunc(t.Members, func(number uint64) bool { return !free[number] })
 		}
-		t.Told = difference(t.Members, difference(t.Members, told))
+		t.Told = slices.DeleteFunc(slices.Clone(t.Members), func(number uint64) bool { return !told[number] })
 		if s.Report != nil && (s.Status == lineage.Announced || !s.Emerged.IsZero()) {
 			t.Reach = d.reachUntil(s.Identity, d.State.End)
 			t.Unlogged = growthSince(t, d.reachUntil(s.Identity, heard))
@@ -239,13 +242,4 @@ func unkeyed(words []string) []window.Term {
 		terms[i] = window.Term{Word: word}
 	}
 	return terms
-}
-
-// difference returns the numbers that others lacks.
-func difference(numbers, others []uint64) []uint64 {
-	others = slices.Sorted(slices.Values(others))
-	return slices.DeleteFunc(slices.Clone(numbers), func(number uint64) bool {
-		_, found := slices.BinarySearch(others, number)
-		return found
-	})
 }

@@ -48,6 +48,15 @@ func versionOf(t *lineage.Topic) Version {
 	return v
 }
 
+// Without returns those of the version's articles that another lacks.
+func (v Version) Without(other Version) []uint64 {
+	others := slices.Sorted(slices.Values(other.Articles))
+	return slices.DeleteFunc(slices.Clone(v.Articles), func(number uint64) bool {
+		_, found := slices.BinarySearch(others, number)
+		return found
+	})
+}
+
 // An outline is a packed Version, split where changes stop mattering.
 type outline struct {
 	facts    record

@@ -75,7 +75,7 @@ func ReadFront(tx *store.Tx, q Query) (Front, error) {
 					continue
 				}
 				before, _ := e.desk.Version(v.Number, q.Since)
-				t.Added = len(without(v.Articles, before.Articles))
+				t.Added = len(v.Without(before))
 			}
 			if t.Muted {
 				f.Muted++
@@ -167,12 +167,4 @@ func count(numbers []uint64, among map[uint64]time.Time) (n int) {
 		}
 	}
 	return n
-}
-
-func without(numbers, others []uint64) []uint64 {
-	others = slices.Sorted(slices.Values(others))
-	return slices.DeleteFunc(slices.Clone(numbers), func(number uint64) bool {
-		_, found := slices.BinarySearch(others, number)
-		return found
-	})
 }
