@@ -13,9 +13,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/remote"
 	"github.com/trackerd/trackerd/internal/terminal"
-	"github.com/trackerd/trackerd/internal/web/newsroom"
 	"github.com/trackerd/trackerd/store"
 )
 

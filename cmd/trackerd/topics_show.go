@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/terminal"
-	"github.com/trackerd/trackerd/internal/web/newsroom"
 	"github.com/trackerd/trackerd/store"
 )
 

@@ -5,8 +5,8 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/terminal"
-	"github.com/trackerd/trackerd/internal/web/newsroom"
 )
 
 func printThreads(w io.Writer, list newsroom.Threads) error {

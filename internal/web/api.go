@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/window/rubric"
 )

@@ -11,9 +11,9 @@ import (
 
 	"github.com/mmcdole/gofeed"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
-	"github.com/trackerd/trackerd/internal/web/newsroom"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"

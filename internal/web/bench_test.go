@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/tracker"
-	"github.com/trackerd/trackerd/internal/web/newsroom"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/internal/newsroom"
 )
 
 // formulaStart finds where a spreadsheet would begin a formula: at the start of

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/store"
 )
 

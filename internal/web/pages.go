@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/window/rubric"
 )
 

@@ -14,7 +14,7 @@ import (
 	"time"
 	_ "time/tzdata" // readers' zones, on a machine that has no list of them
 
-	"github.com/trackerd/trackerd/internal/web/newsroom"
+	"github.com/trackerd/trackerd/internal/newsroom"
 )
 
 //go:embed templates static openapi.json

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/web/chart"
-	"github.com/trackerd/trackerd/internal/web/newsroom"
 )
 
 const (
