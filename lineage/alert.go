@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/trackerd/trackerd/window"
@@ -33,7 +32,7 @@ func (s *step) report(r *revision) {
 		r.Report = s.describe(r, nil)
 	}
 	if n := len(r.Past); n == 0 || s.End.Sub(r.Past[n-1].End) >= s.settings.Window.Length {
-		r.Past = append(r.Past[max(n+1-pastWindows, 0):], Tally{s.End, len(r.Items), len(s.Items)})
+		r.Past = append(r.Past[max(n+1-pastWindows, 0):], Tally{s.End, len(r.Items), r.language.articles()})
 	}
 }
 
@@ -41,25 +40,25 @@ func (s *step) report(r *revision) {
 // among its fresh reports that have had no alert.
 func (s *step) reportNew(r *revision) *Report {
 	announced := r.Status == Announced && r.Reach != nil
-	needed := s.watchlist.lower(s.quorum.needed, r.Tags)
+	needed := s.watchlist.lower(r.quorum.needed, r.Tags)
 	if announced {
-		needed = s.quorum.needed
+		needed = r.quorum.needed
 	}
 	if r.Status == Standing || announced && !r.Watched || len(r.Items) < needed {
 		return nil
 	}
 	news := s.news(r, s.spans.fresh)
-	voices := s.quorum.voices(news)
+	voices := r.quorum.voices(news)
 	if voices < needed {
 		backlog := slices.DeleteFunc(slices.Clone(r.Items), func(it *window.Item) bool { return !it.Backlog })
-		if r.Status == "" && s.quorum.voices(backlog) >= s.quorum.needed {
+		if r.Status == "" && r.quorum.voices(backlog) >= r.quorum.needed {
 			r.Status = Standing
 		}
 		return nil
 	}
 	// A watchlist only adds an earlier alert. The desk's own rule goes on as if
 	// there had been none, and tells when it is met, unless that is at once.
-	r.Watched = voices < s.quorum.needed
+	r.Watched = voices < r.quorum.needed
 	if !r.Watched {
 		r.Told = slices.Clone(r.Members)
 	}
@@ -75,30 +74,30 @@ func (s *step) reportNew(r *revision) *Report {
 	return s.alert(r, kind, news, needed)
 }
 
-// reportSurge tells when a known topic takes a share of the desk's latest
+// reportSurge tells when a known topic takes a share of its language's latest
 // articles that its past makes unlikely. A busy hour swells both alike.
 func (s *step) reportSurge(r *revision) *Report {
 	if r.Status == "" || r.Watched || s.End.Sub(r.lastAlert()) <= s.spans.cooldown {
 		return nil
 	}
-	news, needed := s.news(r, s.spans.burst), s.watchlist.lower(s.quorum.needed, r.Tags)
-	if s.quorum.voices(news) < needed {
+	news, needed := s.news(r, s.spans.burst), s.watchlist.lower(r.quorum.needed, r.Tags)
+	if r.quorum.voices(news) < needed {
 		return nil
 	}
 	since := s.End.Add(-s.spans.burst)
-	deskNow := max(len(s.Items)-countBefore(s.Items, since), len(news))
+	allNow := max(r.language.articles()-r.language.before(since), len(news))
 	past := len(r.Items) - len(news)
-	deskPast := len(s.Items) - deskNow - countBefore(s.Items, r.First.Published)
+	allPast := r.language.articles() - allNow - r.language.before(r.First.Published)
 	for _, tally := range r.Past {
 		if !tally.End.After(s.start()) {
-			past, deskPast = past+tally.Articles, deskPast+tally.Desk
+			past, allPast = past+tally.Articles, allPast+tally.Desk
 		}
 	}
-	if deskPast <= 0 {
+	if allPast <= 0 {
 		return nil
 	}
 	// At a steady share, each of its articles is a recent one at this rate.
-	rate := chance.NewRate(float64(deskNow) / float64(deskNow+deskPast))
+	rate := chance.NewRate(float64(allNow) / float64(allNow+allPast))
 	logP := rate.LogAtLeast(len(news), len(news)+past)
 	if logP > surgeLogP {
 		return nil
@@ -110,7 +109,7 @@ func (s *step) reportSurge(r *revision) *Report {
 	r.Told = slices.Clone(r.Members)
 	report := s.alert(r, kind, news, needed)
 	e := report.Evidence
-	e.LogP, e.Expected = math.Round(10*logP)/10, math.Round(10*float64(max(past, 1)*deskNow)/float64(deskPast))/10
+	e.LogP, e.Expected = math.Round(10*logP)/10, math.Round(10*float64(max(past, 1)*allNow)/float64(allPast))/10
 	report.Why += fmt.Sprintf(", where its past predicts %v", e.Expected)
 	return report
 }
@@ -131,12 +130,12 @@ func (s *step) news(r *revision, span time.Duration) (news []*window.Item) {
 func (s *step) alert(r *revision, kind Type, news []*window.Item, needed int) *Report {
 	earliest := slices.MinFunc(news, func(a, b *window.Item) int { return a.Time().Compare(b.Time()) })
 	e := &Evidence{
-		Since: earliest.Time(), Articles: len(news), Publishers: min(s.quorum.voices(news), publishers(news)),
+		Since: earliest.Time(), Articles: len(news), Publishers: min(r.quorum.voices(news), publishers(news)),
 		Needed: needed, Cohesion: math.Round(100*r.cluster.Cohesion) / 100,
 	}
 	report := s.describe(r, news)
 	report.Evidence, report.Why = e, fmt.Sprintf("%d articles from %d publishers in %s", e.Articles, e.Publishers, spell(s.End.Sub(e.Since)))
-	if s.quorum.newswire {
+	if r.quorum.newswire {
 		report.Why = fmt.Sprintf("%d articles in %s", e.Articles, spell(s.End.Sub(e.Since)))
 	}
 	if kind == Surged {
@@ -156,8 +155,4 @@ func (s *step) alert(r *revision, kind Type, news []*window.Item, needed int) *R
 func (s *step) announce(r *revision) {
 	r.Status, r.Report = Announced, s.describe(r, nil)
 	r.Leading, r.Shifted = leading(r.Terms), s.End
-}
-
-func countBefore(items []*window.Item, t time.Time) int {
-	return sort.Search(len(items), func(i int) bool { return !items[i].Published.Before(t) })
 }

@@ -72,7 +72,7 @@ func (d *desk) story(terms string) *story {
 func (d *desk) report(s *story, n int, edits ...func(*window.Item)) {
 	for range n {
 		number := len(d.items) + 1
-		it := &window.Item{Number: uint64(number), Article: &stream.Article{
+		it := &window.Item{Number: uint64(number), Language: "en", Article: &stream.Article{
 			ID: fmt.Sprint(number), Title: fmt.Sprint("Report ", number), Published: d.end, Source: fmt.Sprint("outlet", number%d.publishers),
 		}}
 		for _, edit := range edits {
@@ -113,7 +113,7 @@ func (d *desk) slice() window.Slice {
 		if len(items) < 2 {
 			continue
 		}
-		c := window.Cluster{Lang: "en", Label: st.terms[0], Items: items, Ranked: items}
+		c := window.Cluster{Lang: items[0].Language, Label: st.terms[0], Items: items, Ranked: items}
 		for i, term := range st.terms {
 			c.Terms = append(c.Terms, window.Term{Key: term, Word: term})
 			if i > 0 {

@@ -66,7 +66,7 @@ func (s *step) reportMerge(t *Topic, heir *revision) {
 // reportSplit tells of a part of an announced topic that has turned out to be
 // a story in its own right, but is too old to emerge.
 func (s *step) reportSplit(r *revision) {
-	if r.parent == nil || r.parent.Status != Announced || r.parent.Watched || s.quorum.voices(r.Items) < s.quorum.needed {
+	if r.parent == nil || r.parent.Status != Announced || r.parent.Watched || r.quorum.voices(r.Items) < r.quorum.needed {
 		return
 	}
 	parent := s.revisionOf(r.parent)

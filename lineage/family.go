@@ -13,7 +13,8 @@ import (
 func (s *step) relate() {
 	for i := range s.Clusters {
 		c := &s.Clusters[i]
-		r := &revision{cluster: c, members: make(Numbers, len(c.Items)), links: linkHashes(c)}
+		r := &revision{cluster: c, language: s.languages[c.Lang], members: make(Numbers, len(c.Items)), links: linkHashes(c)}
+		r.quorum = newQuorum(len(r.language.publishers))
 		for j, it := range c.Items {
 			r.members[j] = it.Number
 		}
@@ -133,7 +134,7 @@ func (s *step) advance(r *revision) {
 		s.outcome.Moves = append(s.outcome.Moves, move)
 	}
 	if len(c.Items) > t.Peak.Articles || len(t.Members) == 0 {
-		t.Peak = Tally{s.End, len(c.Items), len(s.Items)}
+		t.Peak = Tally{s.End, len(c.Items), r.language.articles()}
 	}
 	t.Missing, t.Heir = time.Time{}, ""
 	t.Items, t.Members, t.Told = slices.Clone(c.Items), r.members, r.told

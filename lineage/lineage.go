@@ -45,13 +45,13 @@ type Lineage struct {
 	watchlist watchlist
 	state     State
 
-	topics     map[string]*Topic   // by id: those that are live, or may return
-	live       map[*Topic]bool     // in the last window
-	owing      map[*Topic]bool     // missing, but not yet said to have merged or faded
-	unlogged   []*Topic            // with Unlogged growth
-	holders    map[uint64][]*Topic // by article number; only islands have several
-	publishers map[string]int      // the window's articles, by publisher
-	threads    *threads
+	topics    map[string]*Topic   // by id: those that are live, or may return
+	live      map[*Topic]bool     // in the last window
+	owing     map[*Topic]bool     // missing, but not yet said to have merged or faded
+	unlogged  []*Topic            // with Unlogged growth
+	holders   map[uint64][]*Topic // by article number; only islands have several
+	languages languages
+	threads   *threads
 }
 
 // spans are the lineage's measures of time. They follow the window's length,
@@ -86,7 +86,7 @@ func New(s Settings, m Memory, held []*window.Item) *Lineage {
 	l := &Lineage{
 		settings: s, spans: newSpans(s.Window), salt: salt(s), watchlist: newWatchlist(s.Watchlist), state: m.State,
 		topics: map[string]*Topic{}, live: map[*Topic]bool{}, owing: map[*Topic]bool{},
-		holders: map[uint64][]*Topic{}, publishers: map[string]int{}, threads: newThreads(m.Threads),
+		holders: map[uint64][]*Topic{}, languages: languages{}, threads: newThreads(m.Threads),
 	}
 	for _, t := range slices.SortedFunc(slices.Values(m.Topics), byNumber) {
 		l.topics[t.ID], t.Items = t, nil
@@ -102,7 +102,7 @@ func New(s Settings, m Memory, held []*window.Item) *Lineage {
 		}
 	}
 	for _, it := range held {
-		l.publishers[it.Publisher]++
+		l.languages.add(it)
 		for _, t := range l.holders[it.Number] {
 			t.Items = append(t.Items, it)
 		}
@@ -129,7 +129,6 @@ func (l *Lineage) Step(slice window.Slice) Outcome {
 	s.forget()
 	s.ageThreads()
 	s.expire()
-	s.quorum = newQuorum(len(l.publishers))
 	s.retag()
 	s.relate()
 	for _, r := range s.revisions {

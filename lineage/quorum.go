@@ -7,7 +7,7 @@ import (
 	"github.com/trackerd/trackerd/window"
 )
 
-// A quorum is how many independent voices make a story on a desk.
+// A quorum is how many independent voices make a story in one language.
 type quorum struct {
 	needed int
 	// On a newswire there are no other publishers to wait for, so each of its
@@ -15,8 +15,8 @@ type quorum struct {
 	newswire bool
 }
 
-// newQuorum returns that of a desk with so many publishers in its window. How
-// much each of them writes does not matter, or one could change it for all.
+// newQuorum returns that of a language with so many publishers in the window.
+// How much each of them writes does not matter, or one could change it for all.
 func newQuorum(publishers int) quorum {
 	switch {
 	case publishers <= 3:

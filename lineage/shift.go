@@ -27,7 +27,7 @@ func (s *step) reportShift(r *revision) {
 	}
 	// Terms also move when articles leave, and that is no news.
 	news := slices.DeleteFunc(slices.Clone(r.Items), func(it *window.Item) bool { return it.Time().Before(r.Shifted) })
-	if 3*len(news) < len(r.Items) || s.quorum.voices(news) < s.quorum.needed {
+	if 3*len(news) < len(r.Items) || r.quorum.voices(news) < r.quorum.needed {
 		return
 	}
 	lost := newcomers(r.Leading, r.Terms)

@@ -13,7 +13,6 @@ import (
 type step struct {
 	*Lineage
 	window.Slice
-	quorum    quorum
 	revisions []*revision // largest first
 	outcome   Outcome
 }
@@ -21,11 +20,13 @@ type step struct {
 // A revision is a cluster of the window at hand, and the topic that it is.
 type revision struct {
 	*Topic
-	cluster *window.Cluster
-	members Numbers
-	told    Numbers // those of them that have had an alert in any topic
-	links   Hashes
-	parent  *Topic // if it has just broken out of one
+	cluster  *window.Cluster
+	language *language
+	quorum   quorum // of its language
+	members  Numbers
+	told     Numbers // those of them that have had an alert in any topic
+	links    Hashes
+	parent   *Topic // if it has just broken out of one
 }
 
 func (s *step) start() time.Time { return s.End.Add(-s.settings.Window.Length) }
@@ -68,13 +69,10 @@ func (s *step) forget() {
 // have left it out of their topics.
 func (s *step) expire() {
 	for _, it := range s.Arrived {
-		s.publishers[it.Publisher]++
+		s.languages.add(it)
 	}
 	for _, it := range s.Left {
-		s.publishers[it.Publisher]--
-		if s.publishers[it.Publisher] == 0 {
-			delete(s.publishers, it.Publisher)
-		}
+		s.languages.remove(it)
 		for _, t := range s.holders[it.Number] {
 			t.release(it)
 			s.touch(t)

@@ -82,7 +82,8 @@ const (
 // ended reports whether consumers have been told that the topic is over.
 func (s Status) ended() bool { return s == Gone || s == Absorbed }
 
-// A Tally is a topic's size in one window, beside its desk's.
+// A Tally is a topic's size in one window, beside that of all its desk's
+// articles in its language.
 type Tally struct {
 	End      time.Time `json:"end"`
 	Articles int       `json:"articles"`

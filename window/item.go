@@ -16,6 +16,7 @@ type Item struct {
 
 	// These are set while a window holds it.
 	Publisher string       // the article's SourceKey
+	Language  string       // the article's Lang, or else the one that was detected
 	Place     *story.Place // among the stories; a copy has none. It must be stored
 	text      *terms.Text
 }
@@ -25,6 +26,10 @@ type Item struct {
 type Reading struct {
 	Boilerplate []byte // a bit for each word that is left out
 	CopyOf      uint64 // the Number of the article it repeats, or 0
+}
+
+func (it *Item) hold(text *terms.Text) {
+	it.text, it.Publisher, it.Language = text, text.Publisher, text.Lang
 }
 
 // Time returns when the item was news: on its arrival if the desk was watching,

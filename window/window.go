@@ -136,7 +136,8 @@ func (w *Window) read(items []*Item) {
 	}
 	for i, text := range w.reader.Read(articlesOf(items)) {
 		it := items[i]
-		it.text, it.Publisher, it.Boilerplate = text, text.Publisher, text.Boilerplate
+		it.hold(text)
+		it.Boilerplate = text.Boilerplate
 		it.CopyOf = w.copies.original(it)
 		w.copies.add(it)
 	}
@@ -149,7 +150,7 @@ func (w *Window) reread(backgrounds []Background) {
 		boilerplate[i] = it.Boilerplate
 	}
 	for i, text := range w.reader.Reread(articlesOf(w.items), boilerplate) {
-		w.items[i].text, w.items[i].Publisher = text, text.Publisher
+		w.items[i].hold(text)
 	}
 	w.stories = new(stories)
 	if w.settings.Method == Stories {

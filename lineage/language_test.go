@@ -1,0 +1,37 @@
+package lineage
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/trackerd/trackerd/window"
+)
+
+// in puts an article in a language that has so many publishers.
+func in(language string, publishers uint64) func(*window.Item) {
+	return func(it *window.Item) {
+		it.Language, it.Source = language, fmt.Sprint(language, it.Number%publishers)
+	}
+}
+
+func TestEachLanguageHasItsOwnQuorum(t *testing.T) {
+	d := newDesk(t, func(d *desk) { d.publishers, d.oneOffs = 1000, 50 })
+	d.report(&story{}, 10, in("pl", 10))
+	d.report(d.story("tama powódź dolina"), 3, in("pl", 10))
+	d.report(d.story("oil price barrel"), 3)
+	d.expect(hour, "emerged tama")
+}
+
+func TestASurgeIsHeldAgainstItsOwnLanguage(t *testing.T) {
+	d := newDesk(t)
+	war := d.story("war front truce")
+	d.report(war, 4)
+	d.expect(hour, "emerged war")
+	for range 40 {
+		d.report(war, 1)
+		d.expect(hour, "")
+	}
+	d.report(&story{}, 600, in("pl", 10)) // their morning comes at another hour
+	d.report(war, 14)
+	d.expect(hour, "surged war")
+}
