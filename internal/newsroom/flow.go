@@ -40,7 +40,7 @@ func ReadFlow(tx *store.Tx, q Query) (Flow, error) {
 	}
 	latest := editions[0]
 	f := Flow{From: latest.End.Add(-flowWindows * latest.length), To: latest.End}
-	if first := bounds(tx, q).First.Add(-latest.length); first.After(f.From) {
+	if first := ReadExtent(tx, q).First.Add(-latest.length); first.After(f.From) {
 		f.From = first
 	}
 	edits := tx.Edits()

@@ -29,12 +29,9 @@ type Front struct {
 	Quiet    []Quiet   `json:"quiet"` // the latest first
 
 	// What else could be asked for.
-	First time.Time `json:"first,omitzero"` // the earliest window's end
-	Last  time.Time `json:"last,omitzero"`  // the latest window's end
-	Hop   int       `json:"hop_seconds"`
-	Desks []string  `json:"desks"`
-	Langs []string  `json:"langs"`
-	Tags  []string  `json:"tags"`
+	Extent
+	Langs []string `json:"langs"`
+	Tags  []string `json:"tags"`
 }
 
 // A Quiet topic is pinned, but not in the window.
@@ -50,7 +47,7 @@ func ReadFront(tx *store.Tx, q Query) (Front, error) {
 	if err != nil {
 		return Front{}, err
 	}
-	f := bounds(tx, q)
+	f := Front{Extent: ReadExtent(tx, q)}
 	edits, words := tx.Edits(), store.NewWords(q.Search)
 	for _, e := range editions {
 		f.Articles, f.Quiet = f.Articles+e.Articles, append(f.Quiet, quiet(tx, e, edits)...)
@@ -111,26 +108,6 @@ func quiet(tx *store.Tx, e edition, edits map[string]store.Edit) (list []Quiet) 
 		}
 	}
 	return list
-}
-
-// bounds returns a front page that knows only the desks and their times.
-func bounds(tx *store.Tx, q Query) (f Front) {
-	for _, d := range tx.Desks() {
-		f.Desks = append(f.Desks, d.Name)
-	}
-	desks, _ := q.desks(tx)
-	for _, d := range desks {
-		for w := range d.Windows(time.Time{}, never) {
-			if f.First.IsZero() || w.End.Before(f.First) {
-				f.First = w.End
-			}
-			break
-		}
-		if d.State.End.After(f.Last) {
-			f.Last, f.Hop = d.State.End, int(d.Settings.Window.Hop.Seconds())
-		}
-	}
-	return f
 }
 
 func (s Sort) compare(a, b Topic) int {

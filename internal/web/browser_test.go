@@ -23,7 +23,8 @@ type tab struct {
 	ctx context.Context
 }
 
-func TestInABrowser(t *testing.T) {
+// newBrowser starts Chromium with an empty profile, for as long as the test runs.
+func newBrowser(t *testing.T) context.Context {
 	path, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") != "true" {
 		t.Skip("chromium is not installed")
@@ -32,16 +33,21 @@ func TestInABrowser(t *testing.T) {
 	for _, flag := range []string{"disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync"} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
+	options = append(options, chromedp.IgnoreCertErrors) // a test's TLS proxy signs for itself
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // as root, it starts no other way
 	}
 	ctx, cancel := chromedp.NewExecAllocator(t.Context(), options...)
-	defer cancel()
+	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
-	defer cancel()
-	// A headless tab is hidden unless told otherwise, and a hidden page does not listen.
+	t.Cleanup(cancel)
+	// A headless tab is hidden unless told otherwise, and a hidden page seldom polls.
 	must(chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+	return ctx
+}
 
+func TestInABrowser(t *testing.T) {
+	ctx := newBrowser(t)
 	for name, test := range map[string]func(tab){
 		"hostile text": hostileText, "live updates": liveUpdates, "keyboard": keyboard, "time travel": timeTravel,
 		"since I last looked": sinceILastLooked, "reader's preferences": preferences, "phone": phone,
@@ -71,7 +77,7 @@ func (b tab) await(expression, want string) {
 	b.t.Helper()
 	var got string
 	var err error
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); <-time.After(10 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); <-time.After(10 * time.Millisecond) {
 		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.readyState === 'complete' ? String("+expression+") : 'loading'"))
 		if err == nil && got == want {
 			return
@@ -91,7 +97,7 @@ func hostileText(b tab) {
 	} {
 		b.open(path)
 		b.await(fmt.Sprintf(`$(%q).textContent`, selector), hostile)
-		b.await(`[window.hacked, $$('script, img, [href^=javascript]').length]`, ",2") // our script and our icon
+		b.await(`[window.hacked, $$('script, img, [href^=javascript]').length]`, ",4") // our scripts and our icon
 		b.await(`performance.getEntriesByType('resource').every(r => r.name.startsWith(origin))`, "true")
 	}
 	// If markup ever did get in, the policy would stop it.
@@ -101,7 +107,7 @@ func hostileText(b tab) {
 func liveUpdates(b tab) {
 	const places = `$$('.story').map(row => row.getBoundingClientRect().top)`
 	b.open("/")
-	b.await(`$('#status').textContent`, "Live")
+	b.await(`$('#status').className`, "status old")
 	before := must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+places+")")))
 	b.news.Story("quake", "quake", "coast").Report("Quake hits the coast", 20).Raise(lineage.Emerged)
 	b.launch.Report("Launch is scrubbed", 9)
@@ -113,14 +119,14 @@ func liveUpdates(b tab) {
 	b.click("#waiting")
 	b.awaitRows("quake launch strike attack vote")
 	b.stop()
-	b.await(`$('#status').textContent`, "Reconnecting")
+	b.await(`$('#offline').checkVisibility()`, "true")
 }
 
 func storyGrows(b tab) {
 	b.open("/topics/launch")
 	b.launch.Report("Launch is scrubbed", 2)
 	b.news.Close(1)
-	b.await(`[$('#waiting').checkVisibility() && $('#waiting').textContent, $('.facts b').textContent]`, "Show 2 new articles,4")
+	b.await(`[$('#waiting').checkVisibility() && $('#waiting').textContent, $('.facts b').textContent]`, "Show 2 new articles,6")
 	b.click("#waiting")
 	b.await(`[$('#waiting').hidden, $('.facts b').textContent]`, "true,6")
 	b.launch.Join(b.strike)
@@ -133,9 +139,8 @@ func storyGrows(b tab) {
 func hiddenTab(b tab) {
 	const hide = `(Object.defineProperty(document, 'hidden', {value: %t, configurable: true}), document.dispatchEvent(new Event('visibilitychange')), document.title)`
 	b.open("/")
-	b.await(`$('#status').textContent`, "Live")
+	b.await(`$('#status').className`, "status old")
 	b.await(fmt.Sprintf(hide, true), "Stories · trackerd")
-	b.await(`timer`, "0")
 	b.news.Story("quake", "quake", "coast").Report("Quake hits the coast", 20).Raise(lineage.Emerged)
 	b.launch.Raise(lineage.Surged)
 	b.news.Close(1)
@@ -239,7 +244,7 @@ func signIn(b tab) {
 	b.run(chromedp.SendKeys(chromedp.CSS("#token"), token+"\r"))
 	b.await(`$('h1').textContent`, "Dockers strike over pay")
 	b.open("/")
-	b.await(`$('#status').textContent`, "Live")
+	b.await(`$('#status').className`, "status old")
 	b.click(`[action="/signout"] button`)
 	b.await(`location.pathname`, "/signin")
 	b.open("/")

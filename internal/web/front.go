@@ -117,7 +117,7 @@ func (p frontPage) Filtered() bool {
 
 // Step returns the at parameter for some steps later, which is blank for now.
 func (p frontPage) Step(steps int) string {
-	at := p.End.Add(time.Duration(steps) * max(time.Hour, time.Duration(p.Hop)*time.Second))
+	at := p.End.Add(time.Duration(steps*p.Stride()) * time.Second)
 	switch {
 	case at.Before(p.First):
 		return stamp(p.First)
@@ -126,6 +126,9 @@ func (p frontPage) Step(steps int) string {
 	}
 	return ""
 }
+
+// Stride returns the seconds that a step in time takes.
+func (p frontPage) Stride() int { return int(max(time.Hour, p.Hop()).Seconds()) }
 
 // More returns the limit parameter that shows more rows.
 func (p frontPage) More() string { return strconv.Itoa(min(largestLimit, 3*p.Query.Limit)) }

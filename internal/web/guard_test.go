@@ -44,7 +44,7 @@ func TestOtherOriginsCannotWrite(t *testing.T) {
 	}
 	s.text("/topics/strike?muted=true")
 	equal(t, "muted", must(s.db.Muted("strike")), false)
-	s.want(http.StatusSeeOther, "POST /topics/strike", "muted=true", "Origin", s.url)
+	s.want(http.StatusOK, "POST /topics/strike", "muted=true", "Origin", s.url)
 	equal(t, "muted from our own page", must(s.db.Muted("strike")), true)
 }
 

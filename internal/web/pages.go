@@ -20,7 +20,7 @@ func (s *Server) pageRoutes() map[string]handler {
 	return map[string]handler{
 		"GET /{$}":            s.frontPage,
 		"GET /topics/{id}":    s.topicPage,
-		"POST /topics/{id}":   s.editTopic,
+		"POST /topics/{id}":   s.action(s.editTopic),
 		"GET /rubrics":        s.rubricsPage,
 		"GET /feeds":          s.feedsPage,
 		"POST /feeds/resend":  backToFeeds(settle(s.db.Resend)),

@@ -85,6 +85,24 @@ func (p *params) time(name string) time.Time {
 	})
 }
 
+// canonical sends a reader whose address has a time with no zone, as a date
+// field writes it, to the address that means the same to everyone.
+func canonical(page handler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		var pairs []string
+		for _, name := range []string{"at", "since", "from", "to"} {
+			if t, err := time.ParseInLocation(localLayout, r.URL.Query().Get(name), zone(r)); err == nil {
+				pairs = append(pairs, name, stamp(t))
+			}
+		}
+		if pairs == nil {
+			return page(w, r)
+		}
+		http.Redirect(w, r, link(r.URL.EscapedPath(), r.URL.Query(), pairs), http.StatusFound)
+		return nil
+	}
+}
+
 func (p *params) number(name string, most int) int {
 	return param(p, name, func(text string) (int, error) {
 		n, err := strconv.Atoi(text)

@@ -6,8 +6,10 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
+	"io/fs"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -23,8 +25,10 @@ var files embed.FS
 var templates = sync.OnceValue(func() map[string]*template.Template {
 	funcs := template.FuncMap{"number": number, "count": count, "plural": plural, "span": newsroom.Span, "join": strings.Join, "stamp": stamp}
 	parsed := map[string]*template.Template{}
-	for _, name := range []string{"front", "topic", "rubrics", "feeds", "signin", "problem", "entry"} {
-		parsed[name] = template.Must(template.New("layout.html").Funcs(funcs).ParseFS(files, "templates/layout.html", "templates/"+name+".html"))
+	paths, _ := fs.Glob(files, "templates/*.html") // the pattern is well formed
+	for _, file := range paths {
+		name := strings.TrimSuffix(path.Base(file), ".html")
+		parsed[name] = template.Must(template.New("layout.html").Funcs(funcs).ParseFS(files, "templates/layout.html", file))
 	}
 	return parsed
 })
@@ -47,6 +51,7 @@ func serveFile(w http.ResponseWriter, r *http.Request, name string) error {
 type view struct {
 	Page, Title, Theme string
 	Demo, SignedIn     bool
+	Pulse              pulse // zero on a page that cannot be asked for again
 	Data               any
 
 	url  *url.URL
@@ -58,6 +63,7 @@ func (s *Server) render(w http.ResponseWriter, r *http.Request, status int, page
 		Page: page, Title: title, Theme: preference(r, "theme"), Data: data,
 		Demo: s.settings.Demo, SignedIn: s.settings.Token != "" && s.authorized(r), url: r.URL, zone: zone(r),
 	}
+	v.Pulse, _ = r.Context().Value(pulseKey{}).(pulse)
 	var body bytes.Buffer
 	if err := templates()[page].Execute(&body, v); err != nil {
 		return err
@@ -104,11 +110,8 @@ func (v view) When(t, now time.Time) string {
 	return v.Format("2 Jan 2006", t)
 }
 
-// Offset returns the zone's distance from UTC, for the script to check.
-func (v view) Offset() int {
-	_, seconds := time.Now().In(v.zone).Zone()
-	return seconds
-}
+// Zone returns the name of the zone that the page is drawn in, for the script to check.
+func (v view) Zone() string { return v.zone.String() }
 
 // Param returns one of the page's parameters.
 func (v view) Param(name string) string { return v.url.Query().Get(name) }
@@ -126,9 +129,6 @@ func (v view) Keep(names ...string) url.Values {
 		if value := all.Get(name); value != "" {
 			kept.Set(name, value)
 		}
-	}
-	if t, err := time.ParseInLocation(localLayout, kept.Get("at"), v.zone); err == nil {
-		kept.Set("at", stamp(t)) // the API knows no reader's zone
 	}
 	return kept
 }

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -51,6 +52,7 @@ type Server struct {
 	settings Settings
 	rubrics  *newsroom.Rubricator
 	handler  http.Handler
+	changes  atomic.Uint64 // requests that may have changed something
 }
 
 // New returns a server of db.
@@ -65,14 +67,14 @@ func New(db *store.Store, settings Settings) *Server {
 	mux.Handle("GET /metrics", s.private(settings.Metrics))
 	load := newLoad()
 	for pattern, h := range s.pageRoutes() {
-		mux.Handle(pattern, s.private(s.handle(load.inTurn(h))))
+		mux.Handle(pattern, s.private(s.handle(s.counted(canonical(s.live(load.inTurn(h)))))))
 	}
 	for pattern, h := range s.apiRoutes() {
 		bound := load.inTurn
 		if strings.HasSuffix(pattern, "/stream") {
 			bound = load.asStream
 		}
-		mux.Handle(pattern, s.private(s.handle(bound(strict(h)))))
+		mux.Handle(pattern, s.private(s.handle(s.counted(bound(strict(h))))))
 	}
 	mux.Handle("GET /", s.private(s.handle(func(_ http.ResponseWriter, r *http.Request) error {
 		return problem{http.StatusNotFound, "there is nothing at " + r.URL.Path + "; /openapi.json lists the API"}

@@ -100,19 +100,15 @@ func flags(h newsroom.History, period chart.Period) (flags []chart.Flag) {
 	return slices.DeleteFunc(flags, func(f chart.Flag) bool { return f.X < 0 || f.X > 100 })
 }
 
-// editTopic takes a page's form, and returns to that page.
-func (s *Server) editTopic(w http.ResponseWriter, r *http.Request) error {
+func (s *Server) editTopic(r *http.Request) (receipt, error) {
 	p := newParams(r, zone(r))
 	c := change{Pinned: p.flag("pinned"), Muted: p.flag("muted")}
 	if p.values.Has("name") {
 		c.Name = new(p.values.Get("name"))
 	}
 	if p.err != nil {
-		return p.err
+		return receipt{}, p.err
 	}
-	if _, err := s.edit(r.PathValue("id"), c); err != nil {
-		return err
-	}
-	http.Redirect(w, r, localPath(p.values.Get("back")), http.StatusSeeOther)
-	return nil
+	_, err := s.edit(r.PathValue("id"), c)
+	return receipt{Text: "Saved"}, err
 }
