@@ -14,6 +14,8 @@ type FeedState struct {
 	URL   string `json:"url"` // only the scheme and host
 	Title string `json:"title,omitempty"`
 
+	Publisher string `json:"publisher,omitempty"` // of most of its items
+
 	ETag         string `json:"etag,omitempty"`
 	LastModified string `json:"last_modified,omitempty"`
 	Stuck        bool   `json:"stuck,omitzero"`      // the feed has changed while those two did not

@@ -32,6 +32,7 @@ func (w *watch) take(feed *Feed, now time.Time) []stream.Article {
 		return nil
 	}
 	s := &w.state
+	s.Publisher = feed.Publisher()
 	news := w.ration(note(s, feed), now)
 	watched := now.Sub(s.LastRead) <= w.settings.Interval+lapse
 	for i := range news {
@@ -78,4 +79,13 @@ func (w *watch) ration(articles []stream.Article, now time.Time) []stream.Articl
 	}
 	s.Refilled = now.Add(spent + time.Duration(len(articles))*perItem)
 	return articles
+}
+
+// Publisher returns the source of most of the feed's articles, or "" if it has many.
+func (f *Feed) Publisher() string {
+	sources := make([]string, len(f.Articles))
+	for i, a := range f.Articles {
+		sources[i] = a.Source
+	}
+	return stream.Majority(sources)
 }
