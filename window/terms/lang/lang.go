@@ -130,6 +130,9 @@ func stemmer(code string) func(string) string {
 	case "tr":
 		return generated(turkish.Stem)
 	}
+	if list, ok := inflections[code]; ok {
+		return light(list)
+	}
 	return func(word string) string { return word }
 }
 

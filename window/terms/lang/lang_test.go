@@ -58,6 +58,42 @@ func TestFormsShareAStem(t *testing.T) {
 	}
 }
 
+func TestALightRuleJoinsTheFormsOfAWord(t *testing.T) {
+	for code, words := range map[string][]string{
+		"pl": {
+			"rząd rządu rządzie rządem", "wojna wojny wojnie wojną wojnach", "premier premiera premierze", "statek statku statkiem",
+			"system systemu systemie systemem", "wybór wybory wyborów wyborach", "Polska Polski Polsce Polską", "prezydent prezydencie",
+			"zakładnik zakładnicy zakładników", "rosyjski rosyjskiego rosyjskich", "Rosja Rosji Rosję", "Tusk Tuska Tuskiem",
+		},
+		"cs": {"vláda vlády vládě vládou", "volby volbách volbami", "Praha Praze Prahy"},
+		"sk": {"vláda vlády vládou", "prezident prezidentom prezidenta"},
+		"sl": {"vlada vlade vladi", "predsednik predsednikom"},
+		"hr": {"izbori izborima izbora", "vlada vladom vlade"},
+		"sr": {"избори изборима избора", "vlada vladom"},
+		"uk": {"війна війни війною", "уряд уряду урядом", "Україна України Україні"},
+		"be": {"выбары выбарах выбараў"},
+		"bg": {"избори изборите", "президент президентът президента"},
+		"mk": {"избори изборите", "влада владата"},
+		"el": {"πόλεμος πολέμου πόλεμο", "κυβέρνηση κυβέρνησης"},
+		"ca": {"elecció eleccions", "vaga vagues", "l'empresa empreses"},
+		"lt": {"rinkimai rinkimų rinkimuose", "karas karo karą"},
+		"lv": {"valdība valdības valdībā"},
+		"hi": {"सरकार सरकारों सरकारें"},
+		"fa": {"کشور کشورها کشورهای"},
+		"id": {"harga harganya"},
+	} {
+		stems := map[string]string{}
+		for _, forms := range words {
+			for form := range strings.FieldsSeq(strings.ToLower(forms)) {
+				stems[For(code).Stem(form)] = forms
+			}
+		}
+		if len(stems) != len(words) {
+			t.Errorf("%s: %d words have the stems %q", code, len(words), stems)
+		}
+	}
+}
+
 func TestStopWordsAreNeverNews(t *testing.T) {
 	for code, words := range map[string][2]string{
 		"en": {"the said also tuesday don't", "fire war us new bank"},
