@@ -155,26 +155,26 @@ func (c *checker) threads() {
 }
 
 func (c *checker) windows() {
-	runs, hop := c.Runs(), c.Settings.Window.Hop
-	sizes := map[uint64]int{} // so that only changes are looked up
-	var last time.Time
-	for k, data := range c.bucket(windowsBucket).scan(nil, nil) {
-		c.tally.Windows++
-		w, n := unpackWindow(k, data), uint64(c.tally.Windows)
-		c.require(len(runs) > 0 && w.End.Equal(runs[0].From), "window %d is not the next in its run", n)
-		if runs[0].From = w.End.Add(hop); runs[0].From.After(runs[0].To) {
-			runs = runs[1:]
-		}
-		for _, t := range w.Topics {
-			if sizes[t.Number] != t.Articles {
-				v, _ := c.Version(t.Number, w.End)
-				c.require(v.ID != "" && len(v.Articles) == t.Articles, "topic %d has no version of the size that a window gives", t.Number)
-				sizes[t.Number] = t.Articles
+	c.tally.Windows = c.CountWindows()
+	var first, last time.Time
+	if runs := c.Runs(); len(runs) > 0 {
+		first, last = runs[0].From, runs[len(runs)-1].To
+	}
+	c.require(first.Equal(c.firstEnd()) && last.Equal(c.State.End), "some of its %d windows are missing", uint64(c.tally.Windows))
+	for _, name := range [...]string{windowsBucket, resizesBucket} {
+		sizes := map[uint64]int{} // so that only changes are looked up
+		for k, data := range c.bucket(name).scan(nil, nil) {
+			w := unpackWindow(k, data)
+			c.require(c.lastEnd(w.End).Equal(w.End), "a window of %d articles is in no run", uint64(w.Articles))
+			for _, t := range w.Topics {
+				if t.Articles > 0 && sizes[t.Number] != t.Articles {
+					v, _ := c.Version(t.Number, w.End)
+					c.require(v.ID != "" && len(v.Articles) == t.Articles, "topic %d has no version of the size that a window gives", t.Number)
+					sizes[t.Number] = t.Articles
+				}
 			}
 		}
-		last = w.End
 	}
-	c.require(len(runs) == 0 && last.Equal(c.State.End), "windows are missing after the first %d", uint64(c.tally.Windows))
 }
 
 func (c *checker) log() {

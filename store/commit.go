@@ -32,7 +32,7 @@ func (s *Store) Commit(journals ...*Journal) error {
 	if err != nil {
 		return s.unwritable(err)
 	}
-	if slices.ContainsFunc(journals, func(j *Journal) bool { return j.writes[windowsBucket] != nil }) {
+	if slices.ContainsFunc(journals, func(j *Journal) bool { return j.writes[runsBucket] != nil }) {
 		_ = s.View(func(tx *Tx) error { tx.release(); return nil }) // once a window is often enough
 	}
 	for _, j := range journals {
@@ -96,7 +96,7 @@ func write(p parent, name string, w writes) error {
 		return err
 	}
 	switch name {
-	case articlesBucket, timesBucket, waitingBucket, readingsBucket, windowsBucket, eventsBucket, rejectsBucket:
+	case articlesBucket, timesBucket, waitingBucket, readingsBucket, windowsBucket, resizesBucket, eventsBucket, rejectsBucket:
 		b.FillPercent = 1 // they grow at the end, so a split page needs no room left in it
 	}
 	for _, k := range slices.Sorted(maps.Keys(w)) {

@@ -16,6 +16,9 @@ type Journal struct {
 	run    time.Time           // the first end of the current run of windows
 	live   map[uint64]*outline // the stored version of each topic of the last window
 
+	articles   int // in the last window
+	untilWhole int // how many more changes of size may be stored before a whole window
+
 	writes              map[string]writes          // by the desk's bucket
 	topicIDs, threadIDs writes                     // of new ones
 	accepted            []*window.Item             // some of which will be left waiting
@@ -64,18 +67,12 @@ func (j *Journal) Note(b stream.Batch) {
 type Closed struct {
 	Slice   window.Slice
 	Outcome lineage.Outcome
-	Topics  []*lineage.Topic // all that the window has, largest first
 	Events  []Entry
 }
 
 // Close records the desk's next window.
 func (j *Journal) Close(c Closed) {
 	end := c.Slice.End
-	if !end.Equal(j.header.State.End.Add(j.header.Settings.Window.Hop)) {
-		j.run = end
-	}
-	j.put(runsBucket, timeKey(j.run), timeKey(end))
-	j.put(windowsBucket, timeKey(end), packWindow(len(c.Slice.Items), c.Topics))
 	for _, it := range c.Slice.Arrived {
 		if it.CopyOf != 0 || len(it.Boilerplate) > 0 {
 			j.put(readingsBucket, numberKey(it.Number), toJSON(it.Reading))
@@ -90,7 +87,8 @@ func (j *Journal) Close(c Closed) {
 	for _, b := range c.Slice.Backgrounds {
 		j.put(backgroundsBucket, nameKey(b.Lang), packBackground(b))
 	}
-	j.recordTopics(end, c.Outcome)
+	resized := j.recordTopics(end, c.Outcome)
+	j.recordWindow(end, len(c.Slice.Items), resized)
 	j.recordHistory(end, c.Outcome)
 	j.recordThreads(end, c.Outcome)
 	j.header.State = c.Outcome.State
@@ -98,7 +96,8 @@ func (j *Journal) Close(c Closed) {
 }
 
 // recordTopics writes a version of each topic that has come, changed or gone.
-func (j *Journal) recordTopics(end time.Time, o lineage.Outcome) {
+// It returns those whose sizes have changed, with none for one that has gone.
+func (j *Journal) recordTopics(end time.Time, o lineage.Outcome) (resized []Count) {
 	for _, number := range o.ForgottenTopics {
 		if t := j.topics[number]; t != nil {
 			j.put(topicsBucket, numberKey(number), toJSON(t.Identity))
@@ -115,6 +114,7 @@ func (j *Journal) recordTopics(end time.Time, o lineage.Outcome) {
 			if stored != nil {
 				j.put(versionsBucket, numberKey(t.Number).time(end), present)
 				delete(j.live, t.Number)
+				resized = append(resized, Count{t.Number, 0})
 			}
 			continue
 		}
@@ -129,8 +129,12 @@ func (j *Journal) recordTopics(end time.Time, o lineage.Outcome) {
 			j.put(filedBucket, numberKey(t.Thread).number(t.Number), present)
 		}
 		j.put(versionsBucket, numberKey(t.Number).time(end), now.record())
+		if stored == nil || stored.articles != now.articles {
+			resized = append(resized, Count{t.Number, now.articles})
+		}
 		j.live[t.Number] = now
 	}
+	return resized
 }
 
 // locator says where the numbered topic or thread is, for an index of ids.

@@ -27,13 +27,14 @@ func (s *Store) Prune(desk string, before time.Time) (more bool, err error) {
 		if !ok {
 			return nil
 		}
-		cut := goal.End
-		for next := range d.Windows(d.firstEnd().Add(pruneStep), cut) {
-			cut = next.End
+		first := goal
+		for next := range d.Windows(d.firstEnd().Add(pruneStep), goal.End) {
+			first = next
 			break
 		}
+		cut := first.End
 		more = cut.Before(goal.End)
-		return errors.Join(d.pruneWindows(cut), d.pruneArticles(cut), d.pruneTopics(cut), d.pruneThreads(cut),
+		return errors.Join(d.pruneWindows(first), d.pruneArticles(cut), d.pruneTopics(cut), d.pruneThreads(cut),
 			d.pruneEvents(cut), d.pruneRejects(cut), d.root.bolt.Put(prunedKey, timeKey(cut)))
 	})
 	if err != nil {
@@ -45,15 +46,17 @@ func (s *Store) Prune(desk string, before time.Time) (more bool, err error) {
 // pruned reports whether retention has deleted any of the desk's history.
 func (d *Desk) pruned() bool { return d.root.get(prunedKey) != nil }
 
-func (d *Desk) pruneWindows(cut time.Time) error {
-	runs := d.bucket(runsBucket)
+// pruneWindows deletes the windows before one, which is then stored whole.
+func (d *Desk) pruneWindows(first Window) error {
+	cut, runs, windows := first.End, d.bucket(runsBucket), d.bucket(windowsBucket)
 	var ended [][]byte
 	for from, to := range runs.scan(nil, timeKey(cut)) {
 		if lastTime(to).Before(cut) {
 			ended = append(ended, bytes.Clone(from))
 		}
 	}
-	return errors.Join(runs.deleteKeys(ended), d.bucket(windowsBucket).delete(nil, timeKey(cut)))
+	return errors.Join(runs.deleteKeys(ended), d.bucket(resizesBucket).delete(nil, timeKey(cut.Add(1))),
+		windows.delete(nil, timeKey(cut)), windows.bolt.Put(timeKey(cut), packWindow(first.Articles, first.Topics)))
 }
 
 func (d *Desk) pruneArticles(cut time.Time) error {

@@ -113,9 +113,8 @@ func TestAnAbsorbedIDResolvesToItsLastHeir(t *testing.T) {
 	closed := store.Closed{Slice: window.Slice{End: start}, Outcome: lineage.Outcome{State: lineage.State{End: start, Topics: 5}}}
 	for i, family := range [][2]string{{"a", "b"}, {"b", "c"}, {"c", ""}, {"x", "y"}, {"y", "x"}} {
 		identity := lineage.Identity{Number: uint64(i + 1), ID: family[0], Heir: family[1]}
-		closed.Topics = append(closed.Topics, &lineage.Topic{Identity: identity})
+		closed.Outcome.Topics = append(closed.Outcome.Topics, &lineage.Topic{Identity: identity})
 	}
-	closed.Outcome.Topics = closed.Topics
 	must(journal, err).Close(closed)
 	must(0, db.Commit(journal))
 	view(db, func(tx *store.Tx, _ *store.Desk) {

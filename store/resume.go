@@ -78,6 +78,8 @@ func (d *Desk) journal(settings lineage.Settings) *Journal {
 		j.run = lastTime(from)
 		break
 	}
+	last, _ := d.Window(d.State.End)
+	j.articles = last.Articles
 	for _, v := range d.Topics(d.State.End) {
 		j.live[v.Number] = newOutline(v)
 	}

@@ -42,7 +42,8 @@ const (
 	backgroundsBucket = "backgrounds" // language → window.Background
 	memoryBucket      = "memory"      // topic number → lineage.Topic, until it is forgotten
 	runsBucket        = "runs"        // first end → last end of consecutive closed windows
-	windowsBucket     = "windows"     // end → Window
+	windowsBucket     = "windows"     // end → Window, now and then
+	resizesBucket     = "resizes"     // end → a Window with only the topics whose sizes have changed
 	versionsBucket    = "versions"    // topic number, end → Version
 	topicsBucket      = "topics"      // topic number → lineage.Identity
 	graphsBucket      = "graphs"      // topic number, end → Graph

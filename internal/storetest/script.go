@@ -194,7 +194,6 @@ func (s *Script) Close(windows int) {
 		for _, story := range s.stories {
 			story.record(&c)
 		}
-		slices.SortStableFunc(c.Topics, func(a, b *lineage.Topic) int { return len(b.Items) - len(a.Items) })
 		c.Outcome.State, s.outcome, s.events = s.state, lineage.Outcome{}, nil
 		s.Journal.Close(c)
 	}
@@ -210,7 +209,7 @@ func (s *Story) record(c *store.Closed) {
 		s.Missing = cmp.Or(s.Missing, c.Slice.End)
 		return
 	}
-	s.Missing, c.Topics = time.Time{}, append(c.Topics, &s.Topic)
+	s.Missing = time.Time{}
 	if len(s.Items) > s.Peak.Articles {
 		s.Peak = lineage.Tally{End: c.Slice.End, Articles: len(s.Items)}
 	}

@@ -26,7 +26,6 @@ func (d *desk) close(end time.Time, catchUp bool) (c store.Closed, late int, err
 		}
 	}
 	if d.journal != nil {
-		c.Topics = d.lineage.Topics()
 		d.journal.Close(c)
 	}
 	return c, len(due) - len(c.Slice.Arrived), nil

@@ -46,9 +46,7 @@ func (d *plannedDesk) skip(stored *store.Desk, watchlist []lineage.Watch) error 
 	if !slices.ContainsFunc(d.stages, func(s stage) bool { return !s.To.Before(d.end) }) {
 		return fmt.Errorf("it goes further, to %s", d.end.Format(time.RFC3339))
 	}
-	for _, run := range stored.Runs() {
-		d.stored += int(run.To.Sub(run.From)/d.Hop) + 1
-	}
+	d.stored = stored.CountWindows()
 	return nil
 }
 

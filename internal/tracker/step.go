@@ -129,7 +129,8 @@ func (t *Tracker) closeWindow(end time.Time) error {
 	t.dirty = true
 	s := &t.status
 	s.Closes, s.CloseTime, s.Late = s.Closes+1, s.CloseTime+time.Since(began), s.Late+uint64(late)
-	s.LastClose, s.End, s.Articles, s.Topics = time.Now(), end, len(c.Slice.Items), len(c.Topics)
+	heartbeat := c.Outcome.Events[len(c.Outcome.Events)-1].Data.Window
+	s.LastClose, s.End, s.Articles, s.Topics = time.Now(), end, heartbeat.Articles, heartbeat.Topics
 	t.log.Debug("window closed", zap.Time("end", s.End), zap.Int("articles", s.Articles), zap.Int("topics", s.Topics))
 	return err
 }

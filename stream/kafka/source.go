@@ -100,7 +100,8 @@ func (s *Source) Run(ctx context.Context, offsets []stream.Offset, clock time.Ti
 		}
 		s.report(Explain(trouble), missing)
 
-		pause := poll
+		// A window closes with the first pass that begins after its end.
+		pause := min(poll, s.settings.Hop-time.Duration(time.Now().UnixNano())%s.settings.Hop)
 		if trouble != nil {
 			s.reset()
 			pause = retry.NextBackOff()
