@@ -15,6 +15,7 @@ const (
 	Merged       Type = "trackerd.topic.merged"
 	Faded        Type = "trackerd.topic.faded"
 	Revived      Type = "trackerd.topic.revived"
+	Filed        Type = "trackerd.article.filed"
 	WindowClosed Type = "trackerd.window.closed"
 )
 
@@ -33,24 +34,26 @@ type Event struct {
 	Data            Data      `json:"data"`
 }
 
-// Data holds a Report for a topic's event, and a Window for WindowClosed.
+// Data holds a Report for a topic's event, a Filing beside it for an article's,
+// and a Window for WindowClosed.
 type Data struct {
+	*Filing
 	*Report
 	Window *Summary `json:"window,omitempty"`
 }
 
 // A Report says enough about a topic to act on.
 type Report struct {
-	Label      string     `json:"label"`
+	Label      string     `json:"label,omitzero"`
 	Headline   string     `json:"headline"`
 	Thread     string     `json:"thread,omitempty"`      // the id of its thread
 	ThreadName string     `json:"thread_name,omitempty"` // given once the thread has other stories
-	Terms      []string   `json:"terms"`
+	Terms      []string   `json:"terms,omitzero"`
 	Lang       string     `json:"lang,omitempty"`
 	Tags       []string   `json:"tags,omitempty"` // the watchlist's tags that it matches
-	Articles   int        `json:"articles"`
-	Publishers int        `json:"publishers"`
-	Why        string     `json:"why"` // the decision, as a short sentence
+	Articles   int        `json:"articles,omitzero"`
+	Publishers int        `json:"publishers,omitzero"`
+	Why        string     `json:"why,omitzero"` // the decision, as a short sentence
 	Evidence   *Evidence  `json:"evidence,omitempty"`
 	Was        *Reach     `json:"was,omitempty"`    // how far it had reached, if it has now gone further
 	Gained     []string   `json:"gained,omitempty"` // Changed: new leading terms

@@ -139,7 +139,7 @@ func (s *step) advance(r *revision) {
 	t.Missing, t.Heir = time.Time{}, ""
 	t.Items, t.Members, t.Told = slices.Clone(c.Items), r.members, r.told
 	t.Lang, t.Label, t.Terms, t.Links = c.Lang, c.Label, c.Terms, c.Links
-	t.Publishers, t.Tags, t.Headline = publishers(t.Items), s.watchlist.tags(t.Items), c.Ranked[0].Number
+	t.Publishers, t.Tags, t.Headline = publishers(t.Items), s.tags(t.Items), c.Ranked[0].Number
 	t.remember(r.links)
 	s.findFirst(t)
 	s.touch(t)

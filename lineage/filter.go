@@ -8,7 +8,7 @@ import (
 
 // Types lists every event type.
 func Types() []Type {
-	return []Type{Emerged, Surged, Revived, Grew, Changed, Split, Merged, Faded, WindowClosed}
+	return []Type{Emerged, Surged, Revived, Grew, Changed, Split, Merged, Faded, Filed, WindowClosed}
 }
 
 // Alerts lists the types that deserve a person's attention.
@@ -30,16 +30,25 @@ func ParseType(text string) (Type, error) {
 }
 
 // A Filter picks events. It is the one rule for hooks, pages and feeds, so that
-// they all agree. A zero field picks everything.
+// they all agree. A zero field picks everything, except that articles' events,
+// of which there are many, are picked only if they are asked for.
 type Filter struct {
 	Types      []Type
 	Tags       []string // any one of them, in any letter case
 	Publishers int      // the fewest that the topic may have
+
+	// These are for articles' events.
+	Relevance float64 // the least that one of the Tags, or else any tag, may have; by default Relevant
+	Novelty   float64 // the least; it implies News
+	News      bool    // only the first event of an article that has just come out
 }
 
 // Candidates returns the types of the events that Match may pick.
 func (f Filter) Candidates() []Type {
-	if len(f.Types) == 0 || f.fits(0, nil) {
+	if len(f.Types) == 0 {
+		return slices.DeleteFunc(Types(), func(t Type) bool { return t == Filed })
+	}
+	if f.fits(0, nil) {
 		return f.Types
 	}
 	return append([]Type{Grew, Surged}, f.Types...)
@@ -50,6 +59,9 @@ func (f Filter) Candidates() []Type {
 // event with which it gains them stands in for its announcement.
 func (f Filter) Match(e Event) (as Type, ok bool) {
 	r := e.Data.Report
+	if e.Type == Filed {
+		return Filed, slices.Contains(f.Types, Filed) && f.fitsArticle(e.Data)
+	}
 	if f.wants(e.Type) && (r == nil || f.fits(r.Publishers, r.Tags)) {
 		return e.Type, true
 	}
@@ -61,6 +73,15 @@ func (f Filter) Match(e Event) (as Type, ok bool) {
 }
 
 func (f Filter) wants(t Type) bool { return len(f.Types) == 0 || slices.Contains(f.Types, t) }
+
+func (f Filter) fitsArticle(d Data) bool {
+	tags := d.Tags
+	if f.Relevance > 0 {
+		tags = d.Relevance.AtLeast(f.Relevance)
+	}
+	needsNews := f.News || f.Novelty > 0
+	return f.fits(d.Publishers, tags) && (f.Relevance == 0 || len(tags) > 0) && d.Novelty >= f.Novelty && (!needsNews || d.IsNews())
+}
 
 func (f Filter) fits(publishers int, tags []string) bool {
 	isWanted := func(tag string) bool {

@@ -81,7 +81,7 @@ func TestAStoryThatGainsATagIsPickedOnce(t *testing.T) {
 	for range 4 {
 		d.hour(1, story+" Orlen")
 	}
-	if got := picked(Filter{Types: Alerts(), Tags: []string{"orl"}}, d.events); got != "emerged 6" {
+	if got := picked(Filter{Types: Alerts(), Tags: []string{"orl"}}, d.events); got != "emerged 8" {
 		t.Errorf("it picks %q", got)
 	}
 }

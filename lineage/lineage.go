@@ -18,6 +18,8 @@ type Settings struct {
 	Desk      string
 	Window    window.Settings
 	Watchlist []Watch
+
+	ArticleEvents ArticleEvents // which need the Stories method
 }
 
 // State is the part of a lineage's memory that belongs to no one topic.
@@ -35,6 +37,7 @@ type Memory struct {
 	State   State
 	Topics  []*Topic
 	Threads []*Thread
+	Ratings map[uint64]Rating // of the held items, by Number
 }
 
 // A Lineage follows one desk's topics.
@@ -52,6 +55,10 @@ type Lineage struct {
 	holders   map[uint64][]*Topic // by article number; only islands have several
 	languages languages
 	threads   *threads
+
+	// These are by the Number of an article in the window.
+	ratings map[uint64]Rating
+	filed   map[uint64]*filedArticle
 }
 
 // spans are the lineage's measures of time. They follow the window's length,
@@ -87,7 +94,12 @@ func New(s Settings, m Memory, held []*window.Item) *Lineage {
 		settings: s, spans: newSpans(s.Window), salt: salt(s), watchlist: newWatchlist(s.Watchlist), state: m.State,
 		topics: map[string]*Topic{}, live: map[*Topic]bool{}, owing: map[*Topic]bool{},
 		holders: map[uint64][]*Topic{}, languages: languages{}, threads: newThreads(m.Threads),
+		ratings: map[uint64]Rating{}, filed: map[uint64]*filedArticle{},
 	}
+	for _, it := range held {
+		l.ratings[it.Number] = Rating{Relevance: l.watchlist.relevance(it)}
+	}
+	maps.Copy(l.ratings, m.Ratings)
 	for _, t := range slices.SortedFunc(slices.Values(m.Topics), byNumber) {
 		l.topics[t.ID], t.Items = t, nil
 		l.list(t)
@@ -107,6 +119,7 @@ func New(s Settings, m Memory, held []*window.Item) *Lineage {
 			t.Items = append(t.Items, it)
 		}
 	}
+	l.recallFiled(held)
 	return l
 }
 
@@ -129,11 +142,12 @@ func (l *Lineage) Step(slice window.Slice) Outcome {
 	s.forget()
 	s.ageThreads()
 	s.expire()
-	s.retag()
+	s.rate()
 	s.relate()
 	for _, r := range s.revisions {
 		s.file(r)
 	}
+	s.reportArticles()
 	s.reportMissing()
 	for _, r := range s.revisions {
 		s.report(r)

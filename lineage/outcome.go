@@ -18,6 +18,7 @@ type Outcome struct {
 	Moves   []Move
 	Shifts  []Shift
 	Ties    []Tie
+	Ratings []Rated
 
 	// These are the Numbers of those that can no longer go on, and leave the Memory.
 	ForgottenTopics, ForgottenThreads []uint64

@@ -78,7 +78,8 @@ func (s *step) expire() {
 			s.touch(t)
 		}
 		delete(s.holders, it.Number)
-		delete(s.watchlist.mentioned, it.Number)
+		delete(s.ratings, it.Number)
+		delete(s.filed, it.Number)
 	}
 	for _, t := range s.outcome.Topics {
 		t.Publishers = publishers(t.Items)
@@ -91,23 +92,13 @@ func (s *step) expire() {
 	}
 }
 
-// retag gives the live topics their tags afresh if the watchlist has changed.
-func (s *step) retag() {
-	if s.state.Watchlist == s.watchlist.digest {
-		return
-	}
-	s.state.Watchlist = s.watchlist.digest
-	for t := range s.live {
-		t.Tags = s.watchlist.tags(t.Items)
-		s.touch(t)
-	}
-}
-
-func (s *step) emit(kind Type, subject string, data Data) {
+// emit raises an event. Its id rests on its type and subject, and on whatever
+// more it takes to tell it from the window's others.
+func (s *step) emit(kind Type, subject string, data Data, more ...string) {
 	s.state.Sequence++
 	s.outcome.Events = append(s.outcome.Events, Event{
 		SpecVersion:     "1.0",
-		ID:              s.newID(eventIDLength, s.watchlist.digest, string(kind), subject),
+		ID:              s.newID(eventIDLength, append([]string{s.watchlist.digest, string(kind), subject}, more...)...),
 		Source:          "/trackerd/" + url.PathEscape(s.settings.Desk),
 		Type:            kind,
 		Time:            s.End,

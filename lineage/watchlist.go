@@ -2,14 +2,12 @@ package lineage
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/trackerd/trackerd/window"
 	"github.com/trackerd/trackerd/window/terms"
 )
 
-// A Watch tags the topics that mention any of its names.
+// A Watch tags the articles and topics that are about any of its names.
 type Watch struct {
 	Tag        string
 	Names      []string
@@ -19,13 +17,12 @@ type Watch struct {
 type watchlist struct {
 	watches    []Watch
 	names      *terms.Names
-	thresholds map[string]int   // by tag
-	digest     string           // tells it from any other
-	mentioned  map[uint64][]int // by article number: indexes into watches
+	thresholds map[string]int // by tag
+	digest     string         // tells it from any other
 }
 
 func newWatchlist(watches []Watch) watchlist {
-	list := watchlist{watches: watches, thresholds: map[string]int{}, mentioned: map[uint64][]int{}}
+	list := watchlist{watches: watches, thresholds: map[string]int{}}
 	var spelled []byte
 	groups := make([][]string, len(watches))
 	for i, w := range watches {
@@ -39,30 +36,17 @@ func newWatchlist(watches []Watch) watchlist {
 	return list
 }
 
-// mentions returns the indexes of the watches that an item mentions.
-func (l watchlist) mentions(it *window.Item) []int {
-	found, known := l.mentioned[it.Number]
-	if !known {
-		found = it.Mentions(l.names)
-		l.mentioned[it.Number] = found
-	}
-	return found
-}
-
-// tags returns the tags that a third of the articles mention, in order. A
-// passing mention in one of many articles says little of a story.
-func (l watchlist) tags(articles []*window.Item) []string {
-	if len(l.watches) == 0 {
+// relevance returns how far an item is about each tag that it names.
+func (l watchlist) relevance(it *window.Item) Relevance {
+	mentions := it.Mentions(l.names)
+	if len(mentions) == 0 {
 		return nil
 	}
-	mentions := map[string]int{}
-	for _, a := range articles {
-		for _, i := range l.mentions(a) {
-			mentions[l.watches[i].Tag]++
-		}
+	relevance := make(Relevance, len(mentions))
+	for _, m := range mentions {
+		relevance[l.watches[m.Group].Tag] = hundredths(m.Relevance)
 	}
-	maps.DeleteFunc(mentions, func(_ string, n int) bool { return 3*n < len(articles) })
-	return slices.Sorted(maps.Keys(mentions))
+	return relevance
 }
 
 // lower returns the lowest alert threshold among needed and those of the tags.

@@ -47,7 +47,7 @@ func (it *Item) Headline() string { return terms.Headline(it.Article, it.Boilerp
 
 // Mentions returns the groups of names that the item's text mentions. A window
 // must hold the item.
-func (it *Item) Mentions(names *terms.Names) []int { return names.In(it.text) }
+func (it *Item) Mentions(names *terms.Names) []terms.Mention { return names.In(it.text) }
 
 // IDs returns the ids of the items' articles.
 func IDs(items []*Item) []string {

@@ -50,6 +50,8 @@ type Slice struct {
 	Placed      []*Item // by their Places
 	Habits      []Habit
 	Backgrounds []Background
+
+	stories *stories
 }
 
 // Memory is what a window needs to go on from an earlier one: the latest that
@@ -101,7 +103,7 @@ func (w *Window) Close(end time.Time, arrived []*Item) Slice {
 	}
 	start := end.Add(-w.settings.Length)
 	isOld := func(it *Item) bool { return it.Published.Before(start) }
-	s := Slice{End: end, Arrived: slices.DeleteFunc(slices.Clone(arrived), isOld)}
+	s := Slice{End: end, Arrived: slices.DeleteFunc(slices.Clone(arrived), isOld), stories: w.stories}
 	slices.SortFunc(s.Arrived, compareItems)
 	for len(w.items) > 0 && isOld(w.items[0]) {
 		w.copies.remove(w.items[0])

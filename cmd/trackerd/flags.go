@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/trackerd/trackerd/internal/config"
+	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window"
 	"github.com/trackerd/trackerd/window/island"
@@ -33,6 +34,11 @@ func addMethodFlags(flags *pflag.FlagSet, s *window.Settings, further ...window.
 	flags.Float64Var(&s.Ts, "ts", s.Ts, "islands: the size threshold, as a count of articles or a share below 1")
 	flags.IntVar(&s.Depth, "depth", s.Depth, "islands: the levels of the hierarchy")
 	flags.BoolVar(&s.Pretokenized, "pretokenized", s.Pretokenized, "take the whitespace-separated words as the terms, unchanged")
+}
+
+// addArticleEventsFlag binds the flag that lays a choice over every desk's own.
+func addArticleEventsFlag(flags *pflag.FlagSet, events *lineage.ArticleEvents) {
+	flags.Var(oneOf(events, lineage.ArticleChoices()...), "article-events", "raise an event for each article, or each that names a watchlist's tag (default none)")
 }
 
 // duration returns a flag value that also takes days and weeks, as in 7d.

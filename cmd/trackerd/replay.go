@@ -50,6 +50,7 @@ goes on when later articles have been added. Its output is always whole.`,
 	flags.StringVar(&r.db, "db", "", "store everything in this `file`, or resume from it")
 	flags.StringVar(&r.Snapshots, "snapshots", "", "write each window's topics to this `file`")
 	flags.Func("until", "close every window up to this `time`, and none after it", setTime(&r.Until))
+	addArticleEventsFlag(flags, &r.overrides.ArticleEvents)
 	r.overrides.Window = overrideWindow(flags)
 	r.addFlags(flags)
 	return cmd
@@ -149,7 +150,7 @@ func (r *replayCommand) assignDesks(cfg *config.Config, articles []stream.Articl
 		if r.config != "" {
 			return nil, fmt.Errorf("%s has no desk %q, which article %q is for; choose one with --desk, add it, or replay without --config", r.config, a.Desk, a.ID)
 		}
-		desks[a.Desk] = lineage.Settings{Desk: a.Desk, Window: cfg.Desks[0].Window}
+		desks[a.Desk] = lineage.Settings{Desk: a.Desk, Window: cfg.Desks[0].Window, ArticleEvents: cfg.Desks[0].ArticleEvents}
 	}
 	return desks, nil
 }

@@ -72,6 +72,8 @@ func addRunFlags(flags *pflag.FlagSet) *configFlags {
 	flags.StringSliceVar(&c.KafkaBrokers, "kafka-brokers", nil, "Kafka's brokers, as `host:port`,...")
 	flags.StringSliceVar(&c.KafkaIn, "kafka-in", nil, "the `topics` to read articles from")
 	flags.StringVar(&c.KafkaOut, "kafka-out", "", "the `topic` to write every event to")
+	addArticleEventsFlag(flags, &c.ArticleEvents)
+	flags.StringVar(&c.KafkaArticles, "kafka-articles-out", "", "the `topic` to write articles' events to, apart from the others")
 	flags.StringArrayVar(&c.Hooks, "hook", nil, "a `URL` for the emerged, surged and revived events; may be repeated")
 	flags.StringVar(&c.Listen, "listen", "", "the `host:port` of the pages (default "+config.DefaultListen+")")
 	flags.Var(optional(&c.Retention), "retention", "delete history older than this (default 0, which keeps it all)")

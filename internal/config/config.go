@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/trackerd/trackerd/internal/notify"
+	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream/kafka"
 	"github.com/trackerd/trackerd/stream/rss"
 	"github.com/trackerd/trackerd/window"
@@ -32,6 +33,8 @@ type Config struct {
 	Kafka     kafka.Cluster
 	KafkaOut  string // the topic for events; empty for none
 	Hooks     []notify.Hook
+
+	KafkaArticles string // the topic for articles' events, if they have one of their own
 }
 
 // CheckSources refuses a desk that a daemon would have nothing to read for.
@@ -58,6 +61,9 @@ type Overrides struct {
 	KafkaIn      []string
 	KafkaBrokers []string
 	KafkaOut     string
+
+	ArticleEvents lineage.ArticleEvents // for every desk
+	KafkaArticles string
 
 	Hooks      []string
 	HookSecret string // for every hook that has none of its own
@@ -108,11 +114,16 @@ func (f *file) settleKafka(o Overrides) error {
 			return fmt.Errorf("--kafka-out: %w", err)
 		}
 	}
+	if o.KafkaArticles != "" {
+		if err := setTopic(&f.KafkaArticles)(o.KafkaArticles); err != nil {
+			return fmt.Errorf("--kafka-articles-out: %w", err)
+		}
+	}
 	if len(f.Kafka.Brokers) > 0 {
 		_, err := f.Kafka.Client()
 		return f.kafkaAt.locate(err)
 	}
-	if f.KafkaOut != "" {
+	if f.KafkaOut != "" || f.KafkaArticles != "" {
 		return f.kafkaAt.locate(errNoBrokers)
 	}
 	return nil

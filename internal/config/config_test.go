@@ -186,7 +186,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"hop: 5m\nwindwo: 1h":       "c.yaml:2: windwo: unknown key; here the keys are db, depth,",
+		"hop: 5m\nwindwo: 1h":       "c.yaml:2: windwo: unknown key; here the keys are article_events, db, depth,",
 		"desks:\n  a:\n    db: x":   "c.yaml:3: db: unknown key",
 		"hop: 5m\nhop: 1m":          "c.yaml:2: hop: already set on line 1",
 		"\nhop: 5":                  `c.yaml:2: hop: this is not a duration`,

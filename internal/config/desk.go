@@ -26,11 +26,13 @@ type Desk struct {
 	Watchlist []lineage.Watch
 	Feeds     rss.Settings
 	Kafka     kafka.Settings
+
+	ArticleEvents lineage.ArticleEvents
 }
 
 // Lineage returns the settings that decide the desk's events.
 func (d Desk) Lineage() lineage.Settings {
-	return lineage.Settings{Desk: d.Name, Window: d.Window, Watchlist: d.Watchlist}
+	return lineage.Settings{Desk: d.Name, Window: d.Window, Watchlist: d.Watchlist, ArticleEvents: d.ArticleEvents}
 }
 
 func (d Desk) hasSources() bool { return len(d.Feeds.Subscriptions)+len(d.Kafka.Topics) > 0 }
@@ -46,21 +48,22 @@ type draft struct {
 func (d *draft) keys() keys {
 	w := &d.Window
 	return keys{
-		"feeds":        list(scalar(d.addFeed)),
-		"opml":         list(path(d.addOPML)),
-		"folders":      scalar(setBool(&d.folders)),
-		"poll":         scalar(d.setPoll),
-		"user_agent":   scalar(d.setUserAgent),
-		"kafka":        mapping(d.kafkaKeys()),
-		"fields":       d.readFields,
-		"watchlist":    entries(d.readWatch),
-		"window":       scalar((*Duration)(&w.Length).Set),
-		"hop":          scalar((*Duration)(&w.Hop).Set),
-		"method":       scalar(setChoice(&w.Method, window.Stories, window.Islands)),
-		"variant":      scalar(setChoice(&w.Variant, island.L, island.N)),
-		"ts":           scalar(setNumber(&w.Ts)),
-		"depth":        scalar(setCount(&w.Depth)),
-		"pretokenized": scalar(setBool(&w.Pretokenized)),
+		"feeds":          list(scalar(d.addFeed)),
+		"opml":           list(path(d.addOPML)),
+		"folders":        scalar(setBool(&d.folders)),
+		"poll":           scalar(d.setPoll),
+		"user_agent":     scalar(d.setUserAgent),
+		"kafka":          mapping(d.kafkaKeys()),
+		"fields":         d.readFields,
+		"watchlist":      entries(d.readWatch),
+		"article_events": scalar(setChoice(&d.ArticleEvents, lineage.ArticleChoices()...)),
+		"window":         scalar((*Duration)(&w.Length).Set),
+		"hop":            scalar((*Duration)(&w.Hop).Set),
+		"method":         scalar(setChoice(&w.Method, window.Stories, window.Islands)),
+		"variant":        scalar(setChoice(&w.Variant, island.L, island.N)),
+		"ts":             scalar(setNumber(&w.Ts)),
+		"depth":          scalar(setCount(&w.Depth)),
+		"pretokenized":   scalar(setBool(&w.Pretokenized)),
 	}
 }
 
@@ -160,6 +163,7 @@ func (f *file) settleDesks(o Overrides) error {
 		if err := d.setUserAgent(cmp.Or(o.UserAgent, d.Feeds.UserAgent)); err != nil {
 			return fmt.Errorf("--user-agent: %w", err)
 		}
+		d.ArticleEvents = cmp.Or(o.ArticleEvents, d.ArticleEvents)
 		d.Feeds.Interval, d.Feeds.Window = *cmp.Or(o.Poll, &d.Feeds.Interval), d.Window.Length
 		d.Kafka.Cluster, d.Kafka.Window, d.Kafka.Hop = f.Kafka, d.Window.Length, d.Window.Hop
 		d.Kafka.Group = cmp.Or(d.Kafka.Group, "trackerd-"+d.Name)
@@ -179,6 +183,10 @@ func (f *file) checkDesk(d Desk) error {
 		return errNoBrokers
 	case slices.Contains(d.Kafka.Topics, f.KafkaOut):
 		return fmt.Errorf("the topic %s is both read and written; send events to another", f.KafkaOut)
+	case slices.Contains(d.Kafka.Topics, f.KafkaArticles):
+		return fmt.Errorf("the topic %s is both read and written; send article events to another", f.KafkaArticles)
+	case d.ArticleEvents.On() && d.Window.Method != window.Stories:
+		return errors.New("article events need the method stories, since an article may be in several islands")
 	case f.Retention != 0 && f.Retention < d.Window.Length:
 		return fmt.Errorf("a retention of %s is shorter than the window", (*Duration)(&f.Retention))
 	}

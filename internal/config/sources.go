@@ -14,7 +14,7 @@ import (
 // newDraft adds a desk with a parent's settings, but none of its sources.
 func (f *file) newDraft(name string, parent *draft) *draft {
 	d := &draft{at: parent.at, folders: parent.folders, Desk: Desk{
-		Name: name, Window: parent.Window, Watchlist: slices.Clone(parent.Watchlist),
+		Name: name, Window: parent.Window, Watchlist: slices.Clone(parent.Watchlist), ArticleEvents: parent.ArticleEvents,
 		Feeds: rss.Settings{Interval: parent.Feeds.Interval, UserAgent: parent.Feeds.UserAgent},
 		Kafka: kafka.Settings{Fields: parent.Kafka.Fields, Group: parent.Kafka.Group},
 	}}

@@ -31,20 +31,29 @@ func NewNames(groups [][]string) *Names {
 	return &Names{groups, map[string]map[uint64][]name{}}
 }
 
-// In returns the indexes of the groups that a text mentions outside its boilerplate.
-func (n *Names) In(t *Text) []int {
+// find returns the hits of each group that has any, in order.
+func (n *Names) find(t *Text) (hits map[int][]hit) {
+	if len(n.groups) == 0 {
+		return nil
+	}
 	if n.byLang[t.Lang] == nil {
 		n.byLang[t.Lang] = n.compile(t.vocabulary)
 	}
-	var found []int
+	names := n.byLang[t.Lang]
 	for at, tok := range t.tokens {
-		for _, candidate := range n.byLang[t.Lang][t.vocabulary.key(tok)] {
-			if !slices.Contains(found, candidate.group) && t.says(at, candidate.words) {
-				found = append(found, candidate.group)
+		for _, candidate := range names[t.vocabulary.key(tok)] {
+			if !t.says(at, candidate.words) {
+				continue
 			}
+			h := hit{at: at, plain: !t.capitalises(at, candidate.words)}
+			h.certain = !h.plain && (candidate.words[0].exact != "" || t.capitalTells(at))
+			if hits == nil {
+				hits = map[int][]hit{}
+			}
+			hits[candidate.group] = append(hits[candidate.group], h)
 		}
 	}
-	return found
+	return hits
 }
 
 func (n *Names) compile(v *vocabulary) map[uint64][]name {
@@ -84,11 +93,19 @@ func (v *vocabulary) key(t token) uint64 {
 	return v.words[t.word()].stem
 }
 
+// says reports whether the text has the words at a place, in any letter case.
 func (t *Text) says(at int, words []nameWord) bool {
-	v := t.vocabulary
 	return slices.EqualFunc(t.tokens[at:min(at+len(words), len(t.tokens))], words, func(tok token, w nameWord) bool {
-		key := v.key(tok)
-		return tok&omitted == 0 && (key == w.stem || key == w.whole) && (!w.capital || v.words[tok.word()].capital) &&
+		key := t.vocabulary.key(tok)
+		return tok&omitted == 0 && (key == w.stem || key == w.whole)
+	})
+}
+
+// capitalises reports whether the words that the text says have their capitals.
+func (t *Text) capitalises(at int, words []nameWord) bool {
+	v := t.vocabulary
+	return slices.EqualFunc(t.tokens[at:at+len(words)], words, func(tok token, w nameWord) bool {
+		return (!w.capital || v.words[tok.word()].capital) &&
 			(w.exact == "" || w.exact == strings.Map(fold, trimPossessive(v.spellings.strings[tok.word()])))
 	})
 }

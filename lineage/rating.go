@@ -1,0 +1,118 @@
+package lineage
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/trackerd/trackerd/window"
+)
+
+const (
+	// Relevant is the relevance at which an article carries a tag: the name is
+	// in its title, opens its body, or comes back in it.
+	Relevant = 0.5
+	// A topic carries a tag at this mean relevance, which one article in three
+	// cannot give it, nor a passing mention in each.
+	relevantTopic = 0.34
+)
+
+// A Rating is what a lineage has judged of one article. It rests on a past that
+// a restart no longer has, so it must be stored. Most articles have the zero one.
+type Rating struct {
+	Relevance Relevance
+	Filed     bool    // it has had an event
+	Novelty   float64 // if so
+}
+
+// A Rated is an item that has a new Rating.
+type Rated struct {
+	*window.Item
+	Rating
+}
+
+// Relevance says how far an article is about each tag that it names, from 0 to 1.
+type Relevance map[string]float64
+
+// Tags returns those that the article carries, in order.
+func (r Relevance) Tags() []string { return r.AtLeast(Relevant) }
+
+// AtLeast returns the tags that have so much relevance, in order.
+func (r Relevance) AtLeast(least float64) (tags []string) {
+	for tag, relevance := range r {
+		if relevance >= least {
+			tags = append(tags, tag)
+		}
+	}
+	slices.Sort(tags)
+	return tags
+}
+
+// strongest returns the relevance of no more than n tags.
+func (r Relevance) strongest(n int) Relevance {
+	if len(r) <= n {
+		return r
+	}
+	tags := r.AtLeast(0)
+	slices.SortStableFunc(tags, func(a, b string) int { return cmp.Compare(r[b], r[a]) })
+	kept := Relevance{}
+	for _, tag := range tags[:n] {
+		kept[tag] = r[tag]
+	}
+	return kept
+}
+
+// rate rates the articles that have arrived. If the watchlist has changed, the
+// rest of the window and the live topics first get their tags afresh.
+func (s *step) rate() {
+	if s.state.Watchlist != s.watchlist.digest {
+		s.state.Watchlist = s.watchlist.digest
+		s.retag()
+	}
+	events := s.settings.ArticleEvents
+	for _, it := range s.Arrived {
+		rating := Rating{Relevance: s.watchlist.relevance(it)}
+		if events == AllArticles || events == WatchedArticles && len(rating.Relevance) > 0 {
+			rating.Filed, rating.Novelty = true, hundredths(s.Novelty(it))
+		}
+		if rating.Filed || len(rating.Relevance) > 0 {
+			s.setRating(it, rating)
+		}
+	}
+}
+
+func (s *step) retag() {
+	for _, it := range s.Items {
+		if _, arrived := slices.BinarySearchFunc(s.Arrived, it, compareItems); arrived {
+			continue
+		}
+		rating, relevance := s.ratings[it.Number], s.watchlist.relevance(it)
+		if !maps.Equal(rating.Relevance, relevance) {
+			rating.Relevance = relevance
+			s.setRating(it, rating)
+		}
+	}
+	for t := range s.live {
+		t.Tags = s.tags(t.Items)
+		s.touch(t)
+	}
+}
+
+func (s *step) setRating(it *window.Item, rating Rating) {
+	s.ratings[it.Number] = rating
+	s.outcome.Ratings = append(s.outcome.Ratings, Rated{it, rating})
+}
+
+// tags returns those that a topic of these articles carries, in order.
+func (l *Lineage) tags(articles []*window.Item) []string {
+	if len(l.watchlist.watches) == 0 {
+		return nil
+	}
+	sum := Relevance{}
+	for _, it := range articles {
+		for tag, relevance := range l.ratings[it.Number].Relevance {
+			sum[tag] += relevance
+		}
+	}
+	return sum.AtLeast(relevantTopic * float64(len(articles)))
+}
