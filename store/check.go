@@ -64,6 +64,9 @@ func (tx *Tx) checkShared(tallies []Tally) {
 			broken("a topic lists the missing event %d", lastNumber(k))
 		}
 	}
+	tx.Publishers()
+	tx.Subscriptions()
+	tx.Dismissed()
 	for _, r := range allJSON[sinkRecord](tx.bucket(sinksBucket)) {
 		if r.Sink.Cursor > last {
 			broken("sink %s is past the end of the log", r.Sink.Name)
@@ -197,6 +200,7 @@ func (c *checker) log() {
 func (c *checker) sources() {
 	c.Feeds()
 	c.Offsets()
+	allJSON[host](c.bucket(hostsBucket))
 	for range c.Rejects() {
 		c.tally.Rejects++
 	}

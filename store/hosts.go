@@ -9,8 +9,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-const hostsBucket = "hosts" // source key → host
-
 // sampledLinks is how many of a host's first links tell which site is its own.
 const sampledLinks = 9
 

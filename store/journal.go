@@ -25,6 +25,7 @@ type Journal struct {
 	topics              map[uint64]*lineage.Topic  // that have changed; nil for a forgotten one
 	threads             map[uint64]*lineage.Thread // likewise
 	placed              map[*window.Item]bool
+	hosts               hostChanges
 	events              []Entry
 }
 
@@ -32,6 +33,7 @@ type Journal struct {
 func (j *Journal) Accept(it *window.Item) {
 	j.header.Accepted = max(j.header.Accepted, it.Number)
 	j.accepted = append(j.accepted, it)
+	j.hosts.add(it.Article)
 	j.put(articlesBucket, numberKey(it.Number), packArticle(it.Article))
 	j.put(idsBucket, nameKey(it.ID), record(nil).uint(it.Number))
 	j.put(timesBucket, timeKey(it.Published).number(it.Number), present)
@@ -41,6 +43,7 @@ func (j *Journal) Accept(it *window.Item) {
 func (j *Journal) Replace(it *window.Item, a *stream.Article) {
 	j.put(timesBucket, timeKey(it.Published).number(it.Number), nil)
 	j.put(waitingBucket, timeKey(it.FirstWindow).number(it.Number), nil)
+	j.hosts.remove(it.Article)
 	it.Article = a
 	j.Accept(it)
 }
@@ -53,6 +56,7 @@ func (j *Journal) Note(b stream.Batch) {
 	j.header.CatchUp = b.CatchUp
 	for _, feed := range b.Feeds {
 		j.put(feedsBucket, nameKey(feed.Key), toJSON(feed))
+		j.hosts.title(feed)
 	}
 	for _, offset := range b.Offsets {
 		j.put(offsetsBucket, nameKey(offset.Topic).number(uint64(offset.Partition)), toJSON(offset))
@@ -178,6 +182,7 @@ func (j *Journal) seal() {
 }
 
 func (j *Journal) reset() {
+	j.hosts = hostChanges{}
 	j.writes, j.topicIDs, j.threadIDs = map[string]writes{}, writes{}, writes{}
 	j.topics, j.threads, j.placed = map[uint64]*lineage.Topic{}, map[uint64]*lineage.Thread{}, map[*window.Item]bool{}
 	j.accepted, j.events = nil, nil

@@ -32,6 +32,10 @@ type Sink struct {
 	Refused int    `json:"refused"` // deliveries that are kept for it
 }
 
+// Troubled reports whether the sink's last attempt failed. One that has
+// delivered since has recovered, whatever refusals are still kept for it.
+func (s Sink) Troubled() bool { return !s.Retired && s.Error != "" }
+
 type sinkRecord struct {
 	Sink    Sink   `json:"sink"`
 	Digest  string `json:"digest"`

@@ -67,15 +67,17 @@ func (d *Desk) pruneArticles(cut time.Time) error {
 		}
 	}
 	var numbers, ids, times [][]byte
+	hosts := hostChanges{}
 	for it := range d.indexed(d.bucket(timesBucket).scan(nil, timeKey(cut.Add(-d.Settings.Window.Length)))) {
 		// An old article that came lately is kept as long as any other.
 		if it.FirstWindow.Before(cut) && !listed[stream.HashID(it.ID)] {
 			numbers, ids = append(numbers, numberKey(it.Number)), append(ids, nameKey(it.ID))
 			times = append(times, timeKey(it.Published).number(it.Number))
+			hosts.remove(it.Article)
 		}
 	}
 	return errors.Join(d.bucket(articlesBucket).deleteKeys(numbers), d.bucket(readingsBucket).deleteKeys(numbers),
-		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times))
+		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times), hosts.write(d.root))
 }
 
 // pruneTopics deletes the versions that had been replaced by the cut, and the

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
@@ -22,7 +23,12 @@ type Refusal struct {
 	Reason   string        `json:"reason"`
 	Queued   bool          `json:"queued"` // to be sent again
 	Event    lineage.Event `json:"event"`
+
+	Dismissed time.Time `json:"dismissed,omitzero"`
 }
+
+// dismissedFor is how long, at least, a dismissed refusal can be brought back.
+const dismissedFor = 30 * 24 * time.Hour
 
 // refusalKeys returns the range of a sink's refusal at a position. An empty
 // name stands for every sink, and position 0 for all of a sink's refusals.
@@ -89,7 +95,7 @@ func (s *Store) Queued(sink string, limit int) (refusals []Refusal, err error) {
 func (s *Store) Resend(sink string, position uint64) (int, error) {
 	var queued int
 	var retired string
-	_, err := s.editRefusals(sink, position, func(tx *Tx, k []byte) error {
+	_, err := s.editRefusals(refusedBucket, sink, position, func(tx *Tx, k []byte) error {
 		name := tx.refusal(k).Sink
 		if tx.retired(name) {
 			retired = name
@@ -109,19 +115,59 @@ func (tx *Tx) retired(sink string) bool {
 	return r.Sink.Retired
 }
 
-// Dismiss forgets refusals, chosen as for Resend, and returns how many.
+// Resent forgets a refusal that has now been delivered.
+func (s *Store) Resent(sink string, position uint64) error {
+	_, err := s.editRefusals(refusedBucket, sink, position, (*Tx).forgetRefusal)
+	return err
+}
+
+func (tx *Tx) forgetRefusal(k []byte) error {
+	gone := writes{string(k): nil}
+	return errors.Join(write(tx.bolt, refusedBucket, gone), write(tx.bolt, resendBucket, gone))
+}
+
+// Dismiss sets refusals aside, chosen as for Resend, and returns how many.
 func (s *Store) Dismiss(sink string, position uint64) (int, error) {
-	return s.editRefusals(sink, position, func(tx *Tx, k []byte) error {
-		gone := writes{string(k): nil}
-		return errors.Join(write(tx.bolt, refusedBucket, gone), write(tx.bolt, resendBucket, gone))
+	now := time.Now().UTC()
+	_, err := s.editRefusals(dismissedBucket, "", 0, func(tx *Tx, k []byte) error {
+		dismissed := tx.bucket(dismissedBucket)
+		if now.Sub(fromJSON[Refusal](dismissed.get(k)).Dismissed) < dismissedFor {
+			return nil
+		}
+		return dismissed.deleteKeys([][]byte{k})
+	})
+	if err != nil {
+		return 0, err
+	}
+	return s.editRefusals(refusedBucket, sink, position, func(tx *Tx, k []byte) error {
+		r := tx.refusal(k)
+		r.Queued, r.Dismissed = false, now
+		return errors.Join(tx.put(dismissedBucket, k, toJSON(r)), tx.forgetRefusal(k))
 	})
 }
 
-func (s *Store) editRefusals(sink string, position uint64, edit func(tx *Tx, k []byte) error) (int, error) {
+// Dismissed returns the refusals that can be brought back, last dismissed first.
+func (tx *Tx) Dismissed() []Refusal {
+	dismissed := allJSON[Refusal](tx.bucket(dismissedBucket))
+	slices.SortStableFunc(dismissed, func(a, b Refusal) int { return b.Dismissed.Compare(a.Dismissed) })
+	return dismissed
+}
+
+// Restore brings back dismissed refusals, chosen as for Resend, and returns how many.
+func (s *Store) Restore(sink string, position uint64) (int, error) {
+	return s.editRefusals(dismissedBucket, sink, position, func(tx *Tx, k []byte) error {
+		dismissed := tx.bucket(dismissedBucket)
+		r := fromJSON[Refusal](dismissed.get(k))
+		r.Dismissed = time.Time{}
+		return errors.Join(tx.put(refusedBucket, k, toJSON(r)), dismissed.deleteKeys([][]byte{k}))
+	})
+}
+
+func (s *Store) editRefusals(bucket, sink string, position uint64, edit func(tx *Tx, k []byte) error) (int, error) {
 	defer s.announce()
 	var keys [][]byte
 	err := s.update(func(tx *Tx) error {
-		for k := range tx.bucket(refusedBucket).scan(refusalKeys(sink, position)) {
+		for k := range tx.bucket(bucket).scan(refusalKeys(sink, position)) {
 			if position == 0 || lastNumber(k) == position {
 				keys = append(keys, bytes.Clone(k))
 			}

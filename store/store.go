@@ -18,16 +18,19 @@ const Format = 2
 
 // The top-level buckets. Numbers and times in keys sort in their own order.
 const (
-	metaBucket      = "meta"      // "file" → meta
-	eventsBucket    = "events"    // position → Entry
-	subjectsBucket  = "subjects"  // topic id, position
-	topicIDsBucket  = "topicids"  // topic id → desk, topic number
-	threadIDsBucket = "threadids" // thread id → desk, thread number
-	editsBucket     = "edits"     // topic id → Edit
-	desksBucket     = "desks"     // name → a bucket with a "header" and the buckets of a desk
-	sinksBucket     = "sinks"     // name → sinkRecord
-	refusedBucket   = "refused"   // sink, position → Refusal
-	resendBucket    = "resend"    // sink, position; the refusals that are queued
+	metaBucket          = "meta"          // "file" → meta
+	eventsBucket        = "events"        // position → Entry
+	subjectsBucket      = "subjects"      // topic id, position
+	topicIDsBucket      = "topicids"      // topic id → desk, topic number
+	threadIDsBucket     = "threadids"     // thread id → desk, thread number
+	editsBucket         = "edits"         // topic id → Edit
+	sessionsBucket      = "sessions"      // a session's digest → expiry
+	subscriptionsBucket = "subscriptions" // feed key → Subscription
+	dismissedBucket     = "dismissed"     // sink, position → Refusal
+	desksBucket         = "desks"         // name → a bucket with a "header" and the buckets of a desk
+	sinksBucket         = "sinks"         // name → sinkRecord
+	refusedBucket       = "refused"       // sink, position → Refusal
+	resendBucket        = "resend"        // sink, position; the refusals that are queued
 )
 
 // The buckets of a desk.
@@ -56,6 +59,7 @@ const (
 	filedBucket       = "filed"       // thread number, the number of a topic that began in it
 	foldedBucket      = "folded"      // thread number, the number of one that was folded into it
 	feedsBucket       = "feeds"       // key → stream.FeedState
+	hostsBucket       = "hosts"       // source key → host
 	offsetsBucket     = "offsets"     // topic, partition → stream.Offset
 	rejectsBucket     = "rejects"     // number → Reject
 )

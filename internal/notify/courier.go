@@ -74,8 +74,7 @@ func (c *courier) resend(ctx context.Context) (sent int, err error) {
 	// A receiver that has since taken other events is not down: it is this one that it cannot take.
 	_, sent, err = c.send(ctx, alerts, !c.accepted.After(queued[0].At))
 	for _, a := range alerts[:sent] {
-		_, failed := c.db.Dismiss(c.hook.Name, a.position)
-		err = errors.Join(err, failed)
+		err = errors.Join(err, c.db.Resent(c.hook.Name, a.position))
 	}
 	return sent, err
 }

@@ -77,7 +77,7 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request) error {
 	for {
 		changed := s.db.Changed()
 		page, err := newsroom.Read(s.db, readEvents, q)
-		if err != nil {
+		if err != nil || !s.authorized(r) {
 			return nil // the client reconnects, and is then told
 		}
 		for _, e := range page.entries {

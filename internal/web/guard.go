@@ -3,22 +3,17 @@ package web
 import (
 	"crypto/hmac"
 	"crypto/sha256"
-	"encoding/hex"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"strconv"
 	"strings"
-	"time"
 )
 
 const (
 	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-	largestBody   = 16 << 10
-	sessionCookie = "trackerd_session"
-	sessionLength = 30 * 24 * time.Hour
+	largestBody = 16 << 10
 )
 
 // guard applies the rules that hold for every request.
@@ -60,6 +55,9 @@ func (s *Server) private(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case s.authorized(r):
+			if s.settings.Token != "" { // or Back would show the page after signing out
+				w.Header().Set("Cache-Control", "no-store")
+			}
 			next.ServeHTTP(w, r)
 		case wantsPage(r):
 			back := r.URL.RequestURI()
@@ -87,60 +85,14 @@ func (s *Server) authorized(r *http.Request) bool {
 	if _, password, ok := r.BasicAuth(); ok && s.isToken(password) {
 		return true
 	}
-	cookie, err := r.Cookie(sessionCookie)
-	if err != nil {
-		return false
-	}
-	digits, _, _ := strings.Cut(cookie.Value, ".")
-	expiry, err := strconv.ParseInt(digits, 10, 64)
-	return err == nil && time.Now().Unix() < expiry && hmac.Equal([]byte(cookie.Value), []byte(s.session(expiry)))
+	sessions, err := s.sessions(r)
+	return err == nil && len(sessions) > 0
 }
 
 // isToken compares digests, so that the time taken tells not even the length.
 func (s *Server) isToken(text string) bool {
 	got, want := sha256.Sum256([]byte(text)), sha256.Sum256([]byte(s.settings.Token))
 	return hmac.Equal(got[:], want[:])
-}
-
-// session returns a cookie's value. It is signed with the token, so it survives
-// a restart, and a new token signs every browser out.
-func (s *Server) session(expiry int64) string {
-	digits := strconv.FormatInt(expiry, 10)
-	mac := hmac.New(sha256.New, []byte(s.settings.Token))
-	mac.Write([]byte(digits))
-	return digits + "." + hex.EncodeToString(mac.Sum(nil))
-}
-
-type signInForm struct {
-	Back    string
-	Refused bool
-}
-
-func (s *Server) signInPage(w http.ResponseWriter, r *http.Request) error {
-	form := signInForm{Back: localPath(r.FormValue("back")), Refused: r.Method == http.MethodPost}
-	switch {
-	case form.Refused && s.isToken(strings.TrimSpace(r.PostFormValue("token"))):
-		setSession(w, r, s.session(time.Now().Add(sessionLength).Unix()), int(sessionLength.Seconds()))
-	case form.Refused:
-		return s.render(w, r, http.StatusForbidden, "signin", "Sign in", form)
-	case !s.authorized(r):
-		return s.render(w, r, http.StatusOK, "signin", "Sign in", form)
-	}
-	http.Redirect(w, r, form.Back, http.StatusSeeOther)
-	return nil
-}
-
-func signOut(w http.ResponseWriter, r *http.Request) {
-	setSession(w, r, "", -1)
-	http.Redirect(w, r, "/signin", http.StatusSeeOther)
-}
-
-func setSession(w http.ResponseWriter, r *http.Request, value string, seconds int) {
-	http.SetCookie(w, &http.Cookie{
-		Name: sessionCookie, Value: value, Path: "/", MaxAge: seconds, HttpOnly: true,
-		SameSite: http.SameSiteLaxMode, // a link in an alert opens signed in
-		Secure:   scheme(r) == "https",
-	})
 }
 
 // scheme returns the scheme that the client used, perhaps to reach a proxy.

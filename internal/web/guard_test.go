@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
@@ -72,11 +71,8 @@ func TestSigningIn(t *testing.T) {
 	if !cookie.HttpOnly || !cookie.Secure || strings.Contains(cookie.Value, token) || r.header.Get("Location") != "/feeds" {
 		t.Errorf("signed in with %v", r.header)
 	}
-	s.want(http.StatusOK, "GET /feeds", "", "Cookie", sessionCookie+"="+cookie.Value)
-	other := Server{settings: Settings{Token: "an-older-token-than-this"}}
-	for _, value := range []string{"9" + cookie.Value, s.server.session(time.Now().Unix() - 1), other.session(time.Now().Unix() + 3600)} {
-		s.want(http.StatusUnauthorized, "GET /feeds", "", "Cookie", sessionCookie+"="+value)
-	}
+	s.want(http.StatusOK, "GET /feeds", "", "Cookie", cookie.Name+"="+cookie.Value)
+	s.want(http.StatusUnauthorized, "GET /feeds", "", "Cookie", cookie.Name+"=9"+cookie.Value)
 	for _, back := range []string{"https://evil.example", "//evil.example", `/\evil.example`, "/\t/evil.example", `/./\evil.example`, "javascript:1"} {
 		equal(t, back, s.do("POST /signin", "token="+token+"&back="+url.QueryEscape(back)).header.Get("Location"), "/")
 	}

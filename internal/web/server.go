@@ -63,7 +63,7 @@ func New(db *store.Store, settings Settings) *Server {
 	mux.Handle("GET /static/{name}", s.handle(serveStatic))
 	mux.Handle("GET /signin", s.handle(s.signInPage))
 	mux.Handle("POST /signin", s.handle(s.signInPage))
-	mux.HandleFunc("POST /signout", signOut)
+	mux.Handle("POST /signout", s.handle(s.signOut))
 	mux.Handle("GET /metrics", s.private(settings.Metrics))
 	load := newLoad()
 	for pattern, h := range s.pageRoutes() {
