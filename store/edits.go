@@ -3,13 +3,15 @@ package store
 import (
 	"cmp"
 	"errors"
+	"time"
 )
 
 // ErrNoTopic is in the error for an id that no stored topic has.
 var ErrNoTopic = errors.New("there is no such topic")
 
-// An Edit is what editors have made of a topic. It lies apart from all that the
-// tracker reads, so it can alter neither the clustering nor the event log.
+// An Edit is what editors have made of a topic or a thread. It lies apart from
+// all that the tracker reads, so it can alter neither the clustering nor the
+// event log. So do a Rule and a Correction.
 type Edit struct {
 	Pinned bool   `json:"pinned"`
 	Muted  bool   `json:"muted"`
@@ -17,79 +19,75 @@ type Edit struct {
 }
 
 type storedEdit struct {
-	Topic string `json:"topic"`
+	ID string `json:"topic"` // or a thread's
 	Edit
+	Settled time.Time `json:"settled"` // an heir from this window or before takes nothing more from it
 }
 
-// Edits returns the edits by topic id, with those that heirs have inherited.
+// Edits returns the edits by the id of a topic or a thread, with those that
+// heirs have inherited. A pin always passes to an heir. A mute and a name pass
+// only from a major part, so that a muted sideline never silences the big story
+// that absorbs it.
 func (tx *Tx) Edits() map[string]Edit {
 	edits := map[string]Edit{}
 	stored := allJSON[storedEdit](tx.bucket(editsBucket))
 	for _, own := range stored {
-		edits[own.Topic] = own.Edit
+		edits[own.ID] = own.Edit
 	}
 	for _, own := range stored {
-		if heir, passed := tx.bequest(own); heir != own.Topic {
-			e := edits[heir]
-			edits[heir] = Edit{e.Pinned || passed.Pinned, e.Muted || passed.Muted, cmp.Or(e.Name, passed.Name)}
+		for _, heir := range tx.Heirs(own.ID) {
+			if !heir.Since.After(own.Settled) {
+				break
+			}
+			edit := edits[heir.ID]
+			edit.Pinned = edit.Pinned || own.Pinned
+			if heir.Major {
+				edit.Muted, edit.Name = edit.Muted || own.Muted, cmp.Or(edit.Name, own.Name)
+			}
+			edits[heir.ID] = edit
 		}
 	}
 	return edits
 }
 
-// bequest returns an edited topic's last heir, and what passes to it. A pin
-// always does. A mute and a name pass only if the topic made up a third of the
-// heir, so that a muted sideline never silences the big story that absorbs it.
-func (tx *Tx) bequest(own storedEdit) (heirID string, passed Edit) {
-	topic, _ := tx.Topic(own.Topic)
-	when, merged := topic.Merged()
-	if !merged {
-		return own.Topic, Edit{}
-	}
-	heir, _ := tx.Resolve(own.Topic)
-	part, _ := topic.Desk.Version(topic.Number, when)
-	if whole, ok := heir.Desk.Version(heir.Number, when); ok && 3*len(part.Articles) >= len(whole.Articles) {
-		return heir.ID, own.Edit
-	}
-	return heir.ID, Edit{Pinned: own.Pinned}
-}
-
-// Muted reports whether hooks should keep silent about a topic.
-func (s *Store) Muted(id string) (muted bool, err error) {
-	err = s.View(func(tx *Tx) error {
-		heir, _ := tx.Resolve(id)
-		edits := tx.Edits()
-		muted = edits[id].Muted || edits[heir.ID].Muted
-		return nil
-	})
-	return muted, err
-}
-
-// Edit changes the edit of a topic, or else of its last heir, and returns it.
-func (s *Store) Edit(id string, change func(*Edit)) (edit Edit, err error) {
+// Edit changes the edit of a topic or a thread, and of no other, even if it has
+// merged into another. It returns the edit as it was.
+func (s *Store) Edit(id string, change func(*Edit)) (before Edit, err error) {
 	err = s.update(func(tx *Tx) error {
-		topic, ok := tx.Resolve(id)
-		if !ok {
+		if tx.deskOf(id) == nil {
 			return ErrNoTopic
 		}
-		edit = tx.Edits()[topic.ID]
-		change(&edit)
-		// What was inherited becomes its own, or it could never be undone.
+		edits := tx.Edits()
+		before = edits[id]
+		after := before
+		change(&after)
+		edits[id] = after
+
+		// What has been inherited becomes the heir's own, so that each can change alone.
 		w := writes{}
-		for _, own := range allJSON[storedEdit](tx.bucket(editsBucket)) {
-			switch heir, passed := tx.bequest(own); {
-			case heir != topic.ID:
-			case own.Topic == heir, passed == own.Edit:
-				w[string(nameKey(own.Topic))] = nil
-			default: // it keeps what did not pass, in case it returns
-				own.Pinned = false
-				w[string(nameKey(own.Topic))] = toJSON(own)
+		for id, edit := range edits {
+			w[string(nameKey(id))] = nil
+			if d := tx.deskOf(id); d != nil && edit != (Edit{}) {
+				w[string(nameKey(id))] = toJSON(storedEdit{id, edit, d.State.End})
 			}
-		}
-		if edit != (Edit{}) {
-			w[string(nameKey(topic.ID))] = toJSON(storedEdit{topic.ID, edit})
 		}
 		return write(tx.bolt, editsBucket, w)
 	})
-	return edit, err
+	return before, err
+}
+
+// Muted reports whether a topic itself is muted.
+func (s *Store) Muted(id string) (muted bool, err error) {
+	err = s.View(func(tx *Tx) error { muted = tx.Edits()[id].Muted; return nil })
+	return muted, err
+}
+
+// deskOf returns the desk of a topic or a thread, or nil if there is none.
+func (tx *Tx) deskOf(id string) *Desk {
+	for _, index := range []string{topicIDsBucket, threadIDsBucket} {
+		if name, _, ok := tx.locate(index, id); ok {
+			return tx.Desk(name)
+		}
+	}
+	return nil
 }

@@ -2,9 +2,11 @@ package store_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/trackerd/trackerd/internal/storetest"
+	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -15,9 +17,6 @@ func wantEdit(t *testing.T, db *store.Store, id string, want store.Edit) {
 			t.Errorf("%s has %+v, want %+v", id, got, want)
 		}
 	})
-	if got := must(db.Muted(id)); got != want.Muted {
-		t.Errorf("%s: muted is %v", id, got)
-	}
 }
 
 func TestEditsSurviveARestartAndLeaveTheLogAlone(t *testing.T) {
@@ -59,14 +58,43 @@ func TestEditsFollowMerges(t *testing.T) {
 	wantEdit(t, db, "war", store.Edit{Pinned: true}) // a muted sideline must not silence it
 	wantEdit(t, db, "sideline", all)
 
-	// An old id edits its heir, and what was inherited can be undone.
+	// An edit lands only on the topic that it names, and what was inherited can be undone.
 	must(db.Edit("half", func(e *store.Edit) { e.Muted = false }))
-	wantEdit(t, db, "other", store.Edit{Pinned: true, Name: "Mine"})
+	wantEdit(t, db, "half", store.Edit{Pinned: true, Name: "Mine"})
+	wantEdit(t, db, "other", all)
 	must(db.Edit("war", func(e *store.Edit) { e.Pinned = false }))
 	wantEdit(t, db, "war", store.Edit{})
+	wantEdit(t, db, "sideline", all)
+	must(db.Edit("other", func(e *store.Edit) { *e = store.Edit{} }))
+	must(db.Edit("half", func(e *store.Edit) { e.Muted = true }))
+	wantEdit(t, db, "other", store.Edit{})
 
-	// Should the sideline return, it is still muted.
+	// A sideline that returns and merges again passes its pin on again.
 	sideline.Gone, sideline.Heir = false, ""
 	script.Close(1)
-	wantEdit(t, db, "sideline", store.Edit{Muted: true, Name: "Mine"})
+	sideline.Join(war)
+	script.Close(1)
+	wantEdit(t, db, "war", store.Edit{Pinned: true})
+}
+
+func TestEditsFollowFolds(t *testing.T) {
+	db, _ := storetest.Open(t, storetest.Path(t))
+	script := storetest.NewScript(t, db, "news", start)
+	thread := func(id string, size int) *lineage.Thread {
+		var stories []*storetest.Story
+		for i := range size {
+			stories = append(stories, script.Story(fmt.Sprint(id, i), id).Report(id, 2))
+		}
+		return script.Thread(id, id, stories...)
+	}
+	half, other, sideline, war := thread("half", 2), thread("other", 3), thread("sideline", 1), thread("war", 5)
+	script.Close(1)
+	all := store.Edit{Pinned: true, Muted: true, Name: "Mine"}
+	must(db.Edit("half", func(e *store.Edit) { *e = all }))
+	must(db.Edit("sideline", func(e *store.Edit) { *e = all }))
+	script.Fold(half, other)
+	script.Fold(sideline, war)
+	script.Close(1)
+	wantEdit(t, db, "other", all)
+	wantEdit(t, db, "war", store.Edit{Pinned: true})
 }

@@ -87,6 +87,16 @@ func (p *Publishers) Ours() (ours []Publisher) {
 	return ours
 }
 
+// AnyJoined reports whether editors have joined any hosts.
+func (p *Publishers) AnyJoined() bool {
+	for _, e := range p.edits {
+		if e.Joined != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // root follows a host's joins to their end.
 func (p *Publishers) root(key string) string {
 	for range len(p.edits) {

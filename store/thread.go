@@ -81,20 +81,7 @@ func (tx *Tx) ThreadAt(id string, at time.Time) (Thread, bool) {
 // One that had merged into another is left out.
 func (t Thread) Stories() (stories []Version) {
 	d := t.Desk
-	var topics []uint64
-	for parts := []uint64{t.Number}; len(parts) > 0; parts = parts[1:] {
-		from, to := numberKey(parts[0]), numberKey(parts[0]+1)
-		for k := range d.bucket(filedBucket).scan(from, to) {
-			topics = append(topics, lastNumber(k))
-		}
-		for k := range d.bucket(foldedBucket).scan(from, to) {
-			if part, ok := d.threadIdentity(lastNumber(k)); ok && !part.Folded.After(t.at) {
-				parts = append(parts, part.Number)
-			}
-		}
-	}
-	slices.Sort(topics)
-	for _, number := range slices.Compact(topics) {
+	for _, number := range d.threadTopics(t.Number, t.at) {
 		identity, _ := d.Identity(number)
 		if when, merged := (Topic{identity, d}).Merged(); merged && !when.After(t.at) {
 			continue
@@ -104,4 +91,22 @@ func (t Thread) Stories() (stories []Version) {
 		}
 	}
 	return stories
+}
+
+// threadTopics returns, in order, the numbers of the topics that ever began in
+// a thread or in one that had been folded into it by a time.
+func (d *Desk) threadTopics(thread uint64, at time.Time) (topics []uint64) {
+	for parts := []uint64{thread}; len(parts) > 0; parts = parts[1:] {
+		from, to := numberKey(parts[0]), numberKey(parts[0]+1)
+		for k := range d.bucket(filedBucket).scan(from, to) {
+			topics = append(topics, lastNumber(k))
+		}
+		for k := range d.bucket(foldedBucket).scan(from, to) {
+			if part, ok := d.threadIdentity(lastNumber(k)); ok && !part.Folded.After(at) {
+				parts = append(parts, part.Number)
+			}
+		}
+	}
+	slices.Sort(topics)
+	return slices.Compact(topics)
 }

@@ -105,14 +105,17 @@ func printAnswer[T any](a asker, result T, show func(io.Writer, T) error) error 
 	return show(a.cmd.OutOrStdout(), result)
 }
 
-var errNoWindow = errors.New("no window has closed yet; give the database some news with run or replay")
+// noWindow says why a query found no window.
+func noWindow(e newsroom.Extent) error {
+	if e.Last.IsZero() {
+		return errors.New("no window has closed yet; give the database some news with run or replay")
+	}
+	return fmt.Errorf("no window had closed by then; the first ended at %s", e.First.Format(time.RFC3339))
+}
 
 func printTopics(w io.Writer, f newsroom.Front) error {
-	switch {
-	case f.Last.IsZero():
-		return errNoWindow
-	case f.End.IsZero():
-		return fmt.Errorf("no window had closed by then; the first ended at %s", f.First.Format(time.RFC3339))
+	if f.End.IsZero() {
+		return noWindow(f.Extent)
 	}
 	fmt.Fprintf(w, "Window to %s. Articles: %d. Topics: %d.\n", moment(f.End), f.Articles, f.Total)
 	if len(f.Topics) == 0 {

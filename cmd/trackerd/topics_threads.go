@@ -11,7 +11,7 @@ import (
 
 func printThreads(w io.Writer, list newsroom.Threads) error {
 	if list.End.IsZero() {
-		return errNoWindow
+		return noWindow(list.Extent)
 	}
 	fmt.Fprintf(w, "Window to %s. Threads: %d.\n", moment(list.End), list.Total)
 	if len(list.Threads) == 0 {

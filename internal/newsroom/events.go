@@ -1,42 +1,20 @@
 package newsroom
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
-	"github.com/trackerd/trackerd/stream"
 )
 
 // ReadEvents returns up to q.Limit of the events that q asks for, and whether
-// there are more. A search looks at their labels, terms and headlines.
+// there are more.
 func ReadEvents(tx *store.Tx, q Query) (entries []store.Entry, more bool, err error) {
-	rule := q.rule()
-	filter := store.EventFilter{Subject: q.Topic, Types: rule.Candidates(), From: q.From, To: q.at().Add(1), Words: store.NewWords(q.Search)}
-	if !q.To.IsZero() && q.To.Before(filter.To) {
-		filter.To = q.To
-	}
-	if q.Desk != "" {
-		desks, err := q.desks(tx)
+	for entry, err := range events(tx, q) {
 		if err != nil {
 			return nil, false, err
-		}
-		filter.Desk = desks[0].Name
-	}
-	for entry := range tx.FindEvents(filter, q.Position, q.Forward) {
-		if q.Search != "" || q.Lang != "" || q.Tag != "" {
-			event, err := entry.Event()
-			if err != nil {
-				return nil, false, err
-			}
-			r := event.Data.Report
-			_, matches := rule.Match(event)
-			if r == nil || !matches || !q.speaks(r.Lang) || !filter.Words.In(slices.Concat([]string{r.Label, r.Headline}, r.Terms)...) {
-				continue
-			}
 		}
 		if q.Limit > 0 && len(entries) == q.Limit {
 			return entries, true, nil
@@ -44,6 +22,42 @@ func ReadEvents(tx *store.Tx, q Query) (entries []store.Entry, more bool, err er
 		entries = append(entries, entry)
 	}
 	return entries, false, nil
+}
+
+// events yields the events that q asks for, or else an error. A search looks at
+// their labels, terms and headlines.
+func events(tx *store.Tx, q Query) iter.Seq2[store.Entry, error] {
+	return func(yield func(store.Entry, error) bool) {
+		filter := store.EventFilter{Subject: q.Topic, Types: q.rule().Candidates(), From: q.From, To: q.at().Add(1), Words: store.NewWords(q.Search)}
+		if !q.To.IsZero() && q.To.Before(filter.To) {
+			filter.To = q.To
+		}
+		if q.Desk != "" {
+			desks, err := q.desks(tx)
+			if err != nil {
+				yield(store.Entry{}, err)
+				return
+			}
+			filter.Desk = desks[0].Name
+		}
+		for entry := range tx.FindEvents(filter, q.Position, q.Forward) {
+			wanted, err := q.wants(entry, filter.Words)
+			if (wanted || err != nil) && !yield(entry, err) {
+				return
+			}
+		}
+	}
+}
+
+// wants applies the filters that need an event to be decoded.
+func (q Query) wants(entry store.Entry, words *store.Words) (bool, error) {
+	if q.Search == "" && q.Lang == "" && q.Tag == "" {
+		return true, nil
+	}
+	event, err := entry.Event()
+	r := event.Data.Report
+	_, matches := q.rule().Match(event)
+	return r != nil && matches && q.speaks(r.Lang) && words.In(slices.Concat([]string{r.Label, r.Headline}, r.Terms)...), err
 }
 
 // rule returns the filter that a hook with the query's types and tag would have.
@@ -86,35 +100,4 @@ func moments(entries iter.Seq[store.Entry], until time.Time) (list []Moment, err
 		list = append(list, newMoment(event))
 	}
 	return list, nil
-}
-
-// An Alert is a moment that deserves an editor's attention.
-type Alert struct {
-	Moment
-	Event, Topic, Label, Lang string
-	Sample                    []lineage.Citation
-}
-
-// ReadAlerts returns the latest alerts, by default of every kind that a hook
-// sends. Like a hook, it keeps silent about muted topics.
-func ReadAlerts(tx *store.Tx, q Query) (alerts []Alert, err error) {
-	if q.Types == nil {
-		q.Types = lineage.Alerts()
-	}
-	entries, _, err := ReadEvents(tx, q)
-	edits := tx.Edits()
-	for _, entry := range entries {
-		event, err := entry.Event()
-		if err != nil {
-			return nil, err
-		}
-		event.Type, _ = q.rule().Match(event)
-		if r, edit := event.Data.Report, edits[event.Subject]; !edit.Muted {
-			for i := range r.Sample {
-				r.Sample[i].URL = stream.CleanURL(r.Sample[i].URL)
-			}
-			alerts = append(alerts, Alert{newMoment(event), event.ID, event.Subject, cmp.Or(edit.Name, r.Label), r.Lang, r.Sample})
-		}
-	}
-	return alerts, err
 }

@@ -38,14 +38,15 @@ func ReadFlow(tx *store.Tx, q Query) (Flow, error) {
 	if len(editions) == 0 {
 		return Flow{}, err
 	}
-	latest := editions[0]
-	f := Flow{From: latest.End.Add(-flowWindows * latest.length), To: latest.End}
-	if first := ReadExtent(tx, q).First.Add(-latest.length); first.After(f.From) {
-		f.From = first
+	o := newOverlay(tx, q)
+	c, err := o.choose(q)
+	if err != nil {
+		return Flow{}, err
 	}
-	edits := tx.Edits()
+	length, end := longest(editions), editions[0].End
+	f := Flow{From: later(end.Add(-flowWindows*length), ReadExtent(tx, q).First.Add(-length)), To: end}
 	for _, e := range editions {
-		f.Streams = append(f.Streams, f.streams(e, q, edits)...)
+		f.Streams = append(f.Streams, o.streams(f, e, c)...)
 	}
 	slices.SortStableFunc(f.Streams, func(a, b Stream) int { return cmp.Compare(b.score, a.score) })
 	f.Streams = head(f.Streams, flowTopics)
@@ -56,23 +57,26 @@ func ReadFlow(tx *store.Tx, q Query) (Flow, error) {
 // streams returns a desk's candidates for the flow: the topics that have been
 // largest, each with the articles that stayed in it. An article counts once, so
 // an heir's band takes in those that it absorbed.
-func (f Flow) streams(e edition, q Query, edits map[string]store.Edit) (streams []Stream) {
-	times := published(e.desk, q.Search, f.From, f.To)
+func (o *overlay) streams(f Flow, e edition, c choice) (streams []Stream) {
+	times := published(e.desk, c.Search, f.From, f.To)
 	tried := map[uint64]bool{}
 	for at := e.End; !at.Before(f.From.Add(e.length / 2)); at = at.Add(-e.length / flowLooks) {
 		w, _ := e.desk.Window(at)
 		taken := 0
-		for _, c := range w.Topics {
-			if tried[c.Number] || taken == flowTopics {
+		for _, topic := range w.Topics {
+			if tried[topic.Number] || taken == flowTopics {
 				continue
 			}
-			tried[c.Number] = true
-			v, _ := e.desk.Version(c.Number, w.End)
-			if !q.covers(v.Lang, v.Tags) || q.Muted != nil && *q.Muted != edits[v.ID].Muted || count(v.Articles, times) == 0 {
+			tried[topic.Number] = true
+			v, ok := o.story(e.desk, topic.Number, w.End)
+			if !ok || count(v.Articles, times) == 0 {
 				continue
 			}
-			s := Stream{ID: v.ID, Label: cmp.Or(edits[v.ID].Name, v.Label), Counts: make([]int, flowBins)}
-			for _, m := range e.desk.Members(c.Number, e.End) {
+			if st := o.standing(v); !c.takesMuted(st.Muted) || !c.takes(v, slices.Concat(v.Tags, st.watched)) {
+				continue
+			}
+			s := Stream{ID: v.ID, Label: o.title(v), Counts: make([]int, flowBins)}
+			for _, m := range o.members(v, e.End) {
 				if t, ok := times[m.Article]; ok && m.Out.IsZero() {
 					Counts{f.From, f.To, s.Counts}.add(t)
 					s.Articles++

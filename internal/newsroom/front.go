@@ -18,15 +18,14 @@ const (
 	ByNewest Sort = "newest" // by Topic.Started
 )
 
-// A Front is the front page: the topics of the latest window.
-type Front struct {
+// An Overview describes the latest window, and what a query takes of it.
+type Overview struct {
 	Start    time.Time `json:"start,omitzero"`
 	End      time.Time `json:"end,omitzero"` // zero before the first window
 	Articles int       `json:"articles"`     // in the window
 	Total    int       `json:"total"`        // the topics asked for, before any limit
 	Muted    int       `json:"muted"`        // the muted topics that the other filters take
-	Topics   []Topic   `json:"topics"`
-	Quiet    []Quiet   `json:"quiet"` // the latest first
+	Quiet    []Quiet   `json:"quiet"`        // the latest first
 
 	// What else could be asked for.
 	Extent
@@ -41,69 +40,84 @@ type Quiet struct {
 	Left  time.Time `json:"left"`
 }
 
-// ReadFront returns the front page as it stood at q.At.
+// A Front is the topics of the latest window.
+type Front struct {
+	Overview
+	Topics []Topic `json:"topics"`
+}
+
+// ReadFront returns the topics as they stood at q.At.
 func ReadFront(tx *store.Tx, q Query) (Front, error) {
-	editions, err := q.editions(tx)
+	o := newOverlay(tx, q)
+	f, err := o.front(q)
+	f.Topics = head(f.Topics, q.Limit)
+	for i := range f.Topics {
+		o.finish(&f.Topics[i])
+	}
+	return f, err
+}
+
+// front returns all the topics that q asks for, in order and unfinished.
+func (o *overlay) front(q Query) (Front, error) {
+	editions, err := q.editions(o.tx)
 	if err != nil {
 		return Front{}, err
 	}
-	f := Front{Extent: ReadExtent(tx, q)}
-	edits, words := tx.Edits(), store.NewWords(q.Search)
+	choice, err := o.choose(q)
+	if err != nil {
+		return Front{}, err
+	}
+	f := Front{Overview: Overview{Extent: ReadExtent(o.tx, q)}}
 	for _, e := range editions {
-		f.Articles, f.Quiet = f.Articles+e.Articles, append(f.Quiet, quiet(tx, e, edits)...)
-		pace := newPace(e)
-		found := pace.times
-		if q.Search != "" {
-			found = published(e.desk, q.Search, e.start(), e.End)
-		}
-		for _, v := range e.desk.Topics(e.End) {
-			f.Langs, f.Tags = include(f.Langs, v.Lang), include(f.Tags, v.Tags...)
-			if !q.covers(v.Lang, v.Tags) {
-				continue
-			}
-			t := newTopic(e, v, edits[v.ID], pace)
-			if t.Matches = count(v.Articles, found); q.Search == "" {
-				t.Matches = 0
-			} else if t.Matches == 0 && !words.In(append([]string{t.Name, t.Label}, t.Terms...)...) {
-				continue
-			}
-			if !q.Since.IsZero() {
-				if !t.Grew.After(q.Since) {
-					continue
-				}
-				before, _ := e.desk.Version(v.Number, q.Since)
-				t.Added = len(v.Without(before))
-			}
-			if t.Muted {
-				f.Muted++
-			}
-			if q.Muted == nil || *q.Muted == t.Muted {
-				f.Topics = append(f.Topics, t)
-			}
-		}
+		f.Articles, f.Quiet = f.Articles+e.Articles, append(f.Quiet, o.quiet(e)...)
+		o.addTopics(&f, e, choice)
 	}
 	if len(editions) > 0 {
-		f.Start, f.End = editions[0].start(), editions[0].End
+		f.End = editions[0].End
+		f.Start = f.End.Add(-longest(editions))
 	}
 	slices.SortFunc(f.Quiet, func(a, b Quiet) int { return cmp.Or(b.Left.Compare(a.Left), cmp.Compare(a.ID, b.ID)) })
 	slices.SortStableFunc(f.Topics, q.Sort.compare)
-	f.Total, f.Topics = len(f.Topics), head(f.Topics, q.Limit)
-	for i := range f.Topics {
-		f.Topics[i].finish(tx)
-	}
+	f.Total = len(f.Topics)
 	return f, nil
 }
 
-func quiet(tx *store.Tx, e edition, edits map[string]store.Edit) (list []Quiet) {
-	for id, edit := range edits {
-		if !edit.Pinned {
+// addTopics adds what is chosen of one desk's window.
+func (o *overlay) addTopics(f *Front, e edition, c choice) {
+	pace, words := newPace(e), store.NewWords(c.Search)
+	var found map[uint64]time.Time
+	if c.Search != "" {
+		found = published(e.desk, c.Search, e.start(), e.End)
+	}
+	for _, s := range o.stories(e) {
+		t := o.newTopic(e, s, pace)
+		f.Langs, f.Tags = include(f.Langs, t.Lang), include(f.Tags, t.Tags...)
+		t.Matches = count(s.Articles, found)
+		if c.Search != "" && t.Matches == 0 && !words.In(append([]string{t.Name, t.Label}, t.Terms...)...) || !c.takes(s, t.Tags) {
 			continue
 		}
+		if !c.Since.IsZero() {
+			if !t.Grew.After(c.Since) {
+				continue
+			}
+			before, _ := o.story(e.desk, s.Number, c.Since)
+			t.Added = len(s.Without(before.Version))
+		}
+		if t.Muted {
+			f.Muted++
+		}
+		if c.takesMuted(t.Muted) {
+			f.Topics = append(f.Topics, t)
+		}
+	}
+}
+
+func (o *overlay) quiet(e edition) (list []Quiet) {
+	for id, edit := range o.edits {
 		// An absorbed topic's pin shows on its heir.
-		if t, ok := tx.ResolveAt(id, e.End); ok && t.ID == id && t.Desk.Name == e.desk.Name {
-			if left := e.desk.Left(t.Number, e.End); !left.IsZero() {
-				v, _ := e.desk.Version(t.Number, left)
-				list = append(list, Quiet{id, cmp.Or(edit.Name, v.Label), left})
+		if t, ok := o.resolve(id); ok && edit.Pinned && t.ID == id && t.Desk.Name == e.desk.Name {
+			if s, ok := o.story(e.desk, t.Number, e.End); ok && !s.left.IsZero() {
+				list = append(list, Quiet{id, o.title(s), s.left})
 			}
 		}
 	}
@@ -111,12 +125,6 @@ func quiet(tx *store.Tx, e edition, edits map[string]store.Edit) (list []Quiet) 
 }
 
 func (s Sort) compare(a, b Topic) int {
-	if a.Pinned != b.Pinned {
-		if a.Pinned {
-			return -1
-		}
-		return 1
-	}
 	order := 0
 	switch s {
 	case ByRising:
@@ -124,7 +132,17 @@ func (s Sort) compare(a, b Topic) int {
 	case ByNewest:
 		order = b.Started.Compare(a.Started)
 	}
-	return cmp.Or(order, cmp.Compare(b.Matches, a.Matches), cmp.Compare(b.Publishers, a.Publishers), cmp.Compare(b.Articles, a.Articles))
+	return cmp.Or(trueFirst(a.Pinned, b.Pinned), order, b.Matches-a.Matches, b.Publishers-a.Publishers, b.Articles-a.Articles)
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
 }
 
 // include adds the values to a sorted set, except an empty one.

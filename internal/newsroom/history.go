@@ -1,7 +1,6 @@
 package newsroom
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -17,22 +16,18 @@ type History struct {
 	Merged time.Time `json:"merged,omitzero"` // when the topic that was asked for joined another, on its way to this one
 	Older  time.Time `json:"older,omitzero"`  // set if it reaches further back: ask at this time
 
-	Total      int        `json:"articles"` // over its life
-	Publishers []Share    `json:"publishers"`
-	Earliest   Article    `json:"earliest,omitzero"`
-	Counts     Counts     `json:"timeline"`
-	Moments    []Moment   `json:"moments"`   // oldest first
-	Shifts     []Shift    `json:"shifts"`    // oldest first
-	Relatives  []Relative `json:"relatives"` // oldest first
-	Links      []Link     `json:"links"`     // strongest first
-	Reports    []Report   `json:"reports"`   // newest first, up to the limit
-	More       int        `json:"more"`      // the reports beyond the limit
-}
-
-// A Share is a publisher's part in a topic.
-type Share struct {
-	Source   string `json:"source"`
-	Articles int    `json:"articles"`
+	Total         int        `json:"articles"` // over its life
+	Publishers    []Share    `json:"publishers"`
+	Earliest      Article    `json:"earliest,omitzero"`
+	Counts        Counts     `json:"timeline"`
+	Moments       []Moment   `json:"moments"`   // oldest first
+	Shifts        []Shift    `json:"shifts"`    // oldest first
+	Relatives     []Relative `json:"relatives"` // oldest first
+	MoreRelatives int        `json:"more_relatives"`
+	Raised        []Article  `json:"raised,omitempty"` // those behind the alert that was asked for, newest first
+	Links         []Link     `json:"links"`            // strongest first
+	Reports       []Report   `json:"reports"`          // newest first, up to the limit
+	More          int        `json:"more"`             // the reports beyond the limit
 }
 
 // A Shift is a change in a topic's leading terms.
@@ -60,36 +55,45 @@ type Report struct {
 // ReadHistory returns the history of q.Topic up to q.At. If another topic had
 // absorbed it by then, it returns that one's.
 func ReadHistory(tx *store.Tx, q Query) (History, error) {
-	l, err := readLife(tx, q)
+	o := newOverlay(tx, q)
+	l, err := o.life(q.Topic)
 	if err != nil {
 		return History{}, err
 	}
-	d, edits := l.Desk, tx.Edits()
-	h := History{End: l.now.End, Left: d.Left(l.Number, l.now.End), Older: l.older, Total: len(l.items), Publishers: shares(l.items)}
-	if asked, _ := tx.Topic(q.Topic); asked.ID != l.ID {
-		h.Merged, _ = asked.Merged()
+	d := l.desk
+	h := History{End: l.now.End, Left: l.left, Older: l.older, Total: len(l.items), Publishers: o.shares(l.items)}
+	asked, _ := tx.Topic(q.Topic)
+	if when, merged := asked.Merged(); merged && !when.After(h.End) {
+		h.Merged = when
 	}
-	shown, v := l.now, l.last
+	shown, s := l.now, l.story
 	if !h.Left.IsZero() {
-		v = d.AtPeak(v)
-		shown.End = v.Since
+		s = o.atPeak(s)
+		shown.End = s.Since
 	}
-	h.Topic = newTopic(shown, v, edits[v.ID], newPace(shown))
-	h.Topic.finish(tx)
+	h.Topic = o.newTopic(shown, s, newPace(shown))
+	o.finish(&h.Topic)
 	if !h.Left.IsZero() {
-		h.Topic.Marks, h.Topic.Started = nil, l.last.Started
-		if thread, ok := d.ThreadAt(l.last.Thread, h.End); ok {
-			h.Topic.Thread, h.Topic.ThreadName = thread.ID, thread.Name
+		h.Topic.Marks, h.Topic.Started = nil, l.Started
+	}
+	for _, part := range o.parts(l.topic()) {
+		list, err := moments(tx.TopicEvents(part.ID), h.End)
+		if err != nil {
+			return History{}, err
 		}
+		h.Moments = append(h.Moments, list...)
 	}
-	if h.Moments, err = moments(tx.TopicEvents(l.ID), l.now.End); err != nil {
+	slices.SortStableFunc(h.Moments, func(a, b Moment) int { return a.Time.Compare(b.Time) })
+	h.Raised, err = o.raised(asked, q.Alert)
+	if err != nil {
 		return History{}, err
 	}
-	h.Relatives, h.Links = relatives(l, edits), links(d.Graph(l.Number, shown.End))
+	h.Relatives, h.MoreRelatives = o.relatives(l, q.Family)
+	h.Links = links(d.Graph(l.Number, shown.End))
 	for _, s := range d.Shifts(l.Number, h.End) {
 		h.Shifts = append(h.Shifts, Shift{s.Time, s.Articles, window.Words(s.Gained), window.Words(s.Lost)})
 	}
-	if first := d.Item(l.last.First); first != nil {
+	if first := d.Item(l.First); first != nil {
 		h.Earliest = newArticle(first)
 	}
 
@@ -103,6 +107,34 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	h.Counts = timeline(l.items, from, to, l.now.length)
 	h.Reports, h.More = fold(l, q.Limit)
 	return h, nil
+}
+
+// raised returns the articles behind the alert that a topic raised at a time:
+// those that its evidence counts.
+func (o *overlay) raised(topic store.Topic, when time.Time) (articles []Article, err error) {
+	s, ok := stored(topic.Desk, topic.Number, when)
+	if !ok || when.After(o.at) {
+		return nil, nil
+	}
+	var since time.Time
+	for entry := range o.tx.TopicEvents(topic.ID) {
+		if !entry.Time.Equal(when) {
+			continue
+		}
+		event, err := entry.Event()
+		if err != nil {
+			return nil, err
+		}
+		if r := event.Data.Report; r != nil && r.Evidence != nil {
+			since = r.Evidence.Since
+		}
+	}
+	for _, it := range slices.Backward(s.items()) {
+		if !it.Time().Before(since) {
+			articles = append(articles, newArticle(it))
+		}
+	}
+	return articles, nil
 }
 
 // timeline counts items in bins of a round length, over at least half a window.
@@ -122,22 +154,6 @@ func timeline(items []*window.Item, from, to time.Time, length time.Duration) Co
 		counts.add(it.Published)
 	}
 	return counts
-}
-
-func shares(items []*window.Item) (list []Share) {
-	counts, spelled := map[string]int{}, map[string]string{}
-	for _, it := range items {
-		if it.Source != "" {
-			key := it.SourceKey()
-			spelled[key] = cmp.Or(spelled[key], it.Source)
-			counts[spelled[key]]++
-		}
-	}
-	for source, n := range counts {
-		list = append(list, Share{source, n})
-	}
-	slices.SortFunc(list, func(a, b Share) int { return cmp.Or(b.Articles-a.Articles, cmp.Compare(a.Source, b.Source)) })
-	return list
 }
 
 func links(g store.Graph) []Link {

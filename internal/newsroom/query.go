@@ -17,6 +17,11 @@ import (
 // ErrNoDesk is in the error for a desk that the database lacks.
 var ErrNoDesk = errors.New("there is no such desk")
 
+// Invalid is an error that says what is wrong with a request.
+type Invalid string
+
+func (e Invalid) Error() string { return string(e) }
+
 // never is later than any window.
 var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 
@@ -28,16 +33,20 @@ type Query struct {
 	Limit           int
 
 	// For topics.
-	Sort  Sort
-	Since time.Time // only those that have grown since
-	Muted *bool
+	Sort      Sort
+	Since     time.Time // only those that have grown since
+	Muted     *bool
+	Thread    string // its id
+	Publisher string // only those that it has covered, by its name or domain
+	Missed    bool   // only those that our own outlet has not covered
 
 	// For articles, rubrics and events.
 	From, To time.Time
 	Topic    string
 
-	// For a timeline.
-	Thread string
+	// For a history.
+	Family bool      // all of its relatives, and not only the largest
+	Alert  time.Time // when the alert was raised whose articles are wanted
 
 	// For articles.
 	Before store.Place
@@ -79,11 +88,6 @@ func (q Query) desks(tx *store.Tx) ([]*store.Desk, error) {
 	return nil, fmt.Errorf("%q: %w; the database has %s", q.Desk, ErrNoDesk, cmp.Or(strings.Join(names, ", "), "none yet"))
 }
 
-// covers reports whether a topic of some language and tags is asked for.
-func (q Query) covers(lang string, tags []string) bool {
-	return q.speaks(lang) && (q.Tag == "" || slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(tag, q.Tag) }))
-}
-
 func (q Query) speaks(lang string) bool { return q.Lang == "" || strings.EqualFold(q.Lang, lang) }
 
 // An edition is one desk's window.
@@ -97,18 +101,41 @@ func (e edition) start() time.Time { return e.End.Add(-e.length) }
 
 // editions returns each desk's last window, the latest first. A desk that has
 // fallen a whole window behind the others is not news, and shows only by name.
+// Nor is a retired one, once a desk that goes on has caught up with it.
 func (q Query) editions(tx *store.Tx) (editions []edition, err error) {
 	desks, err := q.desks(tx)
+	var latest, latestRunning time.Time
 	for _, d := range desks {
-		if w, ok := d.Window(q.at()); ok {
-			editions = append(editions, edition{w, d, d.Settings.Window.Length})
+		w, ok := d.Window(q.at())
+		if !ok {
+			continue
+		}
+		editions, latest = append(editions, edition{w, d, d.Settings.Window.Length}), later(latest, w.End)
+		if !d.Retired() {
+			latestRunning = later(latestRunning, w.End)
 		}
 	}
+	editions = slices.DeleteFunc(editions, func(e edition) bool {
+		return e.End.Add(e.length).Before(latest) || e.desk.Retired() && !latestRunning.Before(e.desk.State.End)
+	})
 	slices.SortStableFunc(editions, func(a, b edition) int { return b.End.Compare(a.End) })
-	if i := slices.IndexFunc(editions, func(e edition) bool { return e.End.Add(e.length).Before(editions[0].End) }); i >= 0 {
-		editions = editions[:i]
-	}
 	return editions, err
+}
+
+// longest returns the longest window of several desks. Unlike the latest one's,
+// it does not change as they take turns to close.
+func longest(editions []edition) (length time.Duration) {
+	for _, e := range editions {
+		length = max(length, e.length)
+	}
+	return length
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }
 
 // published returns the times of the desk's articles in [from, to) that hold

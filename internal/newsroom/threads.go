@@ -14,7 +14,10 @@ type Thread struct {
 	ID      string    `json:"id"`
 	Desk    string    `json:"desk"`
 	Lang    string    `json:"lang"`
-	Name    string    `json:"name"`
+	Name    string    `json:"name"` // the editors', if it is Renamed
+	Renamed bool      `json:"renamed"`
+	Pinned  bool      `json:"pinned"`
+	Muted   bool      `json:"muted"`
 	Started time.Time `json:"started"` // its first story's first report
 	Stories int       `json:"stories"` // over its life
 
@@ -26,107 +29,154 @@ type Thread struct {
 
 // Threads are those with a story in one window, and more than one in all.
 type Threads struct {
-	End     time.Time `json:"end,omitzero"` // zero before the first window
-	Total   int       `json:"total"`        // before any limit
-	Threads []Thread  `json:"threads"`      // by Articles
+	End time.Time `json:"end,omitzero"` // zero before the first window
+	Extent
+	Total   int      `json:"total"`   // before any limit
+	Threads []Thread `json:"threads"` // by Articles
 }
 
 // ReadThreads returns the threads of the topics that q asks for.
 func ReadThreads(tx *store.Tx, q Query) (Threads, error) {
-	limit := q.Limit
-	q.Limit, q.Sort = 0, BySize
-	front, err := ReadFront(tx, q)
-	list := Threads{End: front.End}
-	places := map[string]int{}
-	for _, t := range front.Topics {
-		if t.Thread == "" {
+	o := newOverlay(tx, q)
+	q.Sort = BySize
+	front, err := o.front(q)
+	list := Threads{End: front.End, Extent: front.Extent}
+	for _, e := range o.gather(front.Topics) {
+		stored, ok := o.thread(e.Thread)
+		if !ok {
 			continue
 		}
-		at, known := places[t.Thread]
-		if !known {
-			thread, _ := tx.ThreadAt(t.Thread, t.End)
-			at, places[t.Thread] = len(list.Threads), len(list.Threads)
-			list.Threads = append(list.Threads, newThread(thread, thread.Stories()))
+		var live []story
+		for _, t := range e.Topics {
+			live = append(live, t.story)
 		}
-		list.Threads[at].add(t.ID, t.Headline, t.Articles)
+		if thread := o.newThread(stored, o.storiesOf(stored), live); thread.Stories > 1 {
+			list.Threads = append(list.Threads, thread)
+		}
 	}
-	list.Threads = slices.DeleteFunc(list.Threads, func(t Thread) bool { return t.Stories < 2 })
 	slices.SortStableFunc(list.Threads, func(a, b Thread) int { return b.Articles - a.Articles })
-	list.Total, list.Threads = len(list.Threads), head(list.Threads, limit)
+	list.Total, list.Threads = len(list.Threads), head(list.Threads, q.Limit)
 	return list, err
 }
 
-func newThread(t store.Thread, stories []store.Version) Thread {
-	thread := Thread{ID: t.ID, Desk: t.Desk.Name, Lang: t.Lang, Name: t.Name, Started: t.Born, Stories: len(stories)}
-	for _, v := range stories {
-		if v.Started.Before(thread.Started) {
-			thread.Started = v.Started
-		}
-	}
-	return thread
+func noThread(id string) error {
+	return fmt.Errorf("%q: %w; check the id and the time", id, store.ErrNoThread)
 }
 
-func (t *Thread) add(topic, headline string, articles int) {
-	t.Topics, t.Headline, t.Articles = append(t.Topics, topic), cmp.Or(t.Headline, headline), t.Articles+articles
+// storiesOf returns a thread's stories as they last stood, the largest first.
+func (o *overlay) storiesOf(thread store.Thread) (stories []story) {
+	d, seen := thread.Desk, map[string]bool{}
+	add := func(s story, ok bool) {
+		if ok && !seen[s.ID] && o.threadOf(s).ID == thread.ID {
+			seen[s.ID], stories = true, append(stories, s)
+		}
+	}
+	for _, v := range thread.Stories() {
+		add(o.corrected(story{v, d, d.Left(v.Number, o.at)}, o.at))
+	}
+	for id := range o.moved {
+		if topic, ok := o.resolve(id); ok {
+			add(o.story(topic.Desk, topic.Number, o.at))
+		}
+	}
+	slices.SortFunc(stories, func(a, b story) int {
+		return cmp.Or(b.Publishers-a.Publishers, len(b.Articles)-len(a.Articles), cmp.Compare(a.Number, b.Number))
+	})
+	return stories
+}
+
+// newThread describes a thread by all of its stories, and by those in the window.
+func (o *overlay) newThread(t store.Thread, all, live []story) Thread {
+	edit := o.edits[t.ID]
+	thread := Thread{
+		ID: t.ID, Desk: t.Desk.Name, Lang: t.Lang, Name: t.Name, Renamed: edit.Name != "", Pinned: edit.Pinned, Muted: edit.Muted,
+		Started: t.Born, Stories: len(all),
+	}
+	for _, s := range all {
+		if s.Started.Before(thread.Started) {
+			thread.Started = s.Started
+		}
+	}
+	for _, s := range live {
+		thread.Topics, thread.Articles = append(thread.Topics, s.ID), thread.Articles+len(s.Articles)
+	}
+	if len(live) > 0 {
+		thread.Headline = o.headline(live[0])
+	}
+	return thread
 }
 
 // A Timeline is a thread as the story so far.
 type Timeline struct {
 	Thread  Thread    `json:"thread"`
 	End     time.Time `json:"end"`     // of the window that it is seen from
-	Stories []Story   `json:"stories"` // the largest, up to the limit, oldest first
-	More    int       `json:"more"`    // the smaller ones
+	Stories []Story   `json:"stories"` // oldest first
+	More    int       `json:"more"`    // the smaller ones that are left out
 }
 
-// A Story is one line of a timeline, as it stood at its largest.
+// A Story is one line of a timeline or a briefing.
 type Story struct {
 	ID         string    `json:"id"`
+	Lang       string    `json:"lang"`
 	Started    time.Time `json:"started"`
 	Emerged    time.Time `json:"emerged,omitzero"`
+	Left       time.Time `json:"left,omitzero"` // the first window that lacked it
 	Headline   string    `json:"headline"`
-	Source     string    `json:"source,omitempty"` // the headline's publisher
+	Source     string    `json:"source,omitempty"` // the headline's
 	URL        string    `json:"url,omitempty"`    // and its link
+	First      Article   `json:"first,omitzero"`   // its first report
 	Label      string    `json:"label"`            // or the editors' name
 	Articles   int       `json:"articles"`
 	Publishers int       `json:"publishers"`
-
-	headline uint64
 }
 
-// ReadTimeline returns q.Thread up to q.At. If it had turned out to be part of
-// another thread by then, it returns that one.
+// newStory describes a story by how it last stood, and how it is to be shown.
+func (o *overlay) newStory(last, shown story) Story {
+	headline := o.article(shown, shown.Headline)
+	s := Story{
+		ID: last.ID, Lang: last.Lang, Started: last.Started, Emerged: last.Emerged, Left: last.left,
+		Headline: headline.Title, Source: headline.Source, URL: headline.URL, Label: o.title(shown),
+		Articles: len(shown.Articles), Publishers: shown.Publishers,
+	}
+	if first := o.article(last, last.First); first.ID != "" {
+		s.First = first
+	}
+	return s
+}
+
+// ReadTimeline returns q.Thread up to q.At, each story as it stood at its
+// largest. Up to q.Limit, it takes first those in the window that raised an
+// alert, and then the largest. If the thread had turned out to be part of another
+// by then, it returns that one.
 func ReadTimeline(tx *store.Tx, q Query) (Timeline, error) {
-	thread, ok := tx.ThreadAt(q.Thread, q.at())
-	var w store.Window
-	if ok {
-		w, ok = thread.Desk.Window(q.at())
-	}
+	o := newOverlay(tx, q)
+	thread, ok := o.thread(q.Thread)
 	if !ok {
-		return Timeline{}, fmt.Errorf("%q: %w; check the id and the time", q.Thread, store.ErrNoThread)
+		return Timeline{}, noThread(q.Thread)
 	}
-	d, stories, edits := thread.Desk, thread.Stories(), tx.Edits()
-	t := Timeline{Thread: newThread(thread, stories), End: w.End}
-	slices.SortStableFunc(stories, func(a, b store.Version) int {
-		return cmp.Or(b.Publishers-a.Publishers, len(b.Articles)-len(a.Articles))
-	})
-	for _, v := range stories {
-		if d.Left(v.Number, w.End).IsZero() {
-			t.Thread.add(v.ID, headline(d, v.Headline, v.Label).Title, len(v.Articles))
+	w, ok := thread.Desk.Window(o.at)
+	if !ok {
+		return Timeline{}, noThread(q.Thread)
+	}
+	type line struct{ last, peak story }
+	var lines []line
+	var live []story
+	stories := o.storiesOf(thread)
+	for _, s := range stories {
+		lines = append(lines, line{s, o.atPeak(s)})
+		if s.left.IsZero() {
+			live = append(live, s)
 		}
-		peak := d.AtPeak(v)
-		t.Stories = append(t.Stories, Story{
-			ID: v.ID, Started: v.Started, Emerged: v.Emerged, Label: cmp.Or(edits[v.ID].Name, peak.Label),
-			Articles: len(peak.Articles), Publishers: peak.Publishers, headline: peak.Headline,
-		})
 	}
-	slices.SortStableFunc(t.Stories, func(a, b Story) int { return cmp.Or(b.Publishers-a.Publishers, b.Articles-a.Articles) })
-	t.Stories = head(t.Stories, q.Limit)
-	t.More = len(stories) - len(t.Stories)
-	for i := range t.Stories {
-		s := &t.Stories[i]
-		a := headline(d, s.headline, s.Label)
-		s.Headline, s.Source, s.URL = a.Title, a.Source, a.URL
+	isCurrent := func(l line) bool { return l.last.left.IsZero() && !l.last.Emerged.IsZero() }
+	slices.SortStableFunc(lines, func(a, b line) int {
+		return cmp.Or(trueFirst(isCurrent(a), isCurrent(b)), b.peak.Publishers-a.peak.Publishers, len(b.peak.Articles)-len(a.peak.Articles))
+	})
+	t := Timeline{Thread: o.newThread(thread, stories, live), End: w.End}
+	for _, l := range head(lines, q.Limit) {
+		t.Stories = append(t.Stories, o.newStory(l.last, l.peak))
 	}
+	t.More = len(lines) - len(t.Stories)
 	slices.SortStableFunc(t.Stories, func(a, b Story) int { return a.Started.Compare(b.Started) })
 	return t, nil
 }

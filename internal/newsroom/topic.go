@@ -36,9 +36,10 @@ type Topic struct {
 	URL        string   `json:"url,omitempty"`    // and its link
 	Label      string   `json:"label"`
 	Terms      []string `json:"terms"`
-	Tags       []string `json:"tags"`
+	Tags       []string `json:"tags"` // a watchlist's, and watch words
 	store.Edit
-	Marks []Mark `json:"marks"`
+	MutedBy string `json:"muted_by,omitempty"` // the muted thread's name or the standing mute, unless it is muted itself
+	Marks   []Mark `json:"marks"`
 
 	Articles   int       `json:"articles"`
 	Publishers int       `json:"publishers"`
@@ -51,7 +52,7 @@ type Topic struct {
 	Spark      []int     `json:"spark"`   // its articles across the window, in equal bins
 
 	edition edition
-	version store.Version
+	story   story
 }
 
 // Title returns the editors' name for the topic, or else its label.
@@ -98,19 +99,21 @@ func (p pace) weight(t time.Time) float64 {
 }
 
 // newTopic returns all of a row that filtering and sorting need.
-func newTopic(e edition, v store.Version, edit store.Edit, p pace) Topic {
+func (o *overlay) newTopic(e edition, s story, p pace) Topic {
+	st, thread := o.standing(s), o.threadOf(s)
 	t := Topic{
-		ID: v.ID, Desk: e.desk.Name, Lang: v.Lang, Label: v.Label, Terms: v.Terms, Tags: v.Tags, Edit: edit,
-		Articles: len(v.Articles), Publishers: v.Publishers, Started: v.Started, Grew: v.Born, End: e.End, edition: e, version: v,
+		ID: s.ID, Desk: e.desk.Name, Lang: s.Lang, Thread: thread.ID, ThreadName: thread.Name, Label: s.Label, Terms: s.Terms,
+		Tags: slices.Concat(s.Tags, st.watched), Edit: st.Edit, MutedBy: st.mutedBy,
+		Articles: len(s.Articles), Publishers: s.Publishers, Started: s.Started, Grew: s.Born, End: e.End, edition: e, story: s,
 	}
 	spark, recent := newCounts(e.start(), e.End, sparkBins), 0.0
-	for _, number := range v.Articles {
+	for _, number := range s.Articles {
 		if published, ok := p.times[number]; ok {
 			spark.add(published)
 			recent += p.weight(published)
 		}
 	}
-	if last := e.desk.Item(slices.Max(v.Articles)); last != nil && last.FirstWindow.After(t.Grew) {
+	if last := e.desk.Item(slices.Max(s.Articles)); last != nil && last.FirstWindow.After(t.Grew) {
 		t.Grew = last.FirstWindow
 	}
 	// The excess over the desk's own rhythm, in standard deviations, so that
@@ -121,26 +124,15 @@ func newTopic(e edition, v store.Version, edit store.Edit, p pace) Topic {
 	return t
 }
 
-// headline returns the numbered article, or the label in its place if retention has taken it.
-func headline(d *store.Desk, number uint64, label string) Article {
-	if it := d.Item(number); it != nil {
-		return cite(it)
-	}
-	return Article{Title: label}
-}
-
 // finish adds what only the rows that are shown need.
-func (t *Topic) finish(tx *store.Tx) {
-	v, e := t.version, t.edition
-	a := headline(e.desk, v.Headline, v.Label)
+func (o *overlay) finish(t *Topic) {
+	v, e := t.story, t.edition
+	a := o.article(v, v.Headline)
 	t.Headline, t.Source, t.URL = a.Title, a.Source, a.URL
-	if thread, ok := e.desk.ThreadAt(v.Thread, e.End); ok {
-		t.Thread, t.ThreadName = thread.ID, thread.Name
-	}
 	lately := e.End.Add(-e.length / 8)
 	if v.Emerged.After(lately) {
 		t.Marks = []Mark{New}
-		for event := range tx.TopicEvents(t.ID) {
+		for event := range o.tx.TopicEvents(t.ID) {
 			if event.Type == lineage.Revived && event.Time.Equal(v.Emerged) {
 				t.Marks[0] = Revived
 			}

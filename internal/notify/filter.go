@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
@@ -14,7 +15,8 @@ type Filter struct {
 	Types      []lineage.Type // by default the alerts
 	Desks      []string
 	Tags       []string
-	Publishers int // the fewest that the topic may have
+	Follow     []string // ids of threads, newsroom.Pinned or newsroom.Watched
+	Publishers int      // the fewest that the topic may have
 }
 
 func (f Filter) rule() lineage.Filter {
@@ -40,7 +42,12 @@ func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
 	if _, ok := rule.Match(e); !ok {
 		return nil, nil
 	}
-	if muted, err := db.Muted(e.Subject); muted || err != nil {
+	var wanted bool
+	err = db.View(func(tx *store.Tx) error {
+		wanted = newsroom.Wanted(tx, e, f.Follow)
+		return nil
+	})
+	if !wanted {
 		return nil, err
 	}
 	return &alert{entry.Position, e, entry.JSON}, nil

@@ -16,39 +16,39 @@ import (
 	"github.com/trackerd/trackerd/store"
 )
 
-// A newsroom scripts stories for one webhook.
-type newsroom struct {
+// A scripted desk has its stories dictated, for one webhook.
+type scripted struct {
 	*rig
 	script *storetest.Script
 	hook   Hook
 }
 
-func withNewsroom(t *testing.T, filter Filter, test func(n newsroom)) {
+func withScripted(t *testing.T, filter Filter, test func(n scripted)) {
 	withRig(t, func(r *rig) {
-		n := newsroom{r, storetest.NewScript(r, r.db, "news", time.Now().UTC()), Hook{URL: receiverURL, Filter: filter}}
+		n := scripted{r, storetest.NewScript(r, r.db, "news", time.Now().UTC()), Hook{URL: receiverURL, Filter: filter}}
 		n.set(n.hook)
 		test(n)
 	})
 }
 
-func (n newsroom) emerge(id string, publishers int) *storetest.Story {
+func (n scripted) emerge(id string, publishers int) *storetest.Story {
 	return n.script.Story(id, id).Report(id, publishers).Raise(lineage.Emerged)
 }
 
 // merge logs a merge a window after it happens, as the lineage does for islands.
-func (n newsroom) merge(story, heir *storetest.Story) {
+func (n scripted) merge(story, heir *storetest.Story) {
 	story.Join(heir)
 	n.close()
 	story.Raise(lineage.Merged)
 }
 
-func (n newsroom) close() {
+func (n scripted) close() {
 	n.script.Close(1)
 	synctest.Wait()
 }
 
 // alerted closes a window, and checks all the alerts so far, and their preview.
-func (n newsroom) alerted(want ...string) {
+func (n scripted) alerted(want ...string) {
 	n.Helper()
 	n.close()
 	outline := func(e lineage.Event) string { return fmt.Sprint(e.Subject, " ", e.Type.Word(), " ", e.Data.Publishers) }
@@ -67,7 +67,7 @@ func (n newsroom) alerted(want ...string) {
 }
 
 func TestEachStoryThatGrowsLargeHasOneAlert(t *testing.T) {
-	withNewsroom(t, Filter{Publishers: 8}, func(n newsroom) {
+	withScripted(t, Filter{Publishers: 8}, func(n scripted) {
 		slow, twin, small := n.emerge("slow", 4), n.emerge("twin", 4), n.emerge("small", 4)
 		n.emerge("big", 9)
 		n.alerted("big emerged 9")
@@ -101,7 +101,7 @@ func TestPeopleAreToldOfAStoryThatHasGrownAsNew(t *testing.T) {
 }
 
 func TestAlertsOfOneWindowOutlastAFailureBetweenThem(t *testing.T) {
-	withNewsroom(t, Filter{Publishers: 8}, func(n newsroom) {
+	withScripted(t, Filter{Publishers: 8}, func(n scripted) {
 		first, second := n.emerge("first", 4), n.emerge("second", 4)
 		n.alerted()
 		n.answerWith(refusing("second", http.StatusBadGateway))
@@ -119,7 +119,7 @@ func TestAlertsOfOneWindowOutlastAFailureBetweenThem(t *testing.T) {
 }
 
 func TestAStoryThatGainsATagHasItsAlert(t *testing.T) {
-	withNewsroom(t, Filter{Tags: []string{"oil"}}, func(n newsroom) {
+	withScripted(t, Filter{Tags: []string{"oil"}}, func(n scripted) {
 		story := n.emerge("strike", 4)
 		n.alerted()
 		story.Tags = []string{"OIL"}
@@ -131,7 +131,7 @@ func TestAStoryThatGainsATagHasItsAlert(t *testing.T) {
 }
 
 func TestAMuteFollowsAMergeOfEquals(t *testing.T) {
-	withNewsroom(t, Filter{Types: []lineage.Type{lineage.Surged}}, func(n newsroom) {
+	withScripted(t, Filter{Types: []lineage.Type{lineage.Surged}}, func(n scripted) {
 		half, other, sideline, war := n.emerge("half", 4), n.emerge("other", 5), n.emerge("sideline", 3), n.emerge("war", 30)
 		n.close()
 		for _, id := range []string{"half", "sideline"} {

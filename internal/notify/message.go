@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -115,7 +116,7 @@ func (d draft) topicPage(e lineage.Event) string {
 	if d.page == "" || d.links == 0 {
 		return ""
 	}
-	return address(strings.TrimRight(d.page, "/") + "/topics/" + url.PathEscape(e.Subject))
+	return address(strings.TrimRight(d.page, "/") + "/topics/" + url.PathEscape(e.Subject) + "?alert=" + strconv.FormatInt(e.Time.Unix(), 10))
 }
 
 func headline(e lineage.Event) string {

@@ -103,10 +103,13 @@ func (s *Server) edit(id string, c change) (store.Edit, error) {
 	if c.Name != nil && len([]rune(*c.Name)) > longestName {
 		return store.Edit{}, problem{http.StatusBadRequest, fmt.Sprintf("a name has at most %d characters", longestName)}
 	}
-	return s.db.Edit(id, func(e *store.Edit) {
+	apply := func(e *store.Edit) {
 		e.Pinned, e.Muted = *cmp.Or(c.Pinned, &e.Pinned), *cmp.Or(c.Muted, &e.Muted)
 		e.Name = strings.Join(strings.Fields(*cmp.Or(c.Name, &e.Name)), " ")
-	})
+	}
+	edit, err := s.db.Edit(id, apply)
+	apply(&edit)
+	return edit, err
 }
 
 func (s *Server) contents(r *http.Request) (newsroom.Contents, error) {

@@ -59,7 +59,7 @@ func (s *Server) atom(w http.ResponseWriter, r *http.Request) error {
 	if s.settings.Demo {
 		feed.Title += " (invented, for the demo)"
 	}
-	for _, a := range alerts {
+	for _, a := range alerts.Alerts {
 		var content strings.Builder
 		if err := templates()["entry"].ExecuteTemplate(&content, "entry", a); err != nil {
 			return err

@@ -25,7 +25,7 @@ type frontPage struct {
 	Rows    []row
 	Bands   []band
 	Axis    chart.Axis
-	Alerts  []newsroom.Alert
+	Alerts  newsroom.Alerts
 	Found   newsroom.Articles
 	Outages []string
 }

@@ -1,0 +1,73 @@
+package newsroom
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
+	"github.com/trackerd/trackerd/stream"
+)
+
+// An Alert is a moment that deserves an editor's attention.
+type Alert struct {
+	Moment
+	Event   string             `json:"event"` // its id
+	Topic   string             `json:"topic"`
+	Label   string             `json:"label"` // or the editors' name
+	Lang    string             `json:"lang"`
+	Watched []string           `json:"watched,omitempty"` // the watch words that it matches
+	Sample  []lineage.Citation `json:"sample"`
+}
+
+// Alerts are one page of them, newest first.
+type Alerts struct {
+	Alerts []Alert `json:"alerts"`
+	Next   string  `json:"next,omitempty"` // the cursor of the next page
+}
+
+// ReadAlerts returns up to q.Limit alerts, by default of every kind that a hook
+// sends. Like a hook, it keeps silent about muted stories.
+func ReadAlerts(tx *store.Tx, q Query) (page Alerts, err error) {
+	o := newOverlay(tx, q)
+	c, err := o.choose(q)
+	if err != nil {
+		return page, err
+	}
+	if q.Types == nil {
+		q.Types = lineage.Alerts()
+	}
+	// The log knows a watchlist's tags, and only the overlay knows watch words.
+	if o.isWatchWord(q.Tag) {
+		q.Tag = ""
+	} else {
+		c.Tag = ""
+	}
+	var last uint64
+	for entry, err := range events(tx, q) {
+		if err != nil {
+			return page, err
+		}
+		s, st := o.raisedBy(entry.Subject, entry.Time)
+		if s.ID == "" || st.Muted || !c.takes(s, slices.Concat(s.Tags, st.watched)) {
+			continue
+		}
+		if q.Limit > 0 && len(page.Alerts) == q.Limit {
+			page.Next = strconv.FormatUint(last, 10)
+			break
+		}
+		event, err := entry.Event()
+		if err != nil {
+			return page, err
+		}
+		event.Type, _ = q.rule().Match(event)
+		r := event.Data.Report
+		for i := range r.Sample {
+			r.Sample[i].URL = stream.CleanURL(r.Sample[i].URL)
+		}
+		page.Alerts = append(page.Alerts, Alert{newMoment(event), event.ID, event.Subject, cmp.Or(st.Name, r.Label), r.Lang, st.watched, r.Sample})
+		last = entry.Position
+	}
+	return page, nil
+}

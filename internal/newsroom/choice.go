@@ -1,0 +1,61 @@
+package newsroom
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trackerd/trackerd/store"
+)
+
+// A choice is a query's filters on stories, with the thread and the publisher
+// that they name looked up.
+type choice struct {
+	Query
+	overlay *overlay
+}
+
+func (o *overlay) choose(q Query) (choice, error) {
+	if q.Thread != "" {
+		thread, ok := o.thread(q.Thread)
+		if !ok {
+			return choice{}, noThread(q.Thread)
+		}
+		q.Thread = thread.ID
+	}
+	if q.Publisher != "" {
+		all := o.publishers.All()
+		i := slices.IndexFunc(all, func(p store.ListedPublisher) bool {
+			return p.Key == o.publishers.Of(q.Publisher).Key || strings.EqualFold(p.Name, q.Publisher)
+		})
+		if i < 0 {
+			return choice{}, fmt.Errorf("%q: %w; give its name or its domain", q.Publisher, store.ErrNoPublisher)
+		}
+		q.Publisher = all[i].Key
+	}
+	if q.Missed && len(o.publishers.Ours()) == 0 {
+		return choice{}, Invalid("no publisher is marked as our own outlet; mark one on the page of publishers")
+	}
+	return choice{q, o}, nil
+}
+
+// takes reports whether a story with some tags passes the filters, apart from
+// those on its text, its growth and muting.
+func (c choice) takes(s story, tags []string) bool {
+	return c.speaks(s.Lang) &&
+		(c.Tag == "" || slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(tag, c.Tag) })) &&
+		(c.Thread == "" || c.overlay.threadOf(s).ID == c.Thread) &&
+		(c.Publisher == "" || c.covered(s, func(p store.Publisher) bool { return p.Key == c.Publisher })) &&
+		(!c.Missed || !c.covered(s, func(p store.Publisher) bool { return p.Ours }))
+}
+
+func (c choice) takesMuted(muted bool) bool { return c.Muted == nil || *c.Muted == muted }
+
+// covered reports whether such a publisher has had an article in the story,
+// even one that has since left the window.
+func (c choice) covered(s story, by func(store.Publisher) bool) bool {
+	return slices.ContainsFunc(c.overlay.members(s, c.at()), func(m store.Member) bool {
+		it := s.desk.Item(m.Article)
+		return it != nil && m.Out.IsZero() && by(c.overlay.publishers.Of(it.Source))
+	})
+}

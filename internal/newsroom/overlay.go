@@ -1,0 +1,128 @@
+package newsroom
+
+import (
+	"slices"
+	"time"
+
+	"github.com/trackerd/trackerd/store"
+)
+
+// An overlay is all that editors have laid over the clustering. It is always
+// today's, and is applied to the topics and threads that there were at one time.
+// Every answer reads its stories through one.
+type overlay struct {
+	tx         *store.Tx
+	at         time.Time
+	edits      map[string]store.Edit
+	rules      []store.Rule
+	publishers *store.Publishers
+
+	// The corrections, by the id of each topic that they have reached.
+	merged  map[string][]store.Topic // all that make one story, the one that names it first
+	removed map[string][]uint64      // articles
+	moved   map[string]string        // its thread's id, or "" for none
+
+	found   map[ruleSpan]map[uint64]time.Time
+	threads map[threadNumber]store.Thread
+}
+
+type threadNumber struct {
+	desk   string
+	number uint64
+}
+
+func newOverlay(tx *store.Tx, q Query) *overlay {
+	o := &overlay{
+		tx: tx, at: q.at(), edits: tx.Edits(), rules: tx.Rules(), publishers: tx.Publishers(),
+		merged: map[string][]store.Topic{}, removed: map[string][]uint64{}, moved: map[string]string{},
+		found: map[ruleSpan]map[uint64]time.Time{}, threads: map[threadNumber]store.Thread{},
+	}
+	for _, c := range tx.Corrections() {
+		o.correct(c)
+	}
+	return o
+}
+
+// correct applies a correction, unless retention has taken what it names. A
+// removal reaches every heir, and the others only an heir that is still the story.
+func (o *overlay) correct(c store.Correction) {
+	topic, ok := o.carrier(c.Topic)
+	if !ok {
+		return
+	}
+	switch c.Kind {
+	case store.Merge:
+		into, ok := o.carrier(c.Into)
+		if ok && !into.Born.After(o.at) && o.lead(into).ID != o.lead(topic).ID {
+			parts := slices.Concat(o.parts(into), o.parts(topic))
+			for _, part := range parts {
+				o.merged[part.ID] = parts
+			}
+		}
+	case store.Remove:
+		article := topic.Desk.Lookup(c.Article)
+		o.removed[c.Topic] = append(o.removed[c.Topic], article)
+		for _, heir := range o.tx.Heirs(c.Topic) {
+			o.removed[heir.ID] = append(o.removed[heir.ID], article)
+		}
+	case store.Move:
+		o.moved[topic.ID] = c.Thread
+	}
+}
+
+// carrier returns the last topic that the given one had become a major part of.
+func (o *overlay) carrier(id string) (store.Topic, bool) {
+	for _, heir := range o.tx.Heirs(id) {
+		if heir.Major && !heir.Since.After(o.at) {
+			id = heir.ID
+		}
+	}
+	return o.tx.Topic(id)
+}
+
+func (o *overlay) parts(t store.Topic) []store.Topic {
+	if parts := o.merged[t.ID]; parts != nil {
+		return parts
+	}
+	return []store.Topic{t}
+}
+
+// lead returns the topic whose id and edit a topic's story goes by.
+func (o *overlay) lead(t store.Topic) store.Topic { return o.parts(t)[0] }
+
+// resolve returns the lead of the story that a topic had become.
+func (o *overlay) resolve(id string) (store.Topic, bool) {
+	topic, ok := o.tx.ResolveAt(id, o.at)
+	return o.lead(topic), ok
+}
+
+// threadOf returns the thread of a story, or the zero Thread. It has the
+// editors' name, if they gave one.
+func (o *overlay) threadOf(s story) store.Thread {
+	if id, moved := o.moved[s.ID]; moved {
+		if thread, ok := o.thread(id); ok || id == "" {
+			return thread
+		}
+	}
+	key := threadNumber{s.desk.Name, s.Thread}
+	thread, known := o.threads[key]
+	if !known {
+		thread, _ = s.desk.ThreadAt(s.Thread, o.at)
+		thread = o.named(thread)
+		o.threads[key] = thread
+	}
+	return thread
+}
+
+// thread returns the thread with an id, or the one that it had been folded into.
+func (o *overlay) thread(id string) (store.Thread, bool) {
+	thread, ok := o.tx.ThreadAt(id, o.at)
+	return o.named(thread), ok
+}
+
+func (o *overlay) named(t store.Thread) store.Thread {
+	if name := o.edits[t.ID].Name; name != "" {
+		t.Name = name
+	}
+	return t
+}
