@@ -18,6 +18,7 @@ type Entry struct {
 	Desk     string
 	Type     lineage.Type
 	Subject  string
+	Article  string // the id of the one that is Filed
 	Time     time.Time
 	CatchUp  bool   // raised by a first read of old records, so it pages nobody
 	JSON     []byte // the exact bytes to send
@@ -32,11 +33,18 @@ func (e Entry) Event() (event lineage.Event, err error) {
 // NewEntry encodes an event, once and for every reader.
 func NewEntry(e *lineage.Event, catchUp bool) (Entry, error) {
 	data, err := json.Marshal(e, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	return Entry{Desk: e.Desk, Type: e.Type, Subject: e.Subject, Time: e.Time, CatchUp: catchUp, JSON: data}, err
+	entry := Entry{Desk: e.Desk, Type: e.Type, Subject: e.Subject, Time: e.Time, CatchUp: catchUp, JSON: data}
+	if e.Type == lineage.Filed {
+		entry.Article = e.Data.Article.ID
+	}
+	return entry, err
 }
 
 func (e Entry) pack() record {
 	head := record(nil).text(e.Desk).text(string(e.Type)).text(e.Subject).time(e.Time).bool(e.CatchUp)
+	if e.Type == lineage.Filed {
+		head = head.text(e.Article)
+	}
 	return append(record(nil).text(string(head)), e.JSON...)
 }
 
@@ -44,10 +52,14 @@ func unpackEntry(k, data []byte) Entry {
 	r := read(data)
 	size := r.count()
 	head, event := read(data[r.at:r.at+size]), data[r.at+size:]
-	return Entry{
+	e := Entry{
 		Position: lastNumber(k), Desk: head.text(), Type: lineage.Type(head.text()), Subject: head.text(),
 		Time: head.time(), CatchUp: head.bool(), JSON: bytes.Clone(event),
 	}
+	if e.Type == lineage.Filed {
+		e.Article = head.text()
+	}
+	return e
 }
 
 func entries(log iter.Seq2[[]byte, []byte]) iter.Seq[Entry] {

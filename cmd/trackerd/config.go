@@ -14,6 +14,7 @@ import (
 
 	"github.com/trackerd/trackerd/internal/config"
 	"github.com/trackerd/trackerd/internal/daemon"
+	"github.com/trackerd/trackerd/internal/notify"
 	"github.com/trackerd/trackerd/internal/terminal"
 )
 
@@ -76,7 +77,7 @@ func (c *configFlags) read() (*config.Config, error) {
 // nothing to read or to send to.
 func (c *configFlags) onlyNamesDatabase() bool {
 	_, err := os.Stat(c.DB)
-	return err == nil && c.path == "" && c.KafkaOut == "" && len(c.Feeds)+len(c.OPML)+len(c.KafkaIn)+len(c.Hooks) == 0
+	return err == nil && c.path == "" && c.KafkaOut == notify.KafkaTopics{} && len(c.Feeds)+len(c.OPML)+len(c.KafkaIn)+len(c.Hooks) == 0
 }
 
 // showConfig checks a daemon's config, and lists what it would run.

@@ -31,10 +31,8 @@ type Config struct {
 	Retention time.Duration // zero keeps everything
 	Desks     []Desk        // at least one
 	Kafka     kafka.Cluster
-	KafkaOut  string // the topic for events; empty for none
+	KafkaOut  notify.KafkaTopics
 	Hooks     []notify.Hook
-
-	KafkaArticles string // the topic for articles' events, if they have one of their own
 }
 
 // CheckSources refuses a desk that a daemon would have nothing to read for.
@@ -60,10 +58,9 @@ type Overrides struct {
 	Folders      bool
 	KafkaIn      []string
 	KafkaBrokers []string
-	KafkaOut     string
+	KafkaOut     notify.KafkaTopics
 
 	ArticleEvents lineage.ArticleEvents // for every desk
-	KafkaArticles string
 
 	Hooks      []string
 	HookSecret string // for every hook that has none of its own
@@ -109,21 +106,24 @@ func (f *file) settleKafka(o Overrides) error {
 			}
 		}
 	}
-	if o.KafkaOut != "" {
-		if err := setTopic(&f.KafkaOut)(o.KafkaOut); err != nil {
+	if o.KafkaOut.Events != "" {
+		if err := setTopic(&f.KafkaOut.Events)(o.KafkaOut.Events); err != nil {
 			return fmt.Errorf("--kafka-out: %w", err)
 		}
 	}
-	if o.KafkaArticles != "" {
-		if err := setTopic(&f.KafkaArticles)(o.KafkaArticles); err != nil {
+	if o.KafkaOut.Articles != "" {
+		if err := setTopic(&f.KafkaOut.Articles)(o.KafkaOut.Articles); err != nil {
 			return fmt.Errorf("--kafka-articles-out: %w", err)
 		}
+	}
+	if out := f.KafkaOut; out.Articles != "" && out.Articles == out.Events {
+		return f.kafkaAt.locate(errors.New("articles' events go to the topic of the others by default; give them another, or none"))
 	}
 	if len(f.Kafka.Brokers) > 0 {
 		_, err := f.Kafka.Client()
 		return f.kafkaAt.locate(err)
 	}
-	if f.KafkaOut != "" || f.KafkaArticles != "" {
+	if f.KafkaOut != (notify.KafkaTopics{}) {
 		return f.kafkaAt.locate(errNoBrokers)
 	}
 	return nil

@@ -176,15 +176,14 @@ func (f *file) settleDesks(o Overrides) error {
 }
 
 func (f *file) checkDesk(d Desk) error {
+	written := slices.IndexFunc(d.Kafka.Topics, func(topic string) bool { return topic == f.KafkaOut.Events || topic == f.KafkaOut.Articles })
 	switch {
 	case d.Name == "" || deskName(d.Name) != strings.ToLower(d.Name):
 		return fmt.Errorf("a desk's name is words joined by - or _, which %q is not", d.Name)
 	case len(d.Kafka.Topics) > 0 && len(f.Kafka.Brokers) == 0:
 		return errNoBrokers
-	case slices.Contains(d.Kafka.Topics, f.KafkaOut):
-		return fmt.Errorf("the topic %s is both read and written; send events to another", f.KafkaOut)
-	case slices.Contains(d.Kafka.Topics, f.KafkaArticles):
-		return fmt.Errorf("the topic %s is both read and written; send article events to another", f.KafkaArticles)
+	case written >= 0:
+		return fmt.Errorf("the topic %s is both read and written; send events to another", d.Kafka.Topics[written])
 	case d.ArticleEvents.On() && d.Window.Method != window.Stories:
 		return errors.New("article events need the method stories, since an article may be in several islands")
 	case f.Retention != 0 && f.Retention < d.Window.Length:

@@ -70,8 +70,8 @@ func (f *file) readKafka(n node) error {
 	f.kafkaAt = n
 	return mapping(f.common.kafkaKeys(), f.private(keys{"tls": f.readTLS, "sasl": f.readSASL}), keys{
 		"brokers":      list(scalar(commas(f.addBroker))),
-		"out":          scalar(setTopic(&f.KafkaOut)),
-		"articles_out": scalar(setTopic(&f.KafkaArticles)),
+		"out":          scalar(setTopic(&f.KafkaOut.Events)),
+		"articles_out": scalar(setTopic(&f.KafkaOut.Articles)),
 	})(n)
 }
 

@@ -119,13 +119,9 @@ func (d *daemon) start(ctx context.Context) error {
 }
 
 func (d *daemon) startKafkaOut(ctx context.Context) error {
-	if d.config.KafkaOut == "" {
-		return d.db.Retire(store.KafkaSink)
+	outputs, err := notify.NewKafka(d.db, d.config.Kafka, d.config.KafkaOut, d.Log)
+	for _, out := range outputs {
+		d.group.Go(func() error { out.Run(ctx); return nil })
 	}
-	out, err := notify.NewKafka(d.db, d.config.Kafka, d.config.KafkaOut, d.Log)
-	if err != nil {
-		return err
-	}
-	d.group.Go(func() error { out.Run(ctx); return nil })
-	return nil
+	return err
 }

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/trackerd/trackerd/internal/config"
+	"github.com/trackerd/trackerd/internal/notify"
 )
 
 func (d *daemon) awaitReloads(ctx context.Context) error {
@@ -93,7 +94,7 @@ func checkFixed(old, next *config.Config) error {
 		key = "listen"
 	case old.Token != next.Token:
 		key = "token"
-	case old.KafkaOut != next.KafkaOut, old.KafkaOut != "" && !reflect.DeepEqual(old.Kafka, next.Kafka):
+	case old.KafkaOut != next.KafkaOut, old.KafkaOut != notify.KafkaTopics{} && !reflect.DeepEqual(old.Kafka, next.Kafka):
 		key = "kafka's output or its connection"
 	default:
 		return nil

@@ -42,7 +42,7 @@ func (p *producer) publish(ctx context.Context, events []store.Entry) error {
 	for _, e := range events {
 		to := partitions
 		if e.Type != lineage.WindowClosed {
-			to = []int{kafkago.Murmur2Balancer{}.Balance(kafkago.Message{Key: []byte(e.Subject)}, partitions...)}
+			to = []int{kafkago.Murmur2Balancer{}.Balance(kafkago.Message{Key: keyOf(e)}, partitions...)}
 		}
 		for _, i := range to {
 			if e.Position > p.written[i] {
@@ -114,6 +114,9 @@ func (p *producer) write(ctx context.Context, partition int, events []store.Entr
 	return nil
 }
 
+// keyOf keeps together the events of one topic, and those of one article, whose topic may change.
+func keyOf(e store.Entry) []byte { return []byte(cmp.Or(e.Article, e.Subject, e.Desk)) }
+
 // kafkaRecord follows the structured mode of CloudEvents' Kafka binding.
 func kafkaRecord(e store.Entry) kafkago.Record {
 	headers := []kafkago.Header{{Key: "content-type", Value: []byte("application/cloudevents+json; charset=UTF-8")}}
@@ -122,7 +125,7 @@ func kafkaRecord(e store.Entry) kafkago.Record {
 	}
 	return kafkago.Record{
 		Time:    time.Now(), // retention would delete a backlog's events at once if they carried their own
-		Key:     kafkago.NewBytes([]byte(cmp.Or(e.Subject, e.Desk))),
+		Key:     kafkago.NewBytes(keyOf(e)),
 		Value:   kafkago.NewBytes(e.JSON),
 		Headers: headers,
 	}

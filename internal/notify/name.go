@@ -11,7 +11,7 @@ import (
 )
 
 func taken(hooks []Hook, name string) bool {
-	return name == store.KafkaSink || slices.ContainsFunc(hooks, func(h Hook) bool { return strings.EqualFold(h.Name, name) })
+	return name == store.KafkaSink || name == articlesSink || slices.ContainsFunc(hooks, func(h Hook) bool { return strings.EqualFold(h.Name, name) })
 }
 
 // freeName names a hook after its host, which a new token does not change.
