@@ -45,7 +45,7 @@ func wantError(t *testing.T, err error, want string) {
 func replay(t testing.TB, db *store.Store, articles []stream.Article, o tracker.ReplayOptions) {
 	t.Helper()
 	o.Settings, o.Events, o.Store = settings, io.Discard, db
-	if err := tracker.Replay(t.Context(), articles, o); err != nil {
+	if err := tracker.Replay(t.Context(), newstest.Each(articles), o); err != nil {
 		t.Fatal(err)
 	}
 }

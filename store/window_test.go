@@ -29,7 +29,7 @@ func TestEveryWindowReadsBackAsItClosed(t *testing.T) {
 	}
 	for _, until := range []time.Time{hour(4), hour(20)} { // with a restart
 		events.Reset()
-		must(0, tracker.Replay(t.Context(), newstest.News(1, start, 10), tracker.ReplayOptions{
+		must(0, tracker.Replay(t.Context(), newstest.Each(newstest.News(1, start, 10)), tracker.ReplayOptions{
 			Settings: minutely, Events: &events, Store: db, Snapshots: snapshots, Until: until,
 		}))
 	}

@@ -72,6 +72,24 @@ func Compare(a, b *Article) int {
 	return strings.Compare(a.ID, b.ID)
 }
 
+// CompareIDs orders articles by (desk, id), which brings the versions of each together.
+func CompareIDs(a, b *Article) int {
+	if c := strings.Compare(a.Desk, b.Desk); c != 0 {
+		return c
+	}
+	return strings.Compare(a.ID, b.ID)
+}
+
+// Size returns about how many bytes the article takes in memory.
+func (a *Article) Size() int {
+	const fields = 256
+	size := fields + len(a.ID) + len(a.Title) + len(a.Body) + len(a.URL) + len(a.Source)
+	for _, label := range a.Labels {
+		size += len(label)
+	}
+	return size
+}
+
 // Pointers returns a pointer to each of the articles.
 func Pointers(articles []Article) []*Article {
 	pointers := make([]*Article, len(articles))

@@ -20,12 +20,17 @@ import (
 // faultsShown is how many bad records are named before the rest are only counted.
 const faultsShown = 20
 
+const noArticles = "trackerd: the input holds no articles"
+
 // input reads the articles that a command's arguments name. The command works
 // on the good ones, and then returns err.
 type input struct {
 	fields   stream.Fields
 	encoding string
 	faults   int
+
+	// take, if set, is given the articles, which readAll then does not return.
+	take func(file string, a *stream.Article) error
 }
 
 func (in *input) addFlags(flags *pflag.FlagSet) {
@@ -43,6 +48,9 @@ func (fieldFlag) Type() string   { return "FIELD=NAME" }
 // read is readAll, with only the first version of each article.
 func (in *input) read(cmd *cobra.Command, names []string) ([]stream.Article, error) {
 	articles, err := in.readAll(cmd, names)
+	if err == nil && len(articles) == 0 {
+		cmd.PrintErrln(noArticles)
+	}
 	articles, differing := file.FirstVersions(articles)
 	if len(differing) > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "trackerd: left out later versions of articles (%d in all), the first with id %.80q\n", len(differing), differing[0])
@@ -77,14 +85,11 @@ func (in *input) readAll(cmd *cobra.Command, names []string) ([]stream.Article, 
 	}
 	in.faults += len(all.Faults)
 	reportFaults(cmd.ErrOrStderr(), append(all.Faults, all.Skipped...))
-	if len(all.Articles) == 0 {
-		fmt.Fprintln(cmd.ErrOrStderr(), "trackerd: the input holds no articles")
-	}
 	return all.Articles, nil
 }
 
 func (in *input) readOne(cmd *cobra.Command, name string, number int) (file.Contents, error) {
-	options := file.Options{Fields: in.fields, Encoding: in.encoding}
+	options := file.Options{Fields: in.fields, Encoding: in.encoding, Take: in.take}
 	switch {
 	case name == "-":
 		return file.ReadFrom(cmd.InOrStdin(), "standard input", options)
@@ -94,7 +99,10 @@ func (in *input) readOne(cmd *cobra.Command, name string, number int) (file.Cont
 		if err != nil {
 			return file.Contents{}, fmt.Errorf("%s: %w", listed.Name("", number), err)
 		}
-		return file.FromFeed(feed, listed.Name(feed.Title, number)), nil
+		name = listed.Name(feed.Title, number)
+		contents := file.FromFeed(feed, name)
+		err = contents.HandOver(name, in.take)
+		return contents, err
 	}
 	return file.Read(name, options)
 }

@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
@@ -124,7 +125,7 @@ func TestTheHistoryHasEveryTurnOfAStory(t *testing.T) {
 	origin, settings := time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC), Window()
 	settings.Hop = 10 * time.Minute
 	var events strings.Builder
-	err = tracker.Replay(t.Context(), s.between(position{origin: origin, clock: origin.Add(-history)}, origin), tracker.ReplayOptions{
+	err = tracker.Replay(t.Context(), newstest.Each(s.between(position{origin: origin, clock: origin.Add(-history)}, origin)), tracker.ReplayOptions{
 		Events: &events, Settings: func(desk string) lineage.Settings { return lineage.Settings{Desk: desk, Window: settings} },
 	})
 	if err != nil {

@@ -56,10 +56,10 @@ func commit(t testing.TB, db *store.Store, catchUp bool, events ...lineage.Event
 		closed.Events = append(closed.Events, must(store.NewEntry(&e, catchUp)))
 		if e.Subject == "muted" { // an edit needs a stored topic
 			state.Topics = 1
-			closed.Topics = append(closed.Topics, &lineage.Topic{Identity: lineage.Identity{Number: state.Topics, ID: e.Subject}})
+			closed.Outcome.Topics = append(closed.Outcome.Topics, &lineage.Topic{Identity: lineage.Identity{Number: state.Topics, ID: e.Subject}})
 		}
 	}
-	closed.Outcome = lineage.Outcome{State: state, Topics: closed.Topics}
+	closed.Outcome.State = state
 	journal.Close(closed)
 	if err := db.Commit(journal); err != nil {
 		t.Fatal(err)

@@ -3,7 +3,6 @@ package tracker
 import (
 	"fmt"
 	"io"
-	"slices"
 	"testing"
 	"time"
 
@@ -32,7 +31,7 @@ func BenchmarkReplay(b *testing.B) {
 				if stored {
 					o.Store = must(store.Open(storetest.Path(b), store.Write))
 				}
-				must(0, Replay(b.Context(), slices.Clone(articles), o))
+				must(0, Replay(b.Context(), newstest.Each(articles), o))
 				if stored {
 					must(0, o.Store.Close())
 				}
@@ -47,7 +46,7 @@ func BenchmarkRestart(b *testing.B) {
 		b.Run(fmt.Sprint("days=", days), func(b *testing.B) {
 			path := storetest.Path(b)
 			db, done := storetest.Open(b, path)
-			must(0, Replay(b.Context(), newstest.News(1, start, days*24), ReplayOptions{Settings: hourly, Events: io.Discard, Store: db}))
+			must(0, Replay(b.Context(), newstest.Each(newstest.News(1, start, days*24)), ReplayOptions{Settings: hourly, Events: io.Discard, Store: db}))
 			done()
 			for b.Loop() {
 				db := must(store.Open(path, store.Write))

@@ -23,13 +23,14 @@ type desk struct {
 	end      time.Time      // of the last closed window, or zero
 	newest   time.Time      // the latest publication time that a window has admitted
 	accepted uint64         // the last article's number
+	resumed  uint64         // the last number that was stored when it began
 	waiting  []*window.Item // for the windows about to close, by first window; its driver fills it
 }
 
 func newDesk(s lineage.Settings, m store.Memory, journal *store.Journal) *desk {
 	d := &desk{
 		name: s.Desk, Settings: s.Window, journal: journal,
-		end: m.State.End, accepted: m.Accepted,
+		end: m.State.End, accepted: m.Accepted, resumed: m.Accepted,
 	}
 	if len(m.Window.Held) > 0 {
 		d.newest = m.Window.Held[len(m.Window.Held)-1].Published
@@ -73,7 +74,7 @@ func (d *desk) accept(a *stream.Article) *window.Item {
 	d.place(a)
 	d.accepted++
 	item := &window.Item{Article: a, Number: d.accepted}
-	if d.journal != nil {
+	if d.journal != nil && item.Number > d.resumed {
 		d.journal.Accept(item)
 	}
 	return item

@@ -3,7 +3,6 @@ package tracker
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"go.uber.org/zap"
 
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
@@ -47,7 +47,7 @@ func tryReplay(ctx context.Context, articles []stream.Article, o ReplayOptions) 
 	if o.Events = &out; o.Settings == nil {
 		o.Settings = settings
 	}
-	err := Replay(ctx, slices.Clone(articles), o)
+	err := Replay(ctx, newstest.Each(articles), o)
 	return out.String(), err
 }
 

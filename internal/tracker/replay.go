@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"iter"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
@@ -29,10 +32,16 @@ type ReplayOptions struct {
 }
 
 // Replay takes articles through their desks' windows on their own times. Their
-// order does not matter, and they are changed in place.
-func Replay(ctx context.Context, articles []stream.Article, o ReplayOptions) (err error) {
+// order does not matter, and they are changed in place. What memory should not
+// hold of them waits in temporary files.
+func Replay(ctx context.Context, articles iter.Seq2[*stream.Article, error], o ReplayOptions) (err error) {
 	r := &replay{ReplayOptions: o, out: bufio.NewWriterSize(o.Events, 1<<16), lastCommit: time.Now()}
-	if r.desks, err = planDesks(articles, o); err != nil {
+	in := input{}
+	defer in.close()
+	if err := in.sort(articles, o.Settings); err != nil {
+		return err
+	}
+	if err := r.plan(in); err != nil {
 		return err
 	}
 	if o.Snapshots != "" {
@@ -46,16 +55,7 @@ func Replay(ctx context.Context, articles []stream.Article, o ReplayOptions) (er
 			return err
 		}
 	}
-	for d, end := r.next(); d != nil; d, end = r.next() {
-		d.acceptUpTo(end)
-		if err := cmp.Or(ctx.Err(), r.close(d, end)); err != nil {
-			return err
-		}
-	}
-	for _, d := range r.desks {
-		d.acceptNext(len(d.input)) // they are stored, to wait for a later window
-	}
-	return r.commit()
+	return r.run(ctx)
 }
 
 type replay struct {
@@ -66,6 +66,55 @@ type replay struct {
 	unsent     []store.Entry // not yet committed
 	lastCommit time.Time
 	reported   uint64 // articles
+}
+
+// plan readies the desks, in order of their names.
+func (r *replay) plan(in input) error {
+	for _, name := range slices.Sorted(maps.Keys(in)) {
+		d, err := planDesk(in[name], r.ReplayOptions)
+		if err != nil {
+			return err
+		}
+		r.desks = append(r.desks, d)
+	}
+	if r.Store == nil {
+		return nil
+	}
+	return r.Store.View(func(tx *store.Tx) error { return skipStored(tx, r.desks) })
+}
+
+// run closes every window, and commits.
+func (r *replay) run(ctx context.Context) error {
+	for _, d := range r.desks {
+		stop := d.open()
+		defer stop()
+	}
+	for d, end := r.next(); d != nil; d, end = r.next() {
+		d.acceptUpTo(end)
+		if err := cmp.Or(ctx.Err(), d.failed); err != nil {
+			return err
+		}
+		if err := r.close(d, end); err != nil {
+			return err
+		}
+	}
+	for _, d := range r.desks {
+		if err := r.storeRest(d); err != nil {
+			return err
+		}
+	}
+	return r.commit()
+}
+
+// storeRest stores the articles that have to wait for a later window.
+func (r *replay) storeRest(d *plannedDesk) error {
+	for ; d.ahead != nil && r.Store != nil; d.readNext() {
+		d.accept(d.ahead)
+		if err := r.commitIfDue(); err != nil {
+			return err
+		}
+	}
+	return d.failed
 }
 
 // next returns the earliest window of any desk, or no desk at the end.
@@ -98,6 +147,10 @@ func (r *replay) close(d *plannedDesk, end time.Time) error {
 		r.Progress(int64(accepted - r.reported))
 		r.reported = accepted
 	}
+	return r.commitIfDue()
+}
+
+func (r *replay) commitIfDue() error {
 	if time.Since(r.lastCommit) < commitEvery {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/trackerd/trackerd/internal/newstest"
+	"github.com/trackerd/trackerd/internal/spill"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
@@ -89,6 +90,31 @@ func TestReplayIgnoresOrderAndStore(t *testing.T) {
 	wantSame(t, replayed(t, articles, ReplayOptions{Store: db}), want)
 	wantSame(t, storetest.Export(t, db, store.Events), want)
 	wantSame(t, replayed(t, decode[stream.Article](storetest.Export(t, db, store.Articles)), ReplayOptions{}), want)
+}
+
+func TestReplayIsTheSameByWayOfTheDisk(t *testing.T) {
+	articles := twoDesks(1, 12)
+	want := replayed(t, articles, ReplayOptions{})
+	// Labels count for nothing in a replay, and these make the input too large for memory.
+	padding := []string{strings.Repeat("x", 2*spill.Limit/len(articles))}
+	for i := range articles {
+		articles[i].Labels = padding
+	}
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(articles), func(i, j int) { articles[i], articles[j] = articles[j], articles[i] })
+	wantSame(t, replayed(t, articles, ReplayOptions{}), want)
+
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
+	if printed, err := tryReplay(t.Context(), articles, ReplayOptions{}); printed != "" || !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("with no room, got %v after %d bytes", err, len(printed))
+	}
+}
+
+func TestReplayGoesOnWithTheArticlesThatWaited(t *testing.T) {
+	articles := twoDesks(4, 12)
+	db, _ := storetest.Open(t, storetest.Path(t))
+	replayed(t, articles, ReplayOptions{Store: db, Until: at(time.Hour)})
+	replayed(t, articles, ReplayOptions{Store: db, Until: at(5 * time.Hour)})
+	wantSame(t, replayed(t, articles, ReplayOptions{Store: db}), replayed(t, articles, ReplayOptions{}))
 }
 
 func TestReplayResumesAfterAKill(t *testing.T) {

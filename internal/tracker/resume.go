@@ -3,6 +3,7 @@ package tracker
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
@@ -13,11 +14,11 @@ import (
 
 // skipStored passes over what an earlier run has committed. That must be the
 // beginning of this very replay, which may since have grown at its end.
-func skipStored(tx *store.Tx, desks []*plannedDesk, o ReplayOptions) error {
+func skipStored(tx *store.Tx, desks []*plannedDesk) error {
 	for _, stored := range tx.Desks() {
 		err := errors.New("the input has no articles for it")
 		if i := slices.IndexFunc(desks, func(d *plannedDesk) bool { return d.name == stored.Name }); i >= 0 {
-			err = desks[i].skip(stored, o.Settings(stored.Name).Watchlist)
+			err = desks[i].skip(stored)
 		}
 		if err != nil {
 			return fmt.Errorf("the database holds another run of desk %q: %w; replay into a new file with --db", stored.Name, err)
@@ -26,22 +27,34 @@ func skipStored(tx *store.Tx, desks []*plannedDesk, o ReplayOptions) error {
 	return nil
 }
 
-func (d *plannedDesk) skip(stored *store.Desk, watchlist []lineage.Watch) error {
-	if !slices.EqualFunc(watchlist, stored.Settings.Watchlist, func(a, b lineage.Watch) bool { return fmt.Sprint(a) == fmt.Sprint(b) }) {
+func (d *plannedDesk) skip(stored *store.Desk) error {
+	if !slices.EqualFunc(d.input.settings.Watchlist, stored.Settings.Watchlist, func(a, b lineage.Watch) bool { return fmt.Sprint(a) == fmt.Sprint(b) }) {
 		return errors.New("its watchlist was different")
 	}
-	for _, a := range stored.Articles(0) {
-		if len(d.input) == 0 || !same(a, d.input[0]) {
+	next, stop := iter.Pull2(d.input.articles.All())
+	defer stop()
+	for number, a := range stored.Articles(0) {
+		given, err, ok := next()
+		if err != nil {
+			return err
+		}
+		if !ok || !same(a, given) {
 			return fmt.Errorf("the input differs from it at article %q", a.ID)
 		}
-		d.input = d.input[1:]
+		if a.FirstWindow.After(d.end) {
+			// It is taken from the input again, since there may be too many to hold.
+			d.accepted = min(d.accepted, number-1)
+		}
 	}
-	d.waiting = slices.Collect(stored.Waiting(d.end))
 	if d.end.IsZero() {
 		return nil
 	}
-	if len(d.input) > 0 && !d.input[0].FirstWindow.After(d.end) {
-		return fmt.Errorf("article %q belongs in a window that it has closed", d.input[0].ID)
+	given, err, ok := next()
+	if err != nil {
+		return err
+	}
+	if ok && !given.FirstWindow.After(d.end) {
+		return fmt.Errorf("article %q belongs in a window that it has closed", given.ID)
 	}
 	if !slices.ContainsFunc(d.stages, func(s stage) bool { return !s.To.Before(d.end) }) {
 		return fmt.Errorf("it goes further, to %s", d.end.Format(time.RFC3339))

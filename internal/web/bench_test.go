@@ -27,7 +27,7 @@ var database = flag.String("db", "", "benchmark this database, and not a generat
 func fill(t testing.TB, db *store.Store, articles []stream.Article) {
 	settings := window.Defaults()
 	settings.Hop = time.Hour
-	must(0, tracker.Replay(t.Context(), articles, tracker.ReplayOptions{
+	must(0, tracker.Replay(t.Context(), newstest.Each(articles), tracker.ReplayOptions{
 		Store: db, Events: io.Discard, Settings: func(desk string) lineage.Settings { return lineage.Settings{Desk: desk, Window: settings} },
 	}))
 }

@@ -22,9 +22,9 @@ const maxFaults = 100_000
 
 // A yield is what came of one block.
 type yield struct {
-	articles []stream.Article
-	faults   []Fault
-	doubts   []doubt
+	Contents
+	doubts []doubt
+	done   bool // it has been decoded
 
 	dayFirst, monthFirst int // a line whose date reads only that way
 }
@@ -32,7 +32,7 @@ type yield struct {
 // A doubt is a record whose date has to wait for the rest of the file.
 type doubt struct {
 	record
-	place int // kept for it in articles
+	place int // kept for it in Articles
 }
 
 // decode reads an input's records on every core. Each goroutine takes its turn
@@ -41,9 +41,8 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 	var (
 		turn       sync.Mutex // guards all of these
 		cutter     = cutter{input: r, format: f, line: 1}
-		yields     []*yield
+		all        = gatherer{input: in, format: f}
 		missing    = map[string]int{} // by how many goroutines
-		faults     int
 		readErr    error
 		goroutines = runtime.GOMAXPROCS(0)
 	)
@@ -52,16 +51,18 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 		var b block
 		turn.Lock()
 		defer turn.Unlock()
-		for readErr == nil && !cutter.done() && faults <= maxFaults {
+		for readErr == nil && !cutter.done() && all.faults <= maxFaults {
 			if readErr = cutter.next(&b); readErr != nil {
 				break
 			}
 			y := new(yield)
-			yields = append(yields, y)
+			all.waiting = append(all.waiting, y)
 			turn.Unlock()
 			in.decodeBlock(y, &b, f, decoder)
 			turn.Lock()
-			faults += len(y.faults)
+			if readErr == nil {
+				readErr = all.add(y)
+			}
 		}
 		for _, name := range decoder.Missing() {
 			missing[name]++
@@ -76,17 +77,12 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 	if readErr != nil {
 		return Contents{}, readErr
 	}
-	if faults > maxFaults {
-		first := yields[slices.IndexFunc(yields, func(y *yield) bool { return len(y.faults) > 0 })].faults[0]
-		first.Err = fmt.Errorf("the first of over %d bad records: %w", maxFaults, first.Err)
-		return Contents{}, first
-	}
 	if f.cutShort != nil && f.cutShort() {
-		yields = append(yields, &yield{faults: []Fault{{in.name, cutter.line, errCutShort}}})
+		all.waiting = append(all.waiting, &yield{Contents: Contents{Faults: []Fault{{in.name, cutter.line, errCutShort}}}})
 	}
-	contents, err := in.join(yields, f)
+	contents, err := all.finish()
 	for _, name := range slices.Sorted(maps.Keys(missing)) {
-		if missing[name] == goroutines && (len(contents.Articles) > 0 || errors.Is(err, stream.ErrNoText)) {
+		if missing[name] == goroutines && (err == nil && all.articles > 0 || errors.Is(err, stream.ErrNoText)) {
 			return Contents{}, fmt.Errorf("there is no field or column named %q", name)
 		}
 	}
@@ -95,7 +91,7 @@ func (in *input) decode(r io.Reader, f format) (Contents, error) {
 
 func (in *input) decodeBlock(y *yield, b *block, f format, decoder *stream.Decoder) {
 	const shortRecord = 64 // bytes; a block of shorter ones is likely junk
-	y.articles = make([]stream.Article, 0, min(len(b.records), blockSize/shortRecord))
+	y.Articles = make([]stream.Article, 0, min(len(b.records), blockSize/shortRecord))
 	for _, r := range b.records {
 		a, err := f.decode(decoder, r.data)
 		if errors.Is(err, errFiller) {
@@ -110,49 +106,11 @@ func (in *input) decodeBlock(y *yield, b *block, f format, decoder *stream.Decod
 		}
 		switch {
 		case err == nil && clues.Either, errors.Is(err, stream.ErrAmbiguousDate):
-			y.doubts = append(y.doubts, doubt{record{r.line, bytes.Clone(r.data)}, len(y.articles)})
+			y.doubts = append(y.doubts, doubt{record{r.line, bytes.Clone(r.data)}, len(y.Articles)})
 		case err != nil:
-			y.faults = append(y.faults, Fault{in.name, r.line, err})
+			y.Faults = append(y.Faults, Fault{in.name, r.line, err})
 			continue
 		}
-		y.articles = append(y.articles, a)
+		y.Articles = append(y.Articles, a)
 	}
-}
-
-// join settles the order of day and month, and puts the yields together.
-func (in *input) join(yields []*yield, f format) (Contents, error) {
-	var dayFirst, monthFirst, total int
-	for _, y := range yields {
-		dayFirst, monthFirst = cmp.Or(dayFirst, y.dayFirst), cmp.Or(monthFirst, y.monthFirst)
-		total += len(y.articles)
-	}
-	fields := in.options.Fields
-	fields.DateOrder = cmp.Or(fields.DateOrder, stream.DateClues{DayFirst: dayFirst > 0, MonthFirst: monthFirst > 0}.Order())
-	decoder, _ := stream.NewDecoder(fields) // they are known to be valid
-
-	all := Contents{Articles: make([]stream.Article, 0, total)}
-	for _, y := range yields {
-		for _, d := range y.doubts {
-			if dayFirst > 0 && monthFirst > 0 {
-				return Contents{}, Fault{in.name, d.line, fmt.Errorf("%w: line %d starts with its day, and line %d with its month",
-					stream.ErrAmbiguousDate, dayFirst, monthFirst)}
-			}
-			var err error
-			if y.articles[d.place], err = f.decode(decoder, d.data); errors.Is(err, stream.ErrAmbiguousDate) {
-				return Contents{}, Fault{in.name, d.line, fmt.Errorf("%w, and no other date in the file settles it", err)}
-			} else if err != nil {
-				y.faults = append(y.faults, Fault{in.name, d.line, err})
-			}
-		}
-		if len(y.doubts) > 0 {
-			y.articles = slices.DeleteFunc(y.articles, func(a stream.Article) bool { return a.ID == "" })
-			slices.SortFunc(y.faults, func(a, b Fault) int { return a.Line - b.Line })
-		}
-		all.Articles, all.Faults = append(all.Articles, y.articles...), append(all.Faults, y.faults...)
-		y.articles = nil
-	}
-	if len(all.Articles) == 0 && len(all.Faults) > 0 {
-		return Contents{}, all.Faults[0]
-	}
-	return all, nil
 }

@@ -19,6 +19,10 @@ import (
 type Options struct {
 	Fields   stream.Fields
 	Encoding string // of a file with no byte order mark, such as "windows-1251"; UTF-8 if empty
+
+	// Take, if set, is given each article as it is read, in order and with the
+	// name of its file, and the Contents hold none. Its error ends the reading.
+	Take func(file string, a *stream.Article) error
 }
 
 // Contents is what an input held, in its own order.
@@ -27,6 +31,25 @@ type Contents struct {
 	Faults   []Fault
 	Skipped  []Fault // a feed's bad items, which unlike faults are not the user's to mend
 }
+
+// HandOver gives the articles to take, unless that is nil, and keeps none.
+func (c *Contents) HandOver(file string, take func(string, *stream.Article) error) error {
+	if take == nil {
+		return nil
+	}
+	for i := range c.Articles {
+		if err := take(file, &c.Articles[i]); err != nil {
+			return refusal{err}
+		}
+	}
+	c.Articles = nil
+	return nil
+}
+
+// A refusal is an error of Options.Take, and so no fault of an input's.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
 
 // A Fault is a record that is not an article. It costs no other record.
 type Fault struct {
@@ -71,10 +94,15 @@ type input struct {
 	textLabels []string // for a text file: the subfolder that it is in
 }
 
-// read returns any error as a Fault, which names the input.
+// read returns any error but a refusal as a Fault, which names the input.
 func (in *input) read(r io.Reader) (Contents, error) {
 	contents, err := in.readFormat(r)
-	if _, named := errors.AsType[Fault](err); err != nil && !named {
+	if err == nil {
+		err = contents.HandOver(in.name, in.options.Take)
+		return contents, err
+	}
+	_, named := errors.AsType[Fault](err)
+	if _, refused := errors.AsType[refusal](err); !named && !refused {
 		err = Fault{File: in.name, Err: err}
 	}
 	return contents, err

@@ -8,11 +8,13 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/trackerd/trackerd/internal/spill"
 	"github.com/trackerd/trackerd/stream"
 )
 
@@ -37,35 +39,66 @@ func readFolder(folder string, options Options) (Contents, error) {
 		return Contents{}, err
 	}
 
-	each := make([]Contents, len(names))
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, name := range names {
-		readers.Go(func() error {
-			each[i] = readInside(folder, name, options)
-			return nil
-		})
+	var each []Contents
+	for some := range slices.Chunk(names, runtime.GOMAXPROCS(0)) {
+		contents, err := readTogether(folder, some, options)
+		if err != nil {
+			return Contents{}, err
+		}
+		each = append(each, contents...)
 	}
-	_ = readers.Wait() // their errors are faults
-
 	return Join(each), nil
 }
 
-func readInside(folder, name string, options Options) Contents {
+// readTogether reads some of a folder's files at once. Options.Take is given a
+// file's articles only when all of it has turned out to be usable.
+func readTogether(folder string, names []string, options Options) ([]Contents, error) {
+	each, held := make([]Contents, len(names)), make([]*spill.Sorter[stream.Article], len(names))
+	var readers errgroup.Group
+	for i, name := range names {
+		held[i] = spill.New[stream.Article](nil)
+		defer held[i].Close()
+		own := options
+		if options.Take != nil {
+			own.Take = func(_ string, a *stream.Article) error { return held[i].Add(a, a.Size()) }
+		}
+		readers.Go(func() (err error) {
+			each[i], err = readInside(folder, name, own)
+			if fault, ok := errors.AsType[Fault](err); ok {
+				each[i] = Contents{Faults: []Fault{fault}}
+				held[i].Close()
+				return nil
+			}
+			return err
+		})
+	}
+	if err := readers.Wait(); err != nil {
+		return nil, err
+	}
+	for i, name := range names {
+		for a, err := range held[i].All() {
+			if err == nil {
+				err = options.Take(filepath.Join(folder, name), a)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return each, nil
+}
+
+func readInside(folder, name string, options Options) (Contents, error) {
 	in := input{name: filepath.Join(folder, name), options: options, inside: true}
 	if parent := path.Dir(name); parent != "." {
 		in.textLabels = []string{parent}
 	}
 	f, err := os.Open(in.name)
 	if err != nil {
-		return Contents{Faults: []Fault{{File: in.name, Err: errors.Unwrap(err)}}}
+		return Contents{}, Fault{File: in.name, Err: errors.Unwrap(err)}
 	}
 	defer f.Close()
-	contents, err := in.read(f)
-	if fault, ok := errors.AsType[Fault](err); ok {
-		contents.Faults = []Fault{fault}
-	}
-	return contents
+	return in.read(f)
 }
 
 // readProse reads a text file as one article. A short first line is its title.

@@ -34,7 +34,7 @@ func separate(articles []stream.Article, origins []int32) {
 	owners := make(map[identity]int, len(articles))
 	for i := range articles {
 		a := &articles[i]
-		if j, taken := owners[identity{a.Desk, a.ID}]; !taken || earlier(a, &articles[j]) {
+		if j, taken := owners[identity{a.Desk, a.ID}]; !taken || byAge(a, &articles[j]) < 0 {
 			owners[identity{a.Desk, a.ID}] = i
 		}
 	}
@@ -43,18 +43,24 @@ func separate(articles []stream.Article, origins []int32) {
 	}
 	for i := range articles {
 		a := &articles[i]
-		j := owners[identity{a.Desk, a.ID}]
-		// One input is trusted with its own ids, unless they only count its rows.
-		trusted := origins[i] == origins[j] && strings.Trim(a.ID, "0123456789") != ""
-		if i != j && !trusted && !isEdit(a, &articles[j]) {
-			a.ID += "-" + stream.DeriveID(a.URL, a.Title, a.Body)
+		if j := owners[identity{a.Desk, a.ID}]; i != j {
+			setApart(a, &articles[j], origins[i] == origins[j])
 		}
 	}
 }
 
-func earlier(a, b *stream.Article) bool {
+// setApart gives an article an id of its own, unless it is an edit of the id's owner.
+func setApart(a, owner *stream.Article, sameInput bool) {
+	// One input is trusted with its own ids, unless they only count its rows.
+	trusted := sameInput && strings.Trim(a.ID, "0123456789") != ""
+	if !trusted && !isEdit(a, owner) {
+		a.ID += "-" + stream.DeriveID(a.URL, a.Title, a.Body)
+	}
+}
+
+func byAge(a, b *stream.Article) int {
 	return cmp.Or(a.Available().Compare(b.Available()), strings.Compare(a.Title, b.Title),
-		strings.Compare(a.Body, b.Body), strings.Compare(a.URL, b.URL)) < 0
+		strings.Compare(a.Body, b.Body), strings.Compare(a.URL, b.URL), strings.Compare(a.Source, b.Source))
 }
 
 // isEdit goes by the links where both articles have a page, and else by the text.

@@ -92,7 +92,7 @@ func (k *tracked) produce(articles []stream.Article) {
 
 func (k *tracked) replay(articles []stream.Article, until time.Time) string {
 	var events strings.Builder
-	k.check(tracker.Replay(k.t.Context(), slices.Clone(articles), tracker.ReplayOptions{
+	k.check(tracker.Replay(k.t.Context(), newstest.Each(articles), tracker.ReplayOptions{
 		Settings: func(string) lineage.Settings { return k.settings }, Events: &events, Until: until,
 	}))
 	return events.String()

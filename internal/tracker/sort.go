@@ -1,0 +1,114 @@
+package tracker
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/trackerd/trackerd/internal/spill"
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/stream"
+)
+
+// A deskInput is one desk's share of a replay's input.
+type deskInput struct {
+	settings lineage.Settings
+	articles *spill.Sorter[stream.Article] // the first version of each, in order of arrival
+	runs     []stream.Span                 // the windows that exports name
+	unplaced stream.Span                   // the first windows of the articles that they do not cover
+}
+
+// An input is a replay's articles, by desk.
+type input map[string]*deskInput
+
+// A version is an article whose id others may have too.
+type version struct {
+	Article *stream.Article
+	Placed  bool // it came with its first window
+}
+
+// sort shares articles out among their desks. It holds only so many in memory,
+// so it sorts them twice: by id to drop repeats, and then by arrival.
+func (in input) sort(articles iter.Seq2[*stream.Article, error], settings func(string) lineage.Settings) error {
+	versions := spill.New(func(a, b *version) int {
+		if c := stream.CompareIDs(a.Article, b.Article); c != 0 {
+			return c
+		}
+		return byArrival(a.Article, b.Article)
+	})
+	defer versions.Close()
+	for a, err := range articles {
+		if err != nil {
+			return err
+		}
+		a.Desk, a.Published = cmp.Or(a.Desk, DefaultDesk), cmp.Or(a.Published, a.Seen)
+		if a.Published.IsZero() {
+			return fmt.Errorf("article %q (%.60q) has no date, and a replay runs on dates; "+
+				"give it a published or seen time, or use trackerd cluster, which needs none", a.ID, cmp.Or(a.Title, a.Body))
+		}
+		d := in[a.Desk]
+		if d == nil {
+			d = &deskInput{settings: settings(a.Desk), articles: spill.New(byArrival)}
+			in[a.Desk] = d
+		}
+		v := &version{a, !a.FirstWindow.IsZero()}
+		a.FirstWindow, d.runs = firstWindow(d.settings.Window, a), append(d.runs, a.Windows...)
+		if err := versions.Add(v, a.Size()); err != nil {
+			return err
+		}
+	}
+	return in.keepFirst(versions)
+}
+
+// keepFirst gives the desks the first version of each article.
+func (in input) keepFirst(versions *spill.Sorter[version]) error {
+	var last *stream.Article
+	for v, err := range versions.All() {
+		if err != nil {
+			return err
+		}
+		if last != nil && stream.CompareIDs(last, v.Article) == 0 {
+			continue
+		}
+		if last != nil && last.Desk != v.Article.Desk && versions.Spilled() {
+			// Or each of many desks could fill its own limit.
+			if err := in[last.Desk].articles.Spill(); err != nil {
+				return err
+			}
+		}
+		last = v.Article
+		if err := in[last.Desk].add(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *deskInput) add(v *version) error {
+	if end := v.Article.FirstWindow; len(d.runs) == 0 || !v.Placed {
+		if d.unplaced.From.IsZero() || end.Before(d.unplaced.From) {
+			d.unplaced.From = end
+		}
+		d.unplaced.To = later(d.unplaced.To, end)
+	}
+	return d.articles.Add(v.Article, v.Article.Size())
+}
+
+func (in input) close() {
+	for _, d := range in {
+		d.articles.Close()
+	}
+}
+
+// byArrival orders articles that have their first windows. No tie is left to
+// the order of the input.
+func byArrival(a, b *stream.Article) int {
+	if c := a.FirstWindow.Compare(b.FirstWindow); c != 0 {
+		return c
+	}
+	if c := cmp.Or(a.Available().Compare(b.Available()), stream.Compare(a, b)); c != 0 {
+		return c
+	}
+	return strings.Compare(fmt.Sprint(*a), fmt.Sprint(*b))
+}
