@@ -3,6 +3,7 @@ module github.com/trackerd/trackerd
 go 1.26.0
 
 require (
+	github.com/bits-and-blooms/bitset v1.30.3
 	github.com/blevesearch/snowballstem v0.9.0
 	github.com/cenkalti/backoff/v5 v5.0.3
 	github.com/chromedp/cdproto v0.160.1

@@ -28,6 +28,7 @@ func (s *Store) Check() (tallies []Tally, err error) {
 		for _, d := range tx.Desks() {
 			c := checker{Desk: d, tally: Tally{Desk: d.Name, End: d.State.End}}
 			c.articles()
+			c.index()
 			c.topics()
 			c.threads()
 			c.windows()

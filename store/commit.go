@@ -60,7 +60,7 @@ func (tx *Tx) writeDesk(j *Journal) error {
 			return err
 		}
 	}
-	return errors.Join(j.hosts.write(bucket{desk}), desk.Put(headerKey, toJSON(j.header)))
+	return errors.Join(j.hosts.write(bucket{desk}), desk.Put(headerKey, toJSON(j.header)), j.index(desk))
 }
 
 func (tx *Tx) writeEvents(events []Entry) error {

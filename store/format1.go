@@ -15,8 +15,8 @@ import (
 )
 
 // Format 1 had no threads and no places, and left each reader to work out a
-// topic's history from its versions. Its topics get that history written here.
-// Those that are running get their threads and places at the next close.
+// topic's history from its versions. Its topics get that history written here,
+// and its articles a search index. Topics that are running get their threads and places at the next close.
 
 // streamsBucket held a format1Stream for each topic that might go on.
 const streamsBucket = "streams"
@@ -58,6 +58,10 @@ func (s *Store) fromFormat1() error {
 			})
 		}
 		convert(convertStreams)
+		for last := uint64(0); last < desk.Accepted && err == nil; {
+			last = min(last+fullSegment, desk.Accepted)
+			err = s.update(func(tx *Tx) error { return tx.Desk(desk.Name).index(last, nil) })
+		}
 	}
 	if err != nil {
 		return err

@@ -12,6 +12,9 @@ import (
 func (j *Journal) recordHistory(end time.Time, o lineage.Outcome) {
 	for _, m := range o.Moves {
 		j.put(movesBucket, numberKey(m.Topic).time(end), record(nil).numbers(m.Joined).numbers(m.Out))
+		for _, article := range m.Joined {
+			j.put(homesBucket, numberKey(article).number(m.Topic), present)
+		}
 	}
 	for _, shift := range o.Shifts {
 		j.put(shiftsBucket, numberKey(shift.Topic).time(end), toJSON(shift))

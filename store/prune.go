@@ -77,7 +77,7 @@ func (d *Desk) pruneArticles(cut time.Time) error {
 		}
 	}
 	return errors.Join(d.bucket(articlesBucket).deleteKeys(numbers), d.bucket(readingsBucket).deleteKeys(numbers),
-		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times), hosts.write(d.root))
+		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times), hosts.write(d.root), d.pruneHomes(numbers), d.unindex(numbers))
 }
 
 // pruneTopics deletes the versions that had been replaced by the cut, and the

@@ -7,10 +7,24 @@ import (
 	"slices"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
-	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/internal/search"
 )
+
+// Query reads a search that knows publishers as the editors do: by their names,
+// and with their joined hosts. It is valid only inside the transaction.
+func (tx *Tx) Query(text string) *search.Query {
+	publishers := tx.Publishers()
+	return search.Parse(text).WithNames(func(source string) []string {
+		p := publishers.Of(source)
+		names := []string{p.Name, p.Key}
+		for key := range publishers.edits {
+			if publishers.root(key) == p.Key {
+				names = append(names, key)
+			}
+		}
+		return names
+	})
+}
 
 // A Place is where an article stands among those of all desks.
 type Place struct {
@@ -24,135 +38,97 @@ func (p Place) Compare(q Place) int {
 	return cmp.Or(p.Published.Compare(q.Published), cmp.Compare(p.Number, q.Number), cmp.Compare(p.Desk, q.Desk))
 }
 
-// Search yields the place of every article that was published from a time on
-// and stands before a place, newest first, and whether it holds the words. It
-// reads the articles themselves, so no index slows a commit or grows the file.
-func Search(desks []*Desk, words *Words, from time.Time, before Place) iter.Seq2[Place, bool] {
-	return func(yield func(Place, bool) bool) {
-		var walks []*walk
-		for _, d := range desks {
-			if w := d.walk(before); w != nil {
-				walks = append(walks, w)
+// Find returns when each article was published that a search finds in [from, to), by number.
+func (d *Desk) Find(text string, from, to time.Time) map[uint64]time.Time {
+	found := map[uint64]time.Time{}
+	for number, published := range d.find(d.tx.Query(text), scope{instantOf(from), instantOf(to), math.MaxInt64}) {
+		found[number] = published.time()
+	}
+	return found
+}
+
+// A Page asks for some of the articles that a query finds.
+type Page struct {
+	From, To time.Time // when they were published; To is excluded
+	At       time.Time // when they must have been available
+	Before   Place     // the last of the page before, or zero
+	Limit    int       // 0 takes all
+}
+
+// Newest returns a page of what a query finds in the desks, newest first,
+// how many articles all the pages have, and whether there is another page.
+func Newest(desks []*Desk, q *search.Query, page Page) (places []Place, total int, more bool) {
+	type hit struct {
+		published instant
+		number    uint64
+		desk      string
+	}
+	newer := func(a, b hit) int {
+		if a.published != b.published {
+			return cmp.Compare(b.published, a.published)
+		}
+		return cmp.Or(cmp.Compare(b.number, a.number), cmp.Compare(b.desk, a.desk))
+	}
+	ceiling, floor := hit{published: math.MaxInt64}, instant(math.MinInt64)
+	if page.Before != (Place{}) {
+		ceiling = hit{instantOf(page.Before.Published), page.Before.Number, page.Before.Desk}
+	}
+	var hits []hit
+	cut := func() {
+		slices.SortFunc(hits, newer)
+		if 0 < page.Limit && page.Limit < len(hits) {
+			hits, floor, more = hits[:page.Limit], hits[page.Limit-1].published, true
+		}
+	}
+	for _, d := range desks {
+		for number, published := range d.find(q, scope{instantOf(page.From), instantOf(page.To), instantOf(page.At)}) {
+			total++
+			if h := (hit{published, number, d.Name}); published >= floor && newer(ceiling, h) < 0 {
+				if hits = append(hits, h); len(hits) == 2*page.Limit {
+					cut()
+				}
 			}
 		}
-		for len(walks) > 0 {
-			w := slices.MaxFunc(walks, func(a, b *walk) int { return a.Compare(b.Place) })
-			if w.Published.Before(from) || !yield(w.Place, w.holds(words)) {
-				return
-			}
-			if !w.move(w.times.Prev()) {
-				walks = slices.DeleteFunc(walks, func(other *walk) bool { return other == w })
-			}
-		}
 	}
+	cut()
+	for _, h := range hits {
+		places = append(places, Place{h.published.time(), h.number, h.desk})
+	}
+	return places, total, more
 }
 
-// A walk goes back through one desk's articles.
-type walk struct {
-	Place
-	times    *bolt.Cursor
-	articles bucket
-	found    map[uint64]uint64 // by block, a bit for each article that holds the words
+// A scope is the articles that were published in [from, to), and available by a time.
+type scope struct{ from, to, at instant }
+
+func (s scope) holds(t stamp) bool {
+	return s.from <= t.published && t.published < s.to && t.available <= s.at
 }
 
-// block is how many articles are searched at once. Reading them in the file's
-// order is much quicker than in the order of their times.
-const block = 64
-
-// walk starts at the last article before a place. It is nil if there is none.
-func (d *Desk) walk(before Place) *walk {
-	times := d.bucket(timesBucket).bolt
-	if times == nil {
-		return nil
-	}
-	w := &walk{Place: Place{Desk: d.Name}, times: times.Cursor(), articles: d.bucket(articlesBucket), found: map[uint64]uint64{}}
-	ok := w.move(w.times.Seek(timeKey(before.Published).number(before.Number))) || w.move(w.times.Last())
-	for ok && w.Compare(before) >= 0 {
-		ok = w.move(w.times.Prev())
-	}
-	if !ok {
-		return nil
-	}
-	return w
-}
-
-func (w *walk) move(k, _ []byte) bool {
-	if k != nil {
-		w.Number, w.Published = lastNumber(k), lastTime(k[:len(k)-8])
-	}
-	return k != nil
-}
-
-func (w *walk) holds(words *Words) bool {
-	if len(words.phrases) == 0 {
-		return true
-	}
-	first := w.Number / block * block
-	found, ok := w.found[first]
-	if !ok {
-		for k, data := range w.articles.scan(numberKey(first), numberKey(first+block)) {
-			if words.inArticle(data) {
-				found |= 1 << (lastNumber(k) % block)
-			}
-		}
-		w.found[first] = found
-	}
-	return found&(1<<(w.Number%block)) != 0
-}
-
-// inArticle reads a packed article in place.
-func (w *Words) inArticle(data []byte) bool {
-	r := reader{data: data}
-	_, _ = r.bytes(), r.time() // id, published
-	w.add(r.bytes())           // title
-	w.add(r.bytes())           // body
-	r.bytes()                  // link
-	w.add(r.bytes())           // source
-	return w.found()
-}
-
-// bytes is text without a copy, and so is valid only inside the transaction.
-func (r *reader) bytes() []byte {
-	n := r.count()
-	r.at += n
-	return r.data[r.at-n : r.at]
-}
-
-// An EventFilter chooses events. A zero field chooses all.
-type EventFilter struct {
-	Desk, Subject string
-	Types         []lineage.Type
-	From, To      time.Time // To is excluded
-	Words         *Words    // anywhere in the JSON
-}
-
-// FindEvents yields the chosen events that lie beyond a position: after it, or
-// else before it and newest first, where position 0 stands for the log's end.
-func (tx *Tx) FindEvents(f EventFilter, position uint64, forward bool) iter.Seq[Entry] {
-	log := tx.bucket(eventsBucket).scanBack(nil, numberKey(cmp.Or(position, math.MaxUint64)))
-	if forward {
-		log = tx.bucket(eventsBucket).scan(append(numberKey(position), 0), nil)
-	}
-	return entries(func(yield func(k, data []byte) bool) {
-		for k, data := range log {
-			if f.takes(data) && !yield(k, data) {
+// find yields the number and time of each article that a query finds, from the last to arrive.
+func (d *Desk) find(q *search.Query, within scope) iter.Seq2[uint64, instant] {
+	return func(yield func(uint64, instant) bool) {
+		for k, data := range d.bucket(articlesBucket).scanBack(numberKey(d.indexEnd()), nil) {
+			a := d.unpackArticle(data)
+			if t := stampOf(a); within.holds(t) && q.Matches(a) && !yield(lastNumber(k), t.published) {
 				return
 			}
 		}
-	})
-}
-
-// takes reads an entry in place, since most of the log is passed over.
-func (f EventFilter) takes(data []byte) bool {
-	r := reader{data: data}
-	head := reader{data: r.bytes()}
-	desk, kind, subject, end := head.bytes(), head.bytes(), head.bytes(), head.time()
-	chosen := (f.Desk == "" || f.Desk == string(desk)) && (f.Subject == "" || f.Subject == string(subject)) &&
-		(len(f.Types) == 0 || slices.ContainsFunc(f.Types, func(t lineage.Type) bool { return string(t) == string(kind) })) &&
-		!end.Before(f.From) && (f.To.IsZero() || end.Before(f.To))
-	if !chosen || f.Words == nil || len(f.Words.phrases) == 0 {
-		return chosen
+		selector := q.Selector()
+		var places []uint
+		for k, data := range d.bucket(segmentsBucket).scanBack(nil, nil) {
+			s := d.unpackSegment(k, data)
+			if s.newest < within.from || s.oldest >= within.to || s.oldest > within.at {
+				continue
+			}
+			s.open()
+			found := selector.Select(s)
+			found.InPlaceDifference(s.gone)
+			places = found.AppendTo(places[:0])
+			for _, i := range slices.Backward(places) {
+				if t := s.stamp(i); within.holds(t) && !yield(s.first+uint64(i), t.published) {
+					return
+				}
+			}
+		}
 	}
-	f.Words.add(data[r.at:])
-	return f.Words.found()
 }

@@ -39,6 +39,9 @@ const (
 	idsBucket         = "ids"         // article id → number
 	timesBucket       = "times"       // published, number
 	waitingBucket     = "waiting"     // first window, number; until a window admits it
+	segmentsBucket    = "segments"    // first number → segment, a part of the search index
+	termsBucket       = "terms"       // first number → a bucket with that segment's terms
+	homesBucket       = "homes"       // number, the number of a topic that it has joined
 	readingsBucket    = "readings"    // number → window.Reading, unless it is zero
 	placesBucket      = "places"      // number → story.Place, while the window holds it
 	habitsBucket      = "habits"      // publisher → window.Habit

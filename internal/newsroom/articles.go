@@ -5,23 +5,17 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/search"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window"
-	"github.com/trackerd/trackerd/window/terms/lang"
 )
 
-const (
-	excerptLength = 240 // in runes
-	// mostRead bounds the articles that one page of a search looks through, so
-	// that a rare word in years of news answers as fast as a common one.
-	mostRead = 100_000
-)
+const excerptLength = 240 // in runes
 
 // An Article is as much of one as a list shows.
 type Article struct {
@@ -32,6 +26,10 @@ type Article struct {
 	Excerpt   string    `json:"excerpt,omitempty"`
 	URL       string    `json:"url,omitempty"` // only ever http or https
 	Source    string    `json:"source,omitempty"`
+
+	// Its story at the query's time, if it had one. Only ReadArticles sets these.
+	Topic         string `json:"topic,omitempty"` // the id
+	TopicHeadline string `json:"topic_headline,omitempty"`
 }
 
 // cite returns an article without its excerpt.
@@ -57,75 +55,84 @@ func place(it *window.Item) store.Place {
 // Articles are one page of a list, newest first.
 type Articles struct {
 	Articles []Article `json:"articles"`
-	Next     string    `json:"next,omitempty"` // the cursor of the next page; a short page may have one
+	Total    int       `json:"total"`          // on all the pages
+	Next     string    `json:"next,omitempty"` // the cursor of the next page
 }
 
-// ReadArticles returns a page of the articles that q asks for.
+// ReadArticles returns a page of the articles that q asks for, each with its story.
 func ReadArticles(tx *store.Tx, q Query) (Articles, error) {
-	items, next, err := findItems(tx, q)
-	page := Articles{Next: next}
-	for _, it := range items {
-		page.Articles = append(page.Articles, newArticle(it))
+	found, err := findPage(tx, q)
+	page := Articles{Total: found.total, Next: found.next()}
+	o := newOverlay(tx, q)
+	homes := map[string]*homes{} // by desk
+	for _, it := range found.items {
+		if homes[it.Desk] == nil {
+			homes[it.Desk] = o.newHomes(tx.Desk(it.Desk))
+		}
+		a := newArticle(it)
+		a.Topic, a.TopicHeadline = homes[it.Desk].of(it.Number)
+		page.Articles = append(page.Articles, a)
 	}
 	return page, err
 }
 
+// An itemPage is the items of one page, newest first.
+type itemPage struct {
+	items []*window.Item
+	total int
+	more  bool
+}
+
+func (p itemPage) next() string {
+	if !p.more {
+		return ""
+	}
+	return formatCursor(place(p.items[len(p.items)-1]))
+}
+
 func findItems(tx *store.Tx, q Query) (items []*window.Item, next string, err error) {
-	before := slices.MinFunc([]store.Place{
-		{Published: q.at()}, {Published: cmp.Or(q.To, never)}, cmp.Or(q.Before, store.Place{Published: never}),
-	}, store.Place.Compare)
-	candidates := deskItems
+	page, err := findPage(tx, q)
+	return page.items, page.next(), err
+}
+
+func findPage(tx *store.Tx, q Query) (found itemPage, err error) {
+	words := tx.Query(q.Search).InLanguage(q.Lang)
+	to := slices.MinFunc([]time.Time{q.at(), cmp.Or(q.To, never)}, time.Time.Compare)
+	page := store.Page{From: q.From, To: to, At: q.at(), Before: q.Before, Limit: q.Limit}
 	if q.Topic != "" {
-		candidates = topicItems
+		l, err := readLife(tx, q)
+		return pageOf(l.items, words, page), err
 	}
-	all, err := candidates(tx, q, before)
-	if err != nil {
-		return nil, "", err
-	}
-	read := 0
-	for p, it := range all {
-		if read++; read > mostRead || q.Limit > 0 && len(items) == q.Limit && it != nil {
-			return items, formatCursor(before), nil
+	desks, err := q.desks(tx)
+	places, total, more := store.Newest(desks, words, page)
+	found = itemPage{total: total, more: more}
+	for _, p := range places {
+		d := desks[slices.IndexFunc(desks, func(d *store.Desk) bool { return d.Name == p.Desk })]
+		it := d.Item(p.Number)
+		if it == nil {
+			return itemPage{}, fmt.Errorf("%w: the search index of desk %s has the missing article %d", store.ErrDamaged, p.Desk, p.Number)
 		}
-		before = p
-		if it == nil || it.Available().After(q.at()) {
+		found.items = append(found.items, it)
+	}
+	return found, err
+}
+
+// pageOf searches items that are in time order.
+func pageOf(items []*window.Item, words *search.Query, page store.Page) (found itemPage) {
+	for _, it := range slices.Backward(items) {
+		if it.Published.Before(page.From) || !it.Published.Before(page.To) || it.Available().After(page.At) || !words.Matches(it.Article) {
 			continue
 		}
-		if q.Lang == "" || strings.EqualFold(q.Lang, it.Lang) || it.Lang == "" && strings.EqualFold(q.Lang, lang.Detect(it.Title, it.Body)) {
-			items = append(items, it)
+		found.total++
+		switch {
+		case page.Before != store.Place{} && place(it).Compare(page.Before) >= 0:
+		case page.Limit > 0 && len(found.items) == page.Limit:
+			found.more = true
+		default:
+			found.items = append(found.items, it)
 		}
 	}
-	return items, "", nil
-}
-
-// deskItems yields every place before one, with its item if the search finds it.
-func deskItems(tx *store.Tx, q Query, before store.Place) (iter.Seq2[store.Place, *window.Item], error) {
-	desks, err := q.desks(tx)
-	return func(yield func(store.Place, *window.Item) bool) {
-		for p, found := range store.Search(desks, store.NewWords(q.Search), q.From, before) {
-			var it *window.Item
-			if found {
-				it = desks[slices.IndexFunc(desks, func(d *store.Desk) bool { return d.Name == p.Desk })].Item(p.Number)
-			}
-			if !yield(p, it) {
-				return
-			}
-		}
-	}, err
-}
-
-// topicItems is deskItems for the articles of one topic.
-func topicItems(tx *store.Tx, q Query, before store.Place) (iter.Seq2[store.Place, *window.Item], error) {
-	l, err := readLife(tx, q)
-	words := store.NewWords(q.Search)
-	return func(yield func(store.Place, *window.Item) bool) {
-		for _, it := range slices.Backward(l.items) {
-			wanted := place(it).Compare(before) < 0 && !it.Published.Before(q.From) && words.In(it.Title, it.Body, it.Source)
-			if wanted && !yield(place(it), it) {
-				return
-			}
-		}
-	}, err
+	return found
 }
 
 func formatCursor(p store.Place) string {

@@ -2,7 +2,6 @@ package newsroom
 
 import (
 	"iter"
-	"slices"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
@@ -28,7 +27,7 @@ func ReadEvents(tx *store.Tx, q Query) (entries []store.Entry, more bool, err er
 // their labels, terms and headlines.
 func events(tx *store.Tx, q Query) iter.Seq2[store.Entry, error] {
 	return func(yield func(store.Entry, error) bool) {
-		filter := store.EventFilter{Subject: q.Topic, Types: q.rule().Candidates(), From: q.From, To: q.at().Add(1), Words: store.NewWords(q.Search)}
+		filter := store.EventFilter{Subject: q.Topic, Types: q.rule().Candidates(), From: q.From, To: q.at().Add(1), Search: tx.Query(q.Search)}
 		if !q.To.IsZero() && q.To.Before(filter.To) {
 			filter.To = q.To
 		}
@@ -41,7 +40,7 @@ func events(tx *store.Tx, q Query) iter.Seq2[store.Entry, error] {
 			filter.Desk = desks[0].Name
 		}
 		for entry := range tx.FindEvents(filter, q.Position, q.Forward) {
-			wanted, err := q.wants(entry, filter.Words)
+			wanted, err := q.wants(entry)
 			if (wanted || err != nil) && !yield(entry, err) {
 				return
 			}
@@ -50,14 +49,14 @@ func events(tx *store.Tx, q Query) iter.Seq2[store.Entry, error] {
 }
 
 // wants applies the filters that need an event to be decoded.
-func (q Query) wants(entry store.Entry, words *store.Words) (bool, error) {
-	if q.Search == "" && q.Lang == "" && q.Tag == "" {
+func (q Query) wants(entry store.Entry) (bool, error) {
+	if q.Lang == "" && q.Tag == "" {
 		return true, nil
 	}
 	event, err := entry.Event()
 	r := event.Data.Report
 	_, matches := q.rule().Match(event)
-	return r != nil && matches && q.speaks(r.Lang) && words.In(slices.Concat([]string{r.Label, r.Headline}, r.Terms)...), err
+	return r != nil && matches && q.speaks(r.Lang), err
 }
 
 // rule returns the filter that a hook with the query's types and tag would have.

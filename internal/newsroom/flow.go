@@ -58,7 +58,7 @@ func ReadFlow(tx *store.Tx, q Query) (Flow, error) {
 // largest, each with the articles that stayed in it. An article counts once, so
 // an heir's band takes in those that it absorbed.
 func (o *overlay) streams(f Flow, e edition, c choice) (streams []Stream) {
-	times := published(e.desk, c.Search, f.From, f.To)
+	times := e.desk.Find(c.Search, f.From, f.To)
 	tried := map[uint64]bool{}
 	for at := e.End; !at.Before(f.From.Add(e.length / 2)); at = at.Add(-e.length / flowLooks) {
 		w, _ := e.desk.Window(at)

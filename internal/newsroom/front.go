@@ -84,16 +84,16 @@ func (o *overlay) front(q Query) (Front, error) {
 
 // addTopics adds what is chosen of one desk's window.
 func (o *overlay) addTopics(f *Front, e edition, c choice) {
-	pace, words := newPace(e), store.NewWords(c.Search)
+	pace, words := newPace(e), o.tx.Query(c.Search)
 	var found map[uint64]time.Time
 	if c.Search != "" {
-		found = published(e.desk, c.Search, e.start(), e.End)
+		found = e.desk.Find(c.Search, e.start(), e.End)
 	}
 	for _, s := range o.stories(e) {
 		t := o.newTopic(e, s, pace)
 		f.Langs, f.Tags = include(f.Langs, t.Lang), include(f.Tags, t.Tags...)
 		t.Matches = count(s.Articles, found)
-		if c.Search != "" && t.Matches == 0 && !words.In(append([]string{t.Name, t.Label}, t.Terms...)...) || !c.takes(s, t.Tags) {
+		if c.Search != "" && t.Matches == 0 && !words.MatchesTexts(t.Lang, append([]string{t.Name, t.Label}, t.Terms...)...) || !c.takes(s, t.Tags) {
 			continue
 		}
 		if !c.Since.IsZero() {

@@ -138,18 +138,6 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-// published returns the times of the desk's articles in [from, to) that hold
-// the words of a search, by number.
-func published(d *store.Desk, search string, from, to time.Time) map[uint64]time.Time {
-	times := map[uint64]time.Time{}
-	for place, found := range store.Search([]*store.Desk{d}, store.NewWords(search), from, store.Place{Published: to}) {
-		if found {
-			times[place.Number] = place.Published
-		}
-	}
-	return times
-}
-
 // Counts are articles by time of publication, in equal bins.
 type Counts struct {
 	From   time.Time `json:"from"`

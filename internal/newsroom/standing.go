@@ -61,7 +61,7 @@ func (o *overlay) matches(rule store.Rule, s story) bool {
 	span := ruleSpan{s.desk.Name, rule.Search, middle.UnixNano()}
 	found, known := o.found[span]
 	if !known {
-		found = published(s.desk, rule.Search, middle.Add(-length), middle.Add(length))
+		found = s.desk.Find(rule.Search, middle.Add(-length), middle.Add(length))
 		o.found[span] = found
 	}
 	share := watchedShare

@@ -84,7 +84,7 @@ type pace struct {
 }
 
 func newPace(e edition) pace {
-	p := pace{edition: e, times: published(e.desk, "", e.start(), e.End)}
+	p := pace{edition: e, times: e.desk.Find("", e.start(), e.End)}
 	var total time.Duration // whole numbers add up the same in any order
 	for _, t := range p.times {
 		total += time.Duration(p.weight(t) * float64(time.Second))

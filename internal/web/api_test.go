@@ -216,7 +216,7 @@ func TestEditing(t *testing.T) {
 func TestArticlesArePaged(t *testing.T) {
 	s := newSite(t, Settings{})
 	for query, want := range map[string]int{
-		"": 25, "q=dock": 9, "lang=ru": 2, "topic=ferry": 12, "topic=strike&q=talks": 3, "at=" + hour(1): 12, "from=" + hour(1) + "&to=" + hour(7): 8,
+		"": 25, "q=dock+OR+docker": 9, "lang=ru": 2, "topic=ferry": 12, "topic=strike&q=talks": 3, "at=" + hour(1): 12, "from=" + hour(1) + "&to=" + hour(7): 8,
 	} {
 		seen, last := map[string]bool{}, time.Now().AddDate(100, 0, 0)
 		for page := (newsroom.Articles{}); len(seen) == 0 || page.Next != ""; {

@@ -1,0 +1,61 @@
+package store
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/trackerd/trackerd/internal/search"
+	"github.com/trackerd/trackerd/lineage"
+)
+
+// An EventFilter chooses events. A zero field chooses all.
+type EventFilter struct {
+	Desk, Subject string
+	Types         []lineage.Type
+	From, To      time.Time     // To is excluded
+	Search        *search.Query // in its label, headline and terms
+}
+
+// FindEvents yields the chosen events that lie beyond a position: after it, or
+// else before it and newest first, where position 0 stands for the log's end.
+func (tx *Tx) FindEvents(f EventFilter, position uint64, forward bool) iter.Seq[Entry] {
+	log := tx.bucket(eventsBucket).scanBack(nil, numberKey(cmp.Or(position, math.MaxUint64)))
+	if forward {
+		log = tx.bucket(eventsBucket).scan(append(numberKey(position), 0), nil)
+	}
+	return entries(func(yield func(k, data []byte) bool) {
+		for k, data := range log {
+			if f.takes(data) && !yield(k, data) {
+				return
+			}
+		}
+	})
+}
+
+// takes reads an entry in place, since most of the log is passed over.
+func (f EventFilter) takes(data []byte) bool {
+	r := reader{data: data}
+	head := reader{data: r.bytes()}
+	desk, kind, subject, end := head.bytes(), head.bytes(), head.bytes(), head.time()
+	chosen := (f.Desk == "" || f.Desk == string(desk)) && (f.Subject == "" || f.Subject == string(subject)) &&
+		(len(f.Types) == 0 || slices.ContainsFunc(f.Types, func(t lineage.Type) bool { return string(t) == string(kind) })) &&
+		!end.Before(f.From) && (f.To.IsZero() || end.Before(f.To))
+	if !chosen || f.Search == nil || f.Search.Blank() {
+		return chosen
+	}
+	about := fromJSON[eventWords](data[r.at:]).Data
+	return about.Label != "" && f.Search.MatchesTexts(about.Lang, append(about.Terms, about.Label, about.Headline)...)
+}
+
+// eventWords is as much of an event as a search reads.
+type eventWords struct {
+	Data struct {
+		Lang     string   `json:"lang"`
+		Label    string   `json:"label"`
+		Headline string   `json:"headline"`
+		Terms    []string `json:"terms"`
+	} `json:"data"`
+}
