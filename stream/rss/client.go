@@ -37,7 +37,7 @@ type Client struct {
 // honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
 func NewClient(version string) *Client {
 	return newClient(version, network{
-		dial:   new(net.Dialer).DialContext,
+		dial:   dial,
 		lookup: net.DefaultResolver.LookupNetIP,
 		proxy:  http.ProxyFromEnvironment,
 	})
@@ -54,7 +54,15 @@ func newClient(version string, n network) *Client {
 // Fetch reads the feed at an address, or the one that a page there advertises.
 // An empty user agent is trackerd's own. An error quotes no address.
 func (c *Client) Fetch(ctx context.Context, address, userAgent string) (*Feed, error) {
-	r, err := c.get(ctx, query{Subscription: Subscription{URL: address}, userAgent: userAgent, discover: true})
+	return c.Preview(ctx, Subscription{URL: address}, userAgent)
+}
+
+// Preview is Fetch under the rules by which a subscription would be polled.
+func (c *Client) Preview(ctx context.Context, s Subscription, userAgent string) (*Feed, error) {
+	r, err := c.get(ctx, query{Subscription: s, userAgent: userAgent, discover: true})
+	if err == nil {
+		r.feed.Title = s.usable(r.feed.Title)
+	}
 	return r.feed, err
 }
 
@@ -108,8 +116,11 @@ func (c *Client) ask(ctx context.Context, q query) (reply, error) {
 
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	trip := &journey{routes: c.routes, public: q.advert.public}
+	trip := &journey{routes: c.routes, public: q.advert.public || q.PublicOnly, strict: q.PublicOnly}
 	resp, err := trip.do(req.WithContext(ctx))
+	if q.PublicOnly && errors.Is(err, errPrivate) {
+		return r, ErrNotPublic
+	}
 	if err != nil {
 		return r, explain(err)
 	}
@@ -128,7 +139,7 @@ func (c *Client) ask(ctx context.Context, q query) (reply, error) {
 	}
 	turn.keep()
 	r.validators = validators{resp.Header.Get("ETag"), resp.Header.Get("Last-Modified")}
-	r.feed, err = parse(data, origin{resp.Header.Get("Content-Type"), resp.Request.URL, q.key()}, time.Now())
+	r.feed, err = parse(data, origin{resp.Header.Get("Content-Type"), resp.Request.URL, q.Key()}, time.Now())
 	if page, ok := errors.AsType[pageError](err); ok && page.feed != "" {
 		r.advert = advert{page.feedAt(resp.Request.URL), trip.metPublic(resp.Request)}
 	}

@@ -43,8 +43,11 @@ func serve(t *testing.T, handler http.HandlerFunc) (*Client, *internet) {
 	go func() { _ = server.Serve(n) }()
 	t.Cleanup(func() { _ = server.Close() })
 	return newClient("1.2.3", network{
-		dial: func(ctx context.Context, _, to string) (net.Conn, error) {
+		dial: func(ctx context.Context, to string, publicOnly bool) (net.Conn, error) {
 			host, _, _ := net.SplitHostPort(to)
+			if publicOnly && private(address(host, true)) {
+				return nil, errPrivate
+			}
 			near, far := net.Pipe()
 			return pipe{near, address(host, true)}, send(ctx, n.conns, far)
 		},

@@ -1,10 +1,12 @@
 package rss
 
 import (
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,7 +25,7 @@ func ReadOPML(path string) ([]Subscription, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	list, err := parseOPML(data)
+	list, err := ParseOPML(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -41,7 +43,8 @@ var (
 	})
 )
 
-func parseOPML(data []byte) ([]Subscription, error) {
+// ParseOPML is ReadOPML for a file's contents.
+func ParseOPML(data []byte) ([]Subscription, error) {
 	text, err := decode(data, "")
 	if err != nil {
 		return nil, err
@@ -110,3 +113,31 @@ func attributes(tag string) (name, address string) {
 }
 
 func lineOf(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+// FormatOPML returns a feed list that any reader can import.
+func FormatOPML(title string, list []Subscription) ([]byte, error) {
+	type feed struct {
+		Type string `xml:"type,attr"`
+		Text string `xml:"text,attr"`
+		URL  string `xml:"xmlUrl,attr"`
+	}
+	type folder struct {
+		Text  string `xml:"text,attr"`
+		Feeds []feed `xml:"outline"`
+	}
+	var folders []folder
+	for _, s := range list {
+		i := slices.IndexFunc(folders, func(f folder) bool { return f.Text == s.Folder })
+		if i < 0 {
+			i, folders = len(folders), append(folders, folder{Text: s.Folder})
+		}
+		folders[i].Feeds = append(folders[i].Feeds, feed{"rss", s.Title, s.URL})
+	}
+	data, err := xml.MarshalIndent(struct {
+		XMLName xml.Name `xml:"opml"`
+		Version string   `xml:"version,attr"`
+		Title   string   `xml:"head>title"`
+		Folders []folder `xml:"body>outline"`
+	}{Version: "2.0", Title: title, Folders: folders}, "", "  ")
+	return fmt.Appendf(nil, "%s%s\n", xml.Header, data), err
+}

@@ -22,10 +22,10 @@ const awkwardOPML = `<?xml version="1.0" encoding="UTF-8"?>
 
 func TestOPML(t *testing.T) {
 	want := []Subscription{
-		{"https://a.example/?a=1&copy=2&b=3", "The", "World & UK"}, {"http://b.example/rss", "", "World & UK"},
-		{"https://c.example/my%20feed", "No folder", ""}, {"http://b.example/rss", "", "Again"},
+		{URL: "https://a.example/?a=1&copy=2&b=3", Title: "The", Folder: "World & UK"}, {URL: "http://b.example/rss", Title: "", Folder: "World & UK"},
+		{URL: "https://c.example/my%20feed", Title: "No folder", Folder: ""}, {URL: "http://b.example/rss", Title: "", Folder: "Again"},
 	}
-	if got, err := parseOPML([]byte(awkwardOPML)); err != nil || !slices.Equal(got, want) {
+	if got, err := ParseOPML([]byte(awkwardOPML)); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -37,7 +37,7 @@ func TestBadOPMLNamesItsFault(t *testing.T) {
 		strings.TrimSuffix(awkwardOPML, "</opml>"):                      "line 12: the file is cut short",
 		strings.Replace(awkwardOPML, "feed://", "ftp://ann:secret@", 1): "line 5: a feed's address",
 	} {
-		if _, err := parseOPML([]byte(document)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		if _, err := ParseOPML([]byte(document)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -54,7 +54,7 @@ func TestStarterLists(t *testing.T) {
 func FuzzOPML(f *testing.F) {
 	f.Add([]byte(awkwardOPML))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		list, _ := parseOPML(data)
+		list, _ := ParseOPML(data)
 		for _, s := range list {
 			if checked, err := CheckURL(s.URL); err != nil || checked != s.URL {
 				t.Fatalf("%q is not ready to request: %v", s.URL, err)

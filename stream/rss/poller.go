@@ -47,7 +47,7 @@ func (s Settings) distinct() iter.Seq2[int, Subscription] {
 func (s Settings) States() map[string]stream.FeedState {
 	states := map[string]stream.FeedState{}
 	for number, feed := range s.distinct() {
-		states[feed.key()] = feed.state("", number)
+		states[feed.Key()] = feed.state("", number)
 	}
 	return states
 }
@@ -66,7 +66,7 @@ func NewPoller(client *Client, s Settings, stored []stream.FeedState, log *zap.L
 	}
 	p := &Poller{}
 	for number, feed := range s.distinct() {
-		w := &watch{client: client, settings: &s, feed: feed, number: number, log: log, state: states[feed.key()]}
+		w := &watch{client: client, settings: &s, feed: feed, number: number, log: log, state: states[feed.Key()]}
 		if w.state.LastSuccess.IsZero() {
 			w.state.Title = "" // it was not the feed's own
 		}

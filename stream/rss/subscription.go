@@ -18,9 +18,13 @@ type Subscription struct {
 	URL    string // of the feed, or of a page that advertises it
 	Title  string // in a feed list
 	Folder string // the outermost one that holds it there
+
+	// PublicOnly marks an address from someone who may not reach this machine's network.
+	PublicOnly bool
 }
 
-func (s Subscription) key() string {
+// Key identifies the feed, and tells nothing of its address.
+func (s Subscription) Key() string {
 	sum := sha256.Sum256([]byte(s.URL))
 	return hex.EncodeToString(sum[:8])
 }
@@ -29,7 +33,7 @@ func (s Subscription) key() string {
 // title from the feed list, else from the feed, else from its number in a list.
 func (s Subscription) state(ownTitle string, number int) stream.FeedState {
 	return stream.FeedState{
-		Key: s.key(), URL: httpx.Origin(s.URL),
+		Key: s.Key(), URL: httpx.Origin(s.URL),
 		Title: cmp.Or(s.usable(s.Title), s.usable(ownTitle), fmt.Sprint("Feed ", number)),
 	}
 }
