@@ -26,6 +26,7 @@ and reports when a story emerges, surges, changes or fades.`,
 	addLogFlags(root.PersistentFlags())
 	root.AddCommand(
 		newTopicsCommand(),
+		newBriefingCommand(),
 		newFeedsCommand(),
 		newHooksCommand(),
 		newReadCommand(),

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/remote"
@@ -47,9 +48,7 @@ that they belong to. It works while a daemon runs on the database.`,
 	}
 	q := newsroom.Query{Sort: newsroom.BySize}
 	flags := cmd.Flags()
-	flags.StringVar(&q.Desk, "desk", "", "only the topics of this `desk`")
-	flags.StringVar(&q.Lang, "lang", "", "only the topics in this `language`, such as en")
-	flags.StringVar(&q.Tag, "tag", "", "only the topics with this watchlist `tag`")
+	addStoryFlags(flags, &q)
 	flags.Var(oneOf(&q.Sort, newsroom.BySize, newsroom.ByRising, newsroom.ByNewest), "sort", "the order")
 	flags.IntVar(&q.Limit, "limit", 0, "list at most `n` topics (default all)")
 	threads := flags.Bool("threads", false, "list the threads of those topics, largest first")
@@ -66,6 +65,15 @@ that they belong to. It works while a daemon runs on the database.`,
 	return cmd
 }
 
+// addStoryFlags binds the filters on stories.
+func addStoryFlags(flags *pflag.FlagSet, q *newsroom.Query) {
+	flags.StringVar(&q.Desk, "desk", "", "only the topics of this `desk`")
+	flags.StringVar(&q.Lang, "lang", "", "only the topics in this `language`, such as en")
+	flags.StringVar(&q.Tag, "tag", "", "only the topics with this watchlist `tag` or watch word")
+	flags.StringVar(&q.Publisher, "publisher", "", "only the topics that the publisher of this `name` or domain has covered")
+	flags.BoolVar(&q.Missed, "missed", false, "only the topics that our own outlet has not covered")
+}
+
 // An asker puts a command's query to the newsroom.
 type asker struct {
 	cmd    *cobra.Command
@@ -74,7 +82,7 @@ type asker struct {
 	asJSON *bool
 }
 
-// newAsker adds the flags that both commands have.
+// newAsker adds the flags that all such commands have.
 func newAsker(cmd *cobra.Command, q *newsroom.Query) asker {
 	flags := cmd.Flags()
 	flags.Func("at", "look at the last window that had ended by this `time`, in UTC unless it names a zone", setTime(&q.At))

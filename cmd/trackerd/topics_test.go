@@ -38,7 +38,7 @@ func TestTopicsOnAFileAndThroughTheDaemon(t *testing.T) {
 			"show ferry --at 1773104400":        `Topic +ferry`,
 			"--threads --at 2026-03-10T01:00Z":  `(?m)Threads: 1\.\n(.*\n)+^ports +2 +7 +30.min +docks, ferries +Dockers \[2Jstrike$`,
 			"show ports --at 2026-03-10T01:00Z": `(?s)^docks, ferries\n.*Stories +2 since.*\n2026-03-10 00:30Z +strike +5 +5 +Dockers.*\n.* ferry +2 +2 +Ferries halt\n$`,
-			"show ports --json":                 `^\{"thread":\{"id":"ports".*"stories":\[\{"id":"strike"[^{]*\}\]`,
+			"show ports --json":                 `^\{"thread":\{"id":"ports".*"stories":\[\{"id":"strike".*"first":\{"id":"news1"`,
 			"show lost":                         `"lost": there is no such topic`,
 			"show":                              `give one topic's id`,
 		} {

@@ -57,17 +57,25 @@ func ReadAlerts(tx *store.Tx, q Query) (page Alerts, err error) {
 			page.Next = strconv.FormatUint(last, 10)
 			break
 		}
-		event, err := entry.Event()
+		alert, err := newAlert(entry, q.rule(), st)
 		if err != nil {
 			return page, err
 		}
-		event.Type, _ = q.rule().Match(event)
-		r := event.Data.Report
-		for i := range r.Sample {
-			r.Sample[i].URL = stream.CleanURL(r.Sample[i].URL)
-		}
-		page.Alerts = append(page.Alerts, Alert{newMoment(event), event.ID, event.Subject, cmp.Or(st.Name, r.Label), r.Lang, st.watched, r.Sample})
-		last = entry.Position
+		page.Alerts, last = append(page.Alerts, alert), entry.Position
 	}
 	return page, nil
+}
+
+// newAlert describes an event as the kind that a filter takes it for.
+func newAlert(entry store.Entry, filter lineage.Filter, st standing) (Alert, error) {
+	event, err := entry.Event()
+	if err != nil {
+		return Alert{}, err
+	}
+	event.Type, _ = filter.Match(event)
+	r := event.Data.Report
+	for i := range r.Sample {
+		r.Sample[i].URL = stream.CleanURL(r.Sample[i].URL)
+	}
+	return Alert{newMoment(event), event.ID, event.Subject, cmp.Or(st.Name, r.Label), r.Lang, st.watched, r.Sample}, nil
 }

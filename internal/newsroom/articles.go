@@ -26,6 +26,7 @@ type Article struct {
 	Excerpt   string    `json:"excerpt,omitempty"`
 	URL       string    `json:"url,omitempty"` // only ever http or https
 	Source    string    `json:"source,omitempty"`
+	Publisher string    `json:"publisher,omitempty"` // the source's name
 
 	// Its story at the query's time, if it had one. Only ReadArticles sets these.
 	Topic         string `json:"topic,omitempty"` // the id
@@ -33,12 +34,15 @@ type Article struct {
 }
 
 // cite returns an article without its excerpt.
-func cite(it *window.Item) Article {
-	return Article{ID: it.ID, Desk: it.Desk, Published: it.Published, Title: it.Headline(), URL: stream.CleanURL(it.URL), Source: it.Source}
+func (o *overlay) cite(it *window.Item) Article {
+	return Article{
+		ID: it.ID, Desk: it.Desk, Published: it.Published, Title: it.Headline(), URL: stream.CleanURL(it.URL),
+		Source: it.Source, Publisher: o.publishers.Of(it.Source).Name,
+	}
 }
 
-func newArticle(it *window.Item) Article {
-	a := cite(it)
+func (o *overlay) newArticle(it *window.Item) Article {
+	a := o.cite(it)
 	if a.Excerpt = fmt.Sprintf("%.*s", excerptLength, it.Body); len(a.Excerpt) < len(it.Body) {
 		if space := strings.LastIndexByte(a.Excerpt, ' '); space > len(a.Excerpt)/2 {
 			a.Excerpt = a.Excerpt[:space]
@@ -69,7 +73,7 @@ func ReadArticles(tx *store.Tx, q Query) (Articles, error) {
 		if homes[it.Desk] == nil {
 			homes[it.Desk] = o.newHomes(tx.Desk(it.Desk))
 		}
-		a := newArticle(it)
+		a := o.newArticle(it)
 		a.Topic, a.TopicHeadline = homes[it.Desk].of(it.Number)
 		page.Articles = append(page.Articles, a)
 	}
@@ -90,17 +94,12 @@ func (p itemPage) next() string {
 	return formatCursor(place(p.items[len(p.items)-1]))
 }
 
-func findItems(tx *store.Tx, q Query) (items []*window.Item, next string, err error) {
-	page, err := findPage(tx, q)
-	return page.items, page.next(), err
-}
-
 func findPage(tx *store.Tx, q Query) (found itemPage, err error) {
 	words := tx.Query(q.Search).InLanguage(q.Lang)
 	to := slices.MinFunc([]time.Time{q.at(), cmp.Or(q.To, never)}, time.Time.Compare)
 	page := store.Page{From: q.From, To: to, At: q.at(), Before: q.Before, Limit: q.Limit}
 	if q.Topic != "" {
-		l, err := readLife(tx, q)
+		l, err := newOverlay(tx, q).life(q.Topic)
 		return pageOf(l.items, words, page), err
 	}
 	desks, err := q.desks(tx)

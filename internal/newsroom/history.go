@@ -66,16 +66,7 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 	if when, merged := asked.Merged(); merged && !when.After(h.End) {
 		h.Merged = when
 	}
-	shown, s := l.now, l.story
-	if !h.Left.IsZero() {
-		s = o.atPeak(s)
-		shown.End = s.Since
-	}
-	h.Topic = o.newTopic(shown, s, newPace(shown))
-	o.finish(&h.Topic)
-	if !h.Left.IsZero() {
-		h.Topic.Marks, h.Topic.Started = nil, l.Started
-	}
+	h.Topic = o.topicOf(l)
 	for _, part := range o.parts(l.topic()) {
 		list, err := moments(tx.TopicEvents(part.ID), h.End)
 		if err != nil {
@@ -89,12 +80,12 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 		return History{}, err
 	}
 	h.Relatives, h.MoreRelatives = o.relatives(l, q.Family)
-	h.Links = links(d.Graph(l.Number, shown.End))
+	h.Links = links(d.Graph(l.Number, h.Topic.End))
 	for _, s := range d.Shifts(l.Number, h.End) {
 		h.Shifts = append(h.Shifts, Shift{s.Time, s.Articles, window.Words(s.Gained), window.Words(s.Lost)})
 	}
 	if first := d.Item(l.First); first != nil {
-		h.Earliest = newArticle(first)
+		h.Earliest = o.newArticle(first)
 	}
 
 	from, to := h.Topic.Started, h.End
@@ -105,8 +96,23 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 		to = h.Left
 	}
 	h.Counts = timeline(l.items, from, to, l.now.length)
-	h.Reports, h.More = fold(l, q.Limit)
+	h.Reports, h.More = o.fold(l, q.Limit)
 	return h, nil
+}
+
+// topicOf returns a story's row as it stands, or at its largest if it has left.
+func (o *overlay) topicOf(l life) Topic {
+	shown, s := l.now, l.story
+	if !l.left.IsZero() {
+		s = o.atPeak(s)
+		shown.End = s.Since
+	}
+	t := o.newTopic(shown, s, newPace(shown))
+	o.finish(&t)
+	if !l.left.IsZero() {
+		t.Marks, t.Started = nil, l.Started
+	}
+	return t
 }
 
 // raised returns the articles behind the alert that a topic raised at a time:
@@ -131,7 +137,7 @@ func (o *overlay) raised(topic store.Topic, when time.Time) (articles []Article,
 	}
 	for _, it := range slices.Backward(s.items()) {
 		if !it.Time().Before(since) {
-			articles = append(articles, newArticle(it))
+			articles = append(articles, o.newArticle(it))
 		}
 	}
 	return articles, nil
@@ -172,7 +178,7 @@ func links(g store.Graph) []Link {
 
 // fold puts each copy under the first of its kind, and returns the newest
 // reports and the number of the rest.
-func fold(l life, limit int) (reports []Report, more int) {
+func (o *overlay) fold(l life, limit int) (reports []Report, more int) {
 	var groups [][]*window.Item
 	index := map[uint64]int{}
 	for _, it := range l.items {
@@ -184,9 +190,9 @@ func fold(l life, limit int) (reports []Report, more int) {
 	}
 	slices.Reverse(groups)
 	for _, group := range head(groups, limit) {
-		r := Report{Article: newArticle(group[0]), Moved: l.out[group[0].Number]}
+		r := Report{Article: o.newArticle(group[0]), Moved: l.out[group[0].Number]}
 		for _, it := range group[1:] {
-			r.Copies = append(r.Copies, newArticle(it))
+			r.Copies = append(r.Copies, o.newArticle(it))
 		}
 		reports = append(reports, r)
 	}

@@ -52,6 +52,3 @@ func (o *overlay) life(id string) (life, error) {
 func noTopic(id string) error {
 	return fmt.Errorf("%q: %w; check the id, or search for its words", id, store.ErrNoTopic)
 }
-
-// readLife returns the life of q.Topic.
-func readLife(tx *store.Tx, q Query) (life, error) { return newOverlay(tx, q).life(q.Topic) }

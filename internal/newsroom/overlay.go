@@ -44,7 +44,8 @@ func newOverlay(tx *store.Tx, q Query) *overlay {
 }
 
 // correct applies a correction, unless retention has taken what it names. A
-// removal reaches every heir, and the others only an heir that is still the story.
+// removal reaches every heir. A merge or a move reaches only an heir that is still
+// the same story, so that a sideline never drags along the big story that absorbs it.
 func (o *overlay) correct(c store.Correction) {
 	topic, ok := o.carrier(c.Topic)
 	if !ok {
@@ -52,8 +53,9 @@ func (o *overlay) correct(c store.Correction) {
 	}
 	switch c.Kind {
 	case store.Merge:
-		into, ok := o.carrier(c.Into)
-		if ok && !into.Born.After(o.at) && o.lead(into).ID != o.lead(topic).ID {
+		into, ok := o.tx.ResolveAt(c.Into, o.at)
+		heir, _ := o.tx.ResolveAt(topic.ID, o.at)
+		if ok && heir.ID == topic.ID && !into.Born.After(o.at) && o.lead(into).ID != o.lead(topic).ID {
 			parts := slices.Concat(o.parts(into), o.parts(topic))
 			for _, part := range parts {
 				o.merged[part.ID] = parts

@@ -44,6 +44,12 @@ type Query struct {
 	From, To time.Time
 	Topic    string
 
+	// For a briefing that has no Since.
+	Period time.Duration
+
+	// For a preview of Search as a rule.
+	Kind store.RuleKind
+
 	// For a history.
 	Family bool      // all of its relatives, and not only the largest
 	Alert  time.Time // when the alert was raised whose articles are wanted

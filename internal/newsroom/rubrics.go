@@ -9,7 +9,6 @@ import (
 
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
-	"github.com/trackerd/trackerd/window"
 	"github.com/trackerd/trackerd/window/rubric"
 )
 
@@ -28,6 +27,13 @@ type Contents struct {
 	Articles  int       `json:"articles"`
 	Truncated bool      `json:"truncated"` // there were more, so only the newest were sorted
 	Rubrics   []Rubric  `json:"rubrics"`
+	Unfiled   Unfiled   `json:"unfiled"`
+}
+
+// Unfiled are the articles that resemble too few others to be in any rubric.
+type Unfiled struct {
+	Size     int       `json:"size"`
+	Articles []Article `json:"articles"` // newest first, up to the limit
 }
 
 // A Rubric is one heading of the tree.
@@ -136,7 +142,7 @@ func (r *Rubricator) read(ctx context.Context, q Query, top int) (Contents, erro
 	if !ok {
 		c, err = r.build(ctx, q, key)
 	}
-	c.Rubrics = trim(c.Rubrics, limit)
+	c.Rubrics, c.Unfiled.Articles = trim(c.Rubrics, limit), head(c.Unfiled.Articles, limit)
 	return c, err
 }
 
@@ -159,29 +165,47 @@ func (r *Rubricator) build(ctx context.Context, q Query, key treeKey) (Contents,
 	if c, ok := r.kept(key); ok { // built while this reader waited
 		return c, nil
 	}
-	var items []*window.Item
-	var next string
-	err := r.db.View(func(tx *store.Tx) (err error) {
-		items, next, err = findItems(tx, q)
+	var articles []*stream.Article // newest first
+	shown := map[*stream.Article]Article{}
+	c := Contents{From: q.From, To: q.To}
+	err := r.db.View(func(tx *store.Tx) error {
+		o := newOverlay(tx, q)
+		page, err := findPage(tx, q)
+		for _, it := range page.items {
+			articles, shown[it.Article] = append(articles, it.Article), o.cite(it)
+		}
+		c.Articles, c.Truncated = len(articles), page.more
 		return err
 	})
 	if err != nil {
 		return Contents{}, err
 	}
-	c := Contents{From: q.From, To: q.To, Articles: len(items), Truncated: next != ""}
-	if len(items) > 0 && (c.Truncated || c.From.IsZero()) {
-		c.From = items[len(items)-1].Published
+	if len(articles) > 0 && (c.Truncated || c.From.IsZero()) {
+		c.From = articles[len(articles)-1].Published
 	}
-	articles, shown := make([]*stream.Article, len(items)), make(map[*stream.Article]Article, len(items))
-	for i, it := range items {
-		articles[i], shown[it.Article] = it.Article, cite(it)
-	}
-	c.Rubrics = convert(rubric.Build(articles, rubric.Settings{Top: key.top}), shown)
+	rubrics := rubric.Build(articles, rubric.Settings{Top: key.top})
+	c.Rubrics = convert(rubrics, shown)
+	c.Unfiled = unfiled(articles, rubrics, shown)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.trees = append(slices.Delete(r.trees, 0, max(0, len(r.trees)+1-keptTrees)), tree{key, c})
 	return c, nil
+}
+
+func unfiled(articles []*stream.Article, rubrics []*rubric.Rubric, shown map[*stream.Article]Article) (rest Unfiled) {
+	filed := map[*stream.Article]bool{}
+	for _, r := range rubrics {
+		for _, a := range r.Articles {
+			filed[a] = true
+		}
+	}
+	for _, a := range articles {
+		if !filed[a] {
+			rest.Size, rest.Articles = rest.Size+1, append(rest.Articles, shown[a])
+		}
+	}
+	return rest
 }
 
 func convert(rubrics []*rubric.Rubric, shown map[*stream.Article]Article) []Rubric {

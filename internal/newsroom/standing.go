@@ -79,11 +79,7 @@ func (o *overlay) isWatchWord(tag string) bool {
 // raisedBy returns the story that raised an event, as it stood then, and its
 // standing. It is muted also if the story that it has since become is.
 func (o *overlay) raisedBy(subject string, when time.Time) (story, standing) {
-	topic, ok := o.tx.Topic(subject)
-	if !ok {
-		return story{}, standing{}
-	}
-	s, ok := o.story(topic.Desk, topic.Number, when)
+	s, ok := o.storyAt(subject, when)
 	if !ok {
 		return story{}, standing{}
 	}

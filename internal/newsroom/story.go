@@ -39,6 +39,15 @@ func (o *overlay) story(d *store.Desk, number uint64, at time.Time) (story, bool
 	return o.corrected(s, at)
 }
 
+// storyAt is story for a topic's id.
+func (o *overlay) storyAt(id string, at time.Time) (story, bool) {
+	topic, ok := o.tx.Topic(id)
+	if !ok {
+		return story{}, false
+	}
+	return o.story(topic.Desk, topic.Number, at)
+}
+
 func stored(d *store.Desk, number uint64, at time.Time) (story, bool) {
 	v, ok := d.Version(number, at)
 	return story{v, d, d.Left(number, at)}, ok
@@ -149,7 +158,7 @@ func (o *overlay) title(s story) string { return cmp.Or(o.edits[s.ID].Name, s.La
 // retention has taken it.
 func (o *overlay) article(s story, number uint64) Article {
 	if it := s.desk.Item(number); it != nil {
-		return cite(it)
+		return o.cite(it)
 	}
 	return Article{Title: s.Label}
 }

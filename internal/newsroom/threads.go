@@ -122,10 +122,11 @@ type Story struct {
 	Emerged    time.Time `json:"emerged,omitzero"`
 	Left       time.Time `json:"left,omitzero"` // the first window that lacked it
 	Headline   string    `json:"headline"`
-	Source     string    `json:"source,omitempty"` // the headline's
-	URL        string    `json:"url,omitempty"`    // and its link
-	First      Article   `json:"first,omitzero"`   // its first report
-	Label      string    `json:"label"`            // or the editors' name
+	Source     string    `json:"source,omitempty"`    // the headline's
+	Publisher  string    `json:"publisher,omitempty"` // the source's name
+	URL        string    `json:"url,omitempty"`       // and its link
+	First      Article   `json:"first,omitzero"`      // its first report
+	Label      string    `json:"label"`               // or the editors' name
 	Articles   int       `json:"articles"`
 	Publishers int       `json:"publishers"`
 }
@@ -135,7 +136,7 @@ func (o *overlay) newStory(last, shown story) Story {
 	headline := o.article(shown, shown.Headline)
 	s := Story{
 		ID: last.ID, Lang: last.Lang, Started: last.Started, Emerged: last.Emerged, Left: last.left,
-		Headline: headline.Title, Source: headline.Source, URL: headline.URL, Label: o.title(shown),
+		Headline: headline.Title, Source: headline.Source, Publisher: headline.Publisher, URL: headline.URL, Label: o.title(shown),
 		Articles: len(shown.Articles), Publishers: shown.Publishers,
 	}
 	if first := o.article(last, last.First); first.ID != "" {

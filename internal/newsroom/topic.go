@@ -32,8 +32,9 @@ type Topic struct {
 	Thread     string   `json:"thread,omitempty"` // its id
 	ThreadName string   `json:"thread_name,omitempty"`
 	Headline   string   `json:"headline"`
-	Source     string   `json:"source,omitempty"` // the headline's publisher
-	URL        string   `json:"url,omitempty"`    // and its link
+	Source     string   `json:"source,omitempty"`    // the headline's
+	Publisher  string   `json:"publisher,omitempty"` // the source's name
+	URL        string   `json:"url,omitempty"`       // and its link
 	Label      string   `json:"label"`
 	Terms      []string `json:"terms"`
 	Tags       []string `json:"tags"` // a watchlist's, and watch words
@@ -128,7 +129,7 @@ func (o *overlay) newTopic(e edition, s story, p pace) Topic {
 func (o *overlay) finish(t *Topic) {
 	v, e := t.story, t.edition
 	a := o.article(v, v.Headline)
-	t.Headline, t.Source, t.URL = a.Title, a.Source, a.URL
+	t.Headline, t.Source, t.Publisher, t.URL = a.Title, a.Source, a.Publisher, a.URL
 	lately := e.End.Add(-e.length / 8)
 	if v.Emerged.After(lately) {
 		t.Marks = []Mark{New}

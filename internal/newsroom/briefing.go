@@ -1,0 +1,205 @@
+package newsroom
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
+)
+
+const (
+	// BriefingPeriod is how far back a briefing looks unless it is told.
+	BriefingPeriod = 8 * time.Hour
+
+	// BriefingItems is how many threads of a section fit a page, or a meeting.
+	BriefingItems = 10
+
+	// A story from before a briefing has developed if it has gained this many
+	// articles, and they are this share of it.
+	leastGain      = 5
+	leastGainShare = 0.2
+
+	mostBriefed = 4 // stories of one thread
+)
+
+// A Briefing is what broke, developed and ended in a period, by thread.
+type Briefing struct {
+	Since time.Time `json:"since,omitzero"`
+	End   time.Time `json:"end,omitzero"` // zero before the first window
+	Extent
+	Broke     Section `json:"broke"`     // threads whose first alert was in the period
+	Developed Section `json:"developed"` // older threads with a new or a growing story
+	Ended     Section `json:"ended"`     // threads that had an alert, and whose last story has faded
+}
+
+// A Section of a briefing has its weightiest threads first, after any pinned ones.
+type Section struct {
+	Items []Item `json:"items"`
+	More  int    `json:"more"` // the items beyond the limit
+}
+
+// A Heading is a section with its title.
+type Heading struct {
+	Title string
+	Section
+}
+
+// Sections returns the sections in the order in which they are read.
+func (b Briefing) Sections() []Heading {
+	return []Heading{{"Broke", b.Broke}, {"Developed", b.Developed}, {"Ended", b.Ended}}
+}
+
+// An Item is one thread in a briefing, or a story that has none.
+type Item struct {
+	Thread  string `json:"thread,omitempty"`
+	Name    string `json:"name,omitempty"` // given if the thread has other stories than the first here
+	Stories []News `json:"stories"`        // the weightiest first
+	More    int    `json:"more"`           // its other stories of the period
+
+	pinned bool
+	weight float64
+}
+
+// News is a story in a briefing. One that has faded is as it stood at its largest.
+type News struct {
+	Story
+	Added   int      `json:"added,omitzero"`    // the articles that it has gained, if it is from before
+	Watched []string `json:"watched,omitempty"` // the watch words that it matches
+}
+
+// A change is what a period did to a story.
+type change struct {
+	last, shown story
+	standing
+	added  int     // articles, if it is from before
+	weight float64 // its publishers, times the share of it that is new; 0 if it only faded
+}
+
+// ReadBriefing returns the briefing up to q.At, from q.Since or else for
+// q.Period, with up to q.Limit items in a section. Muted stories are left out.
+func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
+	b := Briefing{Extent: ReadExtent(tx, q)}
+	editions, err := q.editions(tx)
+	if len(editions) == 0 {
+		return b, err
+	}
+	b.End = editions[0].End
+	b.Since = cmp.Or(q.Since, b.End.Add(-cmp.Or(q.Period, BriefingPeriod)))
+	o := newOverlay(tx, q)
+	c, err := o.choose(q)
+	if err != nil {
+		return b, err
+	}
+
+	var keys []string
+	changes, running := map[string][]change{}, map[string]bool{}
+	for _, s := range o.storiesSince(editions, b.Since) {
+		key := cmp.Or(o.threadOf(s).ID, s.ID)
+		running[key] = running[key] || s.left.IsZero()
+		ch, ok := o.changeOf(s, b.Since)
+		if !ok || ch.Muted || !c.takes(s, slices.Concat(s.Tags, ch.watched)) {
+			continue
+		}
+		if changes[key] == nil {
+			keys = append(keys, key)
+		}
+		changes[key] = append(changes[key], ch)
+	}
+	for _, key := range keys {
+		fresh := slices.DeleteFunc(slices.Clone(changes[key]), func(ch change) bool { return ch.weight == 0 })
+		switch {
+		case len(fresh) > 0 && o.alertedBy(fresh[0].last, b.Since):
+			b.Developed.Items = append(b.Developed.Items, o.newItem(fresh, true))
+		case len(fresh) > 0:
+			b.Broke.Items = append(b.Broke.Items, o.newItem(fresh, len(fresh) > 1))
+		case !running[key]:
+			b.Ended.Items = append(b.Ended.Items, o.newItem(changes[key], len(changes[key]) > 1))
+		}
+	}
+	for _, section := range []*Section{&b.Broke, &b.Developed, &b.Ended} {
+		section.keep(q.Limit)
+	}
+	return b, nil
+}
+
+// storiesSince returns the stories of the latest windows, and those that have
+// raised an alert or faded since a time.
+func (o *overlay) storiesSince(editions []edition, since time.Time) (stories []story) {
+	seen := map[string]bool{}
+	for _, e := range editions {
+		for _, s := range o.stories(e) {
+			seen[s.ID], stories = true, append(stories, s)
+		}
+		filter := store.EventFilter{Desk: e.desk.Name, Types: append(lineage.Alerts(), lineage.Faded), To: e.End.Add(1)}
+		for entry := range o.tx.FindEvents(filter, 0, false) {
+			if !entry.Time.After(since) {
+				break
+			}
+			topic, _ := o.resolve(entry.Subject)
+			if s, ok := o.story(e.desk, topic.Number, e.End); ok && !seen[s.ID] {
+				seen[s.ID], stories = true, append(stories, s)
+			}
+		}
+	}
+	return stories
+}
+
+// changeOf reports what has become of a story since a time, if it is worth a
+// line. One that raised no alert is, only if it is pinned or watched.
+func (o *overlay) changeOf(s story, since time.Time) (change, bool) {
+	ch := change{last: s, shown: s}
+	if !s.left.IsZero() {
+		ch.shown = o.atPeak(s)
+	}
+	ch.standing = o.standing(ch.shown)
+	if s.Emerged.IsZero() && !ch.Pinned && ch.watched == nil {
+		return ch, false
+	}
+	before, existed := o.story(s.desk, s.Number, since)
+	if !existed || s.Emerged.After(since) {
+		ch.weight = float64(max(1, ch.shown.Publishers))
+		return ch, true
+	}
+	added := len(ch.shown.Without(before.Version))
+	share := float64(added) / float64(len(ch.shown.Articles))
+	if ch.shown.Since.After(since) && (added >= leastGain && share >= leastGainShare || added > 0 && s.Surged.After(since)) {
+		ch.added, ch.weight = added, share*float64(max(1, ch.shown.Publishers))
+	}
+	return ch, ch.weight > 0 || !s.left.IsZero()
+}
+
+// alertedBy reports whether a story, or another of its thread, had raised an alert by a time.
+func (o *overlay) alertedBy(s story, at time.Time) bool {
+	had := func(s story) bool { return !s.Emerged.IsZero() && !s.Emerged.After(at) }
+	thread := o.threadOf(s)
+	return had(s) || thread.ID != "" && slices.ContainsFunc(o.storiesOf(thread), had)
+}
+
+func (o *overlay) newItem(changes []change, named bool) Item {
+	slices.SortStableFunc(changes, func(a, b change) int {
+		return cmp.Or(trueFirst(a.Pinned, b.Pinned), cmp.Compare(b.weight, a.weight), b.shown.Publishers-a.shown.Publishers)
+	})
+	lead := changes[0]
+	thread := o.threadOf(lead.last)
+	item := Item{Thread: thread.ID, pinned: lead.Pinned || o.edits[thread.ID].Pinned, weight: cmp.Or(lead.weight, float64(lead.shown.Publishers))}
+	if named {
+		item.Name = thread.Name
+	}
+	for _, ch := range changes[1:] {
+		item.weight += ch.weight / 2 // several stories add up, but a lone large one comes first
+	}
+	for _, ch := range head(changes, mostBriefed) {
+		item.Stories = append(item.Stories, News{o.newStory(ch.last, ch.shown), ch.added, ch.watched})
+	}
+	item.More = len(changes) - len(item.Stories)
+	return item
+}
+
+// keep orders the section, and cuts it to a limit.
+func (s *Section) keep(limit int) {
+	slices.SortStableFunc(s.Items, func(a, b Item) int { return cmp.Or(trueFirst(a.pinned, b.pinned), cmp.Compare(b.weight, a.weight)) })
+	kept := head(s.Items, limit)
+	s.Items, s.More = kept, len(s.Items)-len(kept)
+}
