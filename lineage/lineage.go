@@ -96,9 +96,6 @@ func New(s Settings, m Memory, held []*window.Item) *Lineage {
 		holders: map[uint64][]*Topic{}, languages: languages{}, threads: newThreads(m.Threads),
 		ratings: map[uint64]Rating{}, filed: map[uint64]*filedArticle{},
 	}
-	for _, it := range held {
-		l.ratings[it.Number] = Rating{Relevance: l.watchlist.relevance(it)}
-	}
 	maps.Copy(l.ratings, m.Ratings)
 	for _, t := range slices.SortedFunc(slices.Values(m.Topics), byNumber) {
 		l.topics[t.ID], t.Items = t, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/trackerd/trackerd/window"
 )
@@ -29,6 +30,7 @@ type Rating struct {
 type Rated struct {
 	*window.Item
 	Rating
+	Had []string // the tags that it carried until now
 }
 
 // Relevance says how far an article is about each tag that it names, from 0 to 1.
@@ -36,6 +38,11 @@ type Relevance map[string]float64
 
 // Tags returns those that the article carries, in order.
 func (r Relevance) Tags() []string { return r.AtLeast(Relevant) }
+
+// Carries reports whether a tag, in any letter case, is among the Tags.
+func (r Relevance) Carries(tag string) bool {
+	return slices.ContainsFunc(r.Tags(), func(own string) bool { return strings.EqualFold(own, tag) })
+}
 
 // AtLeast returns the tags that have so much relevance, in order.
 func (r Relevance) AtLeast(least float64) (tags []string) {
@@ -99,8 +106,8 @@ func (s *step) retag() {
 }
 
 func (s *step) setRating(it *window.Item, rating Rating) {
+	s.outcome.Ratings = append(s.outcome.Ratings, Rated{it, rating, s.ratings[it.Number].Relevance.Tags()})
 	s.ratings[it.Number] = rating
-	s.outcome.Ratings = append(s.outcome.Ratings, Rated{it, rating})
 }
 
 // tags returns those that a topic of these articles carries, in order.

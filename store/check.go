@@ -28,6 +28,7 @@ func (s *Store) Check() (tallies []Tally, err error) {
 		for _, d := range tx.Desks() {
 			c := checker{Desk: d, tally: Tally{Desk: d.Name, End: d.State.End}}
 			c.articles()
+			c.ratings()
 			c.index()
 			c.topics()
 			c.threads()
@@ -54,7 +55,7 @@ func (tx *Tx) checkShared(tallies []Tally) {
 	for e := range tx.Events(last) {
 		broken("event %d is past the log's last position", e.Position)
 	}
-	if n := tx.bucket(eventsBucket).count(); n != events {
+	if n := tx.bucket(eventsBucket).count() + tx.bucket(articleEventsBucket).count(); n != events {
 		broken("%d events belong to no desk", n-events)
 	}
 	if n := tx.bucket(topicIDsBucket).count(); n != topics {
@@ -191,7 +192,7 @@ func (c *checker) log() {
 		sequence, _ := strconv.ParseUint(event.Sequence, 10, 64)
 		c.require(sequence == last+1 || last == 0 && c.pruned(), "the sequence has a gap before event %d", e.Position)
 		c.require(!e.Time.Before(at) && !e.Time.After(c.State.End), "event %d is out of time order", e.Position)
-		c.require(e.Subject == "" || c.tx.bucket(subjectsBucket).get(nameKey(e.Subject).number(e.Position)) != nil,
+		c.require(e.Subject == "" || e.Type == lineage.Filed || c.tx.bucket(subjectsBucket).get(nameKey(e.Subject).number(e.Position)) != nil,
 			"its topic does not list event %d", e.Position)
 		last, at = sequence, e.Time
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trackerd/trackerd/lineage"
 )
 
 // writes are values by key. A nil value deletes.
@@ -67,15 +69,19 @@ func (tx *Tx) writeEvents(events []Entry) error {
 	if len(events) == 0 {
 		return nil
 	}
-	position, log, subjects := tx.LastPosition(), writes{}, writes{}
+	position, log, filed, subjects := tx.LastPosition(), writes{}, writes{}, writes{}
 	for _, e := range events {
 		position++
+		if e.Type == lineage.Filed {
+			filed[string(numberKey(position))] = e.pack()
+			continue
+		}
 		log[string(numberKey(position))] = e.pack()
 		if e.Subject != "" {
 			subjects[string(nameKey(e.Subject).number(position))] = present
 		}
 	}
-	if err := errors.Join(write(tx.bolt, eventsBucket, log), write(tx.bolt, subjectsBucket, subjects)); err != nil {
+	if err := errors.Join(write(tx.bolt, eventsBucket, log), write(tx.bolt, articleEventsBucket, filed), write(tx.bolt, subjectsBucket, subjects)); err != nil {
 		return err
 	}
 	return tx.bucket(eventsBucket).bolt.SetSequence(position)
@@ -96,7 +102,7 @@ func write(p parent, name string, w writes) error {
 		return err
 	}
 	switch name {
-	case articlesBucket, timesBucket, waitingBucket, readingsBucket, windowsBucket, resizesBucket, eventsBucket, rejectsBucket:
+	case articlesBucket, timesBucket, waitingBucket, readingsBucket, windowsBucket, resizesBucket, eventsBucket, articleEventsBucket, ratingsBucket, rejectsBucket:
 		b.FillPercent = 1 // they grow at the end, so a split page needs no room left in it
 	}
 	for _, k := range slices.Sorted(maps.Keys(w)) {

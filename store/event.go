@@ -83,7 +83,7 @@ func (tx *Tx) LastPosition() uint64 {
 // Events yields the events after a position, oldest first. To follow the log,
 // wait on Store.Changed between reads.
 func (tx *Tx) Events(after uint64) iter.Seq[Entry] {
-	return entries(tx.bucket(eventsBucket).scan(append(numberKey(after), 0), nil))
+	return entries(tx.log(after))
 }
 
 // deskEvents is Events for one desk.
@@ -99,10 +99,10 @@ func (tx *Tx) deskEvents(desk string, after uint64) iter.Seq[Entry] {
 
 // EventsBefore yields the events before a position, newest first.
 func (tx *Tx) EventsBefore(before uint64) iter.Seq[Entry] {
-	return entries(tx.bucket(eventsBucket).scanBack(nil, numberKey(before)))
+	return entries(tx.logBack(before))
 }
 
-// TopicEvents yields the events whose subject is the given topic, oldest first.
+// TopicEvents yields a topic's own events, oldest first. Its articles' are not among them.
 func (tx *Tx) TopicEvents(id string) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for k := range tx.bucket(subjectsBucket).scan(nameKey(id), nameKey(id).number(math.MaxUint64)) {

@@ -22,9 +22,17 @@ type EventFilter struct {
 // FindEvents yields the chosen events that lie beyond a position: after it, or
 // else before it and newest first, where position 0 stands for the log's end.
 func (tx *Tx) FindEvents(f EventFilter, position uint64, forward bool) iter.Seq[Entry] {
-	log := tx.bucket(eventsBucket).scanBack(nil, numberKey(cmp.Or(position, math.MaxUint64)))
-	if forward {
+	before := cmp.Or(position, math.MaxUint64)
+	var log iter.Seq2[[]byte, []byte]
+	switch articles := len(f.Types) == 0 || slices.Contains(f.Types, lineage.Filed); {
+	case articles && forward:
+		log = tx.log(position)
+	case articles:
+		log = tx.logBack(before)
+	case forward:
 		log = tx.bucket(eventsBucket).scan(append(numberKey(position), 0), nil)
+	default:
+		log = tx.bucket(eventsBucket).scanBack(nil, numberKey(before))
 	}
 	return entries(func(yield func(k, data []byte) bool) {
 		for k, data := range log {
@@ -47,7 +55,7 @@ func (f EventFilter) takes(data []byte) bool {
 		return chosen
 	}
 	about := fromJSON[eventWords](data[r.at:]).Data
-	return about.Label != "" && f.Search.MatchesTexts(about.Lang, append(about.Terms, about.Label, about.Headline)...)
+	return about.Label+about.Headline != "" && f.Search.MatchesTexts(about.Lang, append(about.Terms, about.Label, about.Headline)...)
 }
 
 // eventWords is as much of an event as a search reads.

@@ -37,7 +37,7 @@ func (s *Store) Export(w io.Writer, what Export) error {
 	err := s.View(func(tx *Tx) error {
 		switch what {
 		case Events:
-			readers = append(readers, tx.eventParts())
+			readers = append(readers, tx.eventParts(addEventLine))
 		case Articles:
 			for _, d := range tx.Desks() {
 				readers = append(readers, articleParts(d.Name, d.Accepted, d.Runs()))
@@ -54,37 +54,33 @@ func (s *Store) Export(w io.Writer, what Export) error {
 	if err != nil {
 		return err
 	}
-	for _, read := range readers {
-		if err := s.writeParts(w, read); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.writeParts(w, readers)
 }
 
 // A partReader adds its next lines to part, and none once it has reached its end.
 type partReader func(tx *Tx, part *bytes.Buffer) error
 
-func (s *Store) writeParts(w io.Writer, read partReader) error {
+func (s *Store) writeParts(w io.Writer, readers []partReader) error {
 	var part bytes.Buffer
-	for {
+	for len(readers) > 0 {
 		err := s.View(func(tx *Tx) error {
 			defer tx.readAhead()()
-			return read(tx, &part)
+			return readers[0](tx, &part)
 		})
 		if part.Len() == 0 {
-			return err
+			readers = readers[1:]
 		}
 		_, unwritten := part.WriteTo(w) // what came before any damage is still worth having
 		if err := cmp.Or(err, unwritten); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 // eventParts merges the desks' events, because the order in which desks
 // commit is a matter of chance.
-func (tx *Tx) eventParts() partReader {
+func (tx *Tx) eventParts(add func(*bytes.Buffer, Entry) error) partReader {
 	var heads []Entry // each desk's next event
 	for _, d := range tx.Desks() {
 		if e, ok := tx.nextEvent(d.Name, 0); ok {
@@ -95,7 +91,9 @@ func (tx *Tx) eventParts() partReader {
 	return func(tx *Tx, part *bytes.Buffer) error {
 		for len(heads) > 0 && part.Len() < partSize {
 			first := slices.MinFunc(heads, func(a, b Entry) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Desk, b.Desk)) })
-			part.Write(append(first.JSON, '\n'))
+			if err := add(part, first); err != nil {
+				return err
+			}
 			heads = slices.DeleteFunc(heads, func(e Entry) bool { return e.Desk == first.Desk })
 			if e, ok := tx.nextEvent(first.Desk, first.Position); ok && e.Position <= last {
 				heads = append(heads, e)
@@ -103,6 +101,11 @@ func (tx *Tx) eventParts() partReader {
 		}
 		return nil
 	}
+}
+
+func addEventLine(part *bytes.Buffer, e Entry) error {
+	part.Write(e.JSON)
+	return part.WriteByte('\n')
 }
 
 // nextEvent returns a desk's first event after a position.

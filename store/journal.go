@@ -94,6 +94,7 @@ func (j *Journal) Close(c Closed) {
 	resized := j.recordTopics(end, c.Outcome)
 	j.recordWindow(end, len(c.Slice.Items), resized)
 	j.recordHistory(end, c.Outcome)
+	j.recordRatings(end, c.Outcome.Ratings)
 	j.recordThreads(end, c.Outcome)
 	j.header.State = c.Outcome.State
 	j.events = append(j.events, c.Events...)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
 )
 
 // pruneStep is the most history that one transaction deletes, which bounds its
@@ -67,6 +68,7 @@ func (d *Desk) pruneArticles(cut time.Time) error {
 		}
 	}
 	var numbers, ids, times [][]byte
+	var items []*window.Item
 	hosts := hostChanges{}
 	for it := range d.indexed(d.bucket(timesBucket).scan(nil, timeKey(cut.Add(-d.Settings.Window.Length)))) {
 		// An old article that came lately is kept as long as any other.
@@ -74,10 +76,12 @@ func (d *Desk) pruneArticles(cut time.Time) error {
 			numbers, ids = append(numbers, numberKey(it.Number)), append(ids, nameKey(it.ID))
 			times = append(times, timeKey(it.Published).number(it.Number))
 			hosts.remove(it.Article)
+			items = append(items, it)
 		}
 	}
 	return errors.Join(d.bucket(articlesBucket).deleteKeys(numbers), d.bucket(readingsBucket).deleteKeys(numbers),
-		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times), hosts.write(d.root), d.pruneHomes(numbers), d.unindex(numbers))
+		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times), hosts.write(d.root), d.pruneHomes(numbers), d.unindex(numbers),
+		d.pruneRatings(items))
 }
 
 // pruneTopics deletes the versions that had been replaced by the cut, and the
@@ -178,7 +182,8 @@ func (d *Desk) pruneEvents(cut time.Time) error {
 		}
 		positions, subjects = append(positions, numberKey(e.Position)), append(subjects, nameKey(e.Subject).number(e.Position))
 	}
-	return errors.Join(d.tx.bucket(eventsBucket).deleteKeys(positions), d.tx.bucket(subjectsBucket).deleteKeys(subjects))
+	return errors.Join(d.tx.bucket(eventsBucket).deleteKeys(positions), d.tx.bucket(articleEventsBucket).deleteKeys(positions),
+		d.tx.bucket(subjectsBucket).deleteKeys(subjects))
 }
 
 func (d *Desk) pruneRejects(cut time.Time) error {

@@ -61,6 +61,7 @@ func (d *Desk) memory() Memory {
 		}
 	}
 	slices.SortFunc(m.Window.Held, func(a, b *window.Item) int { return stream.Compare(a.Article, b.Article) })
+	m.Lineage.Ratings = d.ratingsOf(m.Window.Held)
 	for _, data := range d.bucket(habitsBucket).scan(nil, nil) {
 		m.Window.Habits = append(m.Window.Habits, unpackHabit(data))
 	}

@@ -51,6 +51,7 @@ func (d *Desk) Find(text string, from, to time.Time) map[uint64]time.Time {
 type Page struct {
 	From, To time.Time // when they were published; To is excluded
 	At       time.Time // when they must have been available
+	Tag      string    // one that they must carry, or none
 	Before   Place     // the last of the page before, or zero
 	Limit    int       // 0 takes all
 }
@@ -81,7 +82,12 @@ func Newest(desks []*Desk, q *search.Query, page Page) (places []Place, total in
 		}
 	}
 	for _, d := range desks {
-		for number, published := range d.find(q, scope{instantOf(page.From), instantOf(page.To), instantOf(page.At)}) {
+		within := scope{instantOf(page.From), instantOf(page.To), instantOf(page.At)}
+		found := d.find(q, within)
+		if page.Tag != "" {
+			found = d.findTagged(q, page.Tag, within)
+		}
+		for number, published := range found {
 			total++
 			if h := (hit{published, number, d.Name}); published >= floor && newer(ceiling, h) < 0 {
 				if hits = append(hits, h); len(hits) == 2*page.Limit {

@@ -19,7 +19,8 @@ const Format = 2
 // The top-level buckets. Numbers and times in keys sort in their own order.
 const (
 	metaBucket          = "meta"          // "file" → meta
-	eventsBucket        = "events"        // position → Entry
+	eventsBucket        = "events"        // position → Entry, but for those of articles
+	articleEventsBucket = "articleevents" // position → Entry
 	subjectsBucket      = "subjects"      // topic id, position
 	topicIDsBucket      = "topicids"      // topic id → desk, topic number
 	threadIDsBucket     = "threadids"     // thread id → desk, thread number
@@ -43,6 +44,8 @@ const (
 	termsBucket       = "terms"       // first number → a bucket with that segment's terms
 	homesBucket       = "homes"       // number, the number of a topic that it has joined
 	readingsBucket    = "readings"    // number → window.Reading, unless it is zero
+	ratingsBucket     = "ratings"     // number, end → lineage.Rating, unless it has always been zero
+	taggedBucket      = "tagged"      // tag, published, number → the end since which it has carried the tag
 	placesBucket      = "places"      // number → story.Place, while the window holds it
 	habitsBucket      = "habits"      // publisher → window.Habit
 	backgroundsBucket = "backgrounds" // language → window.Background

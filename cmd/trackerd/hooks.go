@@ -109,6 +109,7 @@ day. It sends nothing. Flags replace parts of the named hook, or with no name,
 of a Slack hook with the default filter.`,
 		Example: `  trackerd hooks preview --config trackerd.yaml pager --since 7d
   trackerd hooks preview --db month.db --type emerged --publishers 6
+  trackerd hooks preview --db month.db --tag NVDA --novelty 0.8
   trackerd hooks preview --db month.db --preset telegram --json`,
 		Args: cobra.MaximumNArgs(1),
 	}
@@ -117,13 +118,17 @@ of a Slack hook with the default filter.`,
 		c      = addConfigFlags(flags)
 		types  = flags.StringSlice("type", nil, "only these event `types` (default emerged,surged,revived)")
 		desks  = flags.StringSlice("desk", nil, "only the desks with these `names`")
-		tags   = flags.StringSlice("tag", nil, "only topics with one of these watchlist `tags`")
+		tags   = flags.StringSlice("tag", nil, "only topics or articles with one of these watchlist `tags`")
 		fewest = flags.Int("publishers", 0, "only stories that reach this many publishers")
 		asJSON = flags.Bool("json", false, "print each request's body, one a line")
 		preset notify.Preset
 		span   time.Duration
+
+		relevance, novelty float64
 	)
 	flags.Var(oneOf(&preset, notify.Presets()...), "preset", "the service to write for")
+	flags.Func("relevance", "only articles with this `score` for a tag, from 0 to 1", config.SetScore(&relevance))
+	flags.Func("novelty", "only articles with this `score`, from 0 to 1; a first report has about 0.8", config.SetScore(&novelty))
 	flags.Var(duration(&span), "since", "only this much of the latest history, such as 7d")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		c.Connects = len(names) > 0
@@ -144,6 +149,16 @@ of a Slack hook with the default filter.`,
 		}
 		if flags.Changed("publishers") {
 			hook.Filter.Publishers = *fewest
+		}
+		if flags.Changed("relevance") {
+			hook.Filter.Relevance = relevance
+		}
+		if flags.Changed("novelty") {
+			hook.Filter.Novelty = novelty
+		}
+		hook.Filter, err = hook.Filter.For(hook.Preset)
+		if err != nil {
+			return err
 		}
 		history, err := historyQuery.Run(cmd.Context(), cfg.DB, historyArgs{hook.Filter, span})
 		if err != nil {

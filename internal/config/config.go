@@ -33,16 +33,19 @@ type Config struct {
 	Kafka     kafka.Cluster
 	KafkaOut  notify.KafkaTopics
 	Hooks     []notify.Hook
+
+	idleSink error // found before --desk leaves any desk out
 }
 
-// CheckSources refuses a desk that a daemon would have nothing to read for.
+// CheckSources refuses a desk that a daemon would have nothing to read for, and
+// a sink that it would have nothing to send to.
 func (c *Config) CheckSources() error {
 	for _, d := range c.Desks {
 		if !d.hasSources() {
 			return fmt.Errorf("the desk %s has nothing to read; give it --feed, --opml or --kafka-in, or sources in a --config file, or try --demo", d.Name)
 		}
 	}
-	return nil
+	return c.idleSink
 }
 
 // Overrides are what flags and variables say. A value that is set replaces the
@@ -89,7 +92,7 @@ func Load(path string, o Overrides) (*Config, error) {
 	f.DB, f.Token = cmp.Or(o.DB, f.DB), cmp.Or(o.Token, f.Token)
 	f.Retention = *cmp.Or(o.Retention, &f.Retention)
 	// Hooks may name any desk, so they are checked before some are left out.
-	for _, step := range []func(Overrides) error{f.settleKafka, f.addSources, f.settleDesks, f.settleHooks, f.keepDesks} {
+	for _, step := range []func(Overrides) error{f.settleKafka, f.addSources, f.settleDesks, f.settleHooks, f.findIdleSink, f.keepDesks} {
 		if err := step(o); err != nil {
 			return nil, err
 		}

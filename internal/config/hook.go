@@ -33,6 +33,8 @@ func (f *file) readHook(n node) error {
 		"desks":      list(scalar(commas(addText(&h.Filter.Desks)))),
 		"tags":       list(scalar(commas(addText(&h.Filter.Tags)))),
 		"publishers": scalar(setCount(&h.Filter.Publishers)),
+		"relevance":  scalar(SetScore(&h.Filter.Relevance)),
+		"novelty":    scalar(SetScore(&h.Filter.Novelty)),
 	})
 	if n.Kind == yaml.ScalarNode {
 		read = secret("url", &h.URL)["url"]

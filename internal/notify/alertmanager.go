@@ -24,12 +24,17 @@ type labels struct {
 	Name  string `json:"alertname"`
 	Event string `json:"event"`
 	Desk  string `json:"desk"`
-	Topic string `json:"topic"`
+	Topic string `json:"topic,omitempty"`
 	Tags  string `json:"tags,omitempty"`
+	ID    string `json:"id,omitempty"` // of an article's event
 }
 
 func labelsOf(e lineage.Event) labels {
-	return labels{"NewsTopic", e.Type.Word(), e.Desk, e.Subject, strings.Join(e.Data.Tags, ",")}
+	l := labels{Name: "NewsTopic", Event: e.Type.Word(), Desk: e.Desk, Topic: e.Subject, Tags: strings.Join(e.Data.Tags, ",")}
+	if e.Type == lineage.Filed {
+		l.Name, l.ID = "NewsArticle", e.ID
+	}
+	return l
 }
 
 // fireNow starts an alert. By the event's own time, a late delivery would arrive

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -17,11 +18,36 @@ type Filter struct {
 	Tags       []string
 	Follow     []string // ids of threads, newsroom.Pinned or newsroom.Watched
 	Publishers int      // the fewest that the topic may have
+
+	// These are the least that an article may have. Either makes articles'
+	// events the default type.
+	Relevance, Novelty float64
+	// News leaves out an article's later events, and those of old articles.
+	News bool
 }
 
+// For returns the filter as a preset applies it: people hear of an article only
+// while it is news, and a program gets all that it asks for.
+func (f Filter) For(p Preset) (Filter, error) {
+	if f.scored() && !f.TakesArticles() {
+		return f, errors.New("only articles have a novelty and a relevance; add filed to the types, or leave the types out")
+	}
+	f.News = p != Webhook
+	return f, nil
+}
+
+func (f Filter) scored() bool { return f.Relevance > 0 || f.Novelty > 0 }
+
+// TakesArticles reports whether the filter may pick an article's event.
+func (f Filter) TakesArticles() bool { return slices.Contains(f.rule().Types, lineage.Filed) }
+
 func (f Filter) rule() lineage.Filter {
-	rule := lineage.Filter{Types: f.Types, Tags: f.Tags, Publishers: f.Publishers}
-	if len(rule.Types) == 0 {
+	rule := lineage.Filter{Types: f.Types, Tags: f.Tags, Publishers: f.Publishers, Relevance: f.Relevance, Novelty: f.Novelty, News: f.News}
+	switch {
+	case len(f.Types) > 0:
+	case f.scored():
+		rule.Types = []lineage.Type{lineage.Filed}
+	default:
 		rule.Types = lineage.Alerts()
 	}
 	return rule

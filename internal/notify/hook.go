@@ -60,7 +60,7 @@ type Hook struct {
 
 // Add checks a hook, fills in its defaults, and appends it to hooks. The rest
 // of the package takes only hooks that came through here.
-func Add(hooks []Hook, h Hook) ([]Hook, error) {
+func Add(hooks []Hook, h Hook) (_ []Hook, err error) {
 	for _, s := range []*Secret{&h.URL, &h.Secret, &h.Token} {
 		*s = Secret(strings.TrimSpace(string(*s))) // pasted, or read from a file
 	}
@@ -73,6 +73,10 @@ func Add(hooks []Hook, h Hook) ([]Hook, error) {
 	}
 	h.Preset = cmp.Or(h.Preset, presetOf(target))
 	if err := h.check(target); err != nil {
+		return nil, err
+	}
+	h.Filter, err = h.Filter.For(h.Preset)
+	if err != nil {
 		return nil, err
 	}
 	if h.unnamed = h.Name == ""; h.unnamed {

@@ -44,7 +44,7 @@ func plain() markup {
 
 // A draft is a message for people, before it is put in any service's markup.
 type draft struct {
-	events []lineage.Event // of topics
+	events []lineage.Event // of topics or articles
 	links  int             // the most that an event may have
 	page   string
 }
@@ -58,6 +58,9 @@ func (d draft) title() string {
 	for i, e := range d.events {
 		terms := strings.Split(e.Data.Label, ", ")
 		names[i] = strings.Join(terms[:min(len(terms), max(titleTerms/len(d.events), 1))], ", ")
+		if e.Type == lineage.Filed {
+			names[i] = articleSubject(e.Data) + ": " + clip(e.Data.Headline, longestHeadline/len(d.events))
+		}
 	}
 	return fmt.Sprintf("%d alerts: %s", len(d.events), clip(strings.Join(names, " · "), longestHeadline))
 }
@@ -67,7 +70,7 @@ func (d draft) title() string {
 func (d draft) body(m markup) string {
 	var lines []string
 	for _, e := range d.events {
-		why, footer := m.escape(capitalise(clip(e.Data.Why, longestWhy))), m.escape(footer(e))
+		why, footer := m.escape(capitalise(clip(why(e), longestWhy))), m.escape(footer(e))
 		cited := d.citations(e)
 		if len(d.events) == 1 {
 			lines = append(lines, why)
@@ -106,6 +109,9 @@ func (d draft) destination() string {
 		return address(d.page)
 	}
 	best := d.topicPage(d.events[0])
+	if filing := d.events[0].Data.Filing; filing != nil {
+		return cmp.Or(address(filing.Article.URL), best)
+	}
 	for _, c := range d.citations(d.events[0]) {
 		best = cmp.Or(best, c.address)
 	}
@@ -113,7 +119,7 @@ func (d draft) destination() string {
 }
 
 func (d draft) topicPage(e lineage.Event) string {
-	if d.page == "" || d.links == 0 {
+	if d.page == "" || d.links == 0 || e.Subject == "" {
 		return ""
 	}
 	return address(strings.TrimRight(d.page, "/") + "/topics/" + url.PathEscape(e.Subject) + "?alert=" + strconv.FormatInt(e.Time.Unix(), 10))
@@ -124,16 +130,28 @@ func headline(e lineage.Event) string {
 		lineage.Emerged: "New", lineage.Surged: "Surging", lineage.Revived: "Back", lineage.Grew: "Growing", lineage.Changed: "Changed",
 		lineage.Split: "Split", lineage.Merged: "Merged", lineage.Faded: "Faded",
 	}[e.Type]
+	if e.Type == lineage.Filed {
+		kind = articleSubject(e.Data)
+	}
 	return kind + ": " + clip(cmp.Or(e.Data.Headline, e.Data.Label), longestHeadline)
+}
+
+func why(e lineage.Event) string {
+	if e.Type == lineage.Filed {
+		return articleWhy(e.Data)
+	}
+	return e.Data.Why
 }
 
 // footer places an event. Its time matters, since a hook that was down delivers late.
 func footer(e lineage.Event) string {
 	parts := []string{e.Desk}
-	if len(e.Data.Tags) > 0 {
+	if len(e.Data.Tags) > 0 && e.Type != lineage.Filed { // an article's are in its headline
 		parts = append(parts, "watching "+strings.Join(e.Data.Tags, ", "))
 	}
-	parts = append(parts, cmp.Or(e.Data.ThreadName, e.Data.Label))
+	if subject := cmp.Or(e.Data.ThreadName, e.Data.Label); subject != "" {
+		parts = append(parts, subject)
+	}
 	return clip(strings.Join(parts, " · "), longestContext) + " · " + e.Time.UTC().Format(timeLayout)
 }
 
@@ -147,6 +165,9 @@ type citation struct {
 // headline's own and the latest, and then the earliest.
 func (d draft) citations(e lineage.Event) (cited []citation) {
 	articles := slices.Insert(slices.Clone(e.Data.Sample), min(mostLinks-1, len(e.Data.Sample)), e.Data.Earliest)
+	if e.Type == lineage.Filed {
+		articles = []lineage.Citation{e.Data.Article.Citation}
+	}
 	var titles []string
 	for _, a := range articles {
 		if len(cited) == d.links || a.Title+a.URL == "" || slices.Contains(titles, a.Title) {

@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -19,6 +20,9 @@ type History struct {
 	Events   []lineage.Event
 }
 
+var errNoArticleEvents = errors.New("the database's desks raise no events of articles; to try the filter on its history, make a copy that has them: " +
+	"trackerd export articles --db OLD | trackerd replay --db NEW --config FILE --article-events watched")
+
 // History applies the filter, and today's mutes, to the log. A span other than
 // zero keeps to that much time before the last event. Events of a catch-up or
 // a replay count too, since they show what the filter would do to such news.
@@ -29,6 +33,10 @@ func (f Filter) History(db *store.Store, span time.Duration) (h History, err err
 			if !slices.ContainsFunc(tx.Desks(), func(d *store.Desk) bool { return strings.EqualFold(d.Name, name) }) {
 				return fmt.Errorf("the database has no history of a desk %q", name)
 			}
+		}
+		hasArticles := func(d *store.Desk) bool { return d.Settings.ArticleEvents.On() }
+		if f.TakesArticles() && !slices.ContainsFunc(tx.Desks(), hasArticles) {
+			return errNoArticleEvents
 		}
 		for last := range tx.EventsBefore(math.MaxUint64) {
 			if h.From, h.To = last.Time, last.Time; span > 0 {

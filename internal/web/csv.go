@@ -4,20 +4,13 @@ import (
 	"bytes"
 	"encoding/csv"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/trackerd/trackerd/internal/newsroom"
+	"github.com/trackerd/trackerd/internal/spreadsheet"
 )
-
-// formulaStart finds where a spreadsheet would begin a formula: at the start of
-// a cell, also if it takes a semicolon, a tab or a line break to start one.
-var formulaStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[;\t\r\n])([\p{Z}\p{C}"]*[=+\-@＝＋－＠])`)
-})
 
 // A sheet is a CSV file whose text stays text in a spreadsheet.
 type sheet struct {
@@ -38,15 +31,11 @@ func newSheet(w http.ResponseWriter, name string, columns ...string) *sheet {
 
 func (s *sheet) row(cells ...string) {
 	for i, cell := range cells {
-		if strings.ContainsAny(cell, ";\t\r\n") || cell != "" && !isAlphanumeric(cell[0]) {
-			cells[i] = formulaStart().ReplaceAllString(cell, "$1'$2")
-		}
+		cells[i] = spreadsheet.Text(cell)
 	}
 	_ = s.csv.Write(cells) // to memory
 	s.csv.Flush()
 }
-
-func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func (s *Server) topicsCSV(w http.ResponseWriter, r *http.Request) error {
 	front, err := answer(s.db, newsroom.ReadFront, 0)(r)
