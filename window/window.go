@@ -131,15 +131,26 @@ func (w *Window) Close(end time.Time, arrived []*Item) Slice {
 	return s
 }
 
+// ReadAhead does the part of a Close that needs no order, for items that are to
+// arrive. It changes no result. One other goroutine may call it at any time.
+func (w *Window) ReadAhead(items []*Item) {
+	if len(items) == 0 {
+		return
+	}
+	for i, text := range w.reader.Scan(articlesOf(items)) {
+		items[i].hold(text)
+	}
+}
+
 // read sets the Readings of new items.
 func (w *Window) read(items []*Item) {
 	if len(items) == 0 {
 		return
 	}
-	for i, text := range w.reader.Read(articlesOf(items)) {
-		it := items[i]
-		it.hold(text)
-		it.Boilerplate = text.Boilerplate
+	w.ReadAhead(slices.DeleteFunc(slices.Clone(items), func(it *Item) bool { return it.text != nil && w.reader.Current(it.text) }))
+	w.reader.Learn(textsOf(items))
+	for _, it := range items {
+		it.Boilerplate = it.text.Boilerplate
 		it.CopyOf = w.copies.original(it)
 		w.copies.add(it)
 	}

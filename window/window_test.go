@@ -271,6 +271,26 @@ func (k keeper) restart(s Slice) (m Memory) {
 	return m
 }
 
+func TestReadingAheadChangesNothing(t *testing.T) {
+	s := Defaults()
+	s.Length = 6 * time.Hour
+	plain, ahead := New(s, Memory{}), New(s, Memory{})
+	again, read := hours(2, 1500), make(chan []*Item, 20) // so far ahead that a renewal of the vocabulary falls between
+	go func() {
+		for _, arrived := range again {
+			ahead.ReadAhead(arrived[len(arrived)/4:])
+			read <- arrived
+		}
+	}()
+	for hour, arrived := range hours(2, 1500) {
+		end := start.Add(time.Duration(hour+1) * time.Hour)
+		want, got := plain.Close(end, arrived), ahead.Close(end, <-read)
+		if outline(got.Clusters) != outline(want.Clusters) || len(want.Clusters) == 0 {
+			t.Fatalf("at %v: got\n%s\nwant\n%s", end, outline(got.Clusters), outline(want.Clusters))
+		}
+	}
+}
+
 func TestARestartChangesNothing(t *testing.T) {
 	s := Defaults()
 	s.Length = 6 * time.Hour

@@ -70,10 +70,10 @@ func (d *desk) place(a *stream.Article) {
 }
 
 // accept places, numbers and journals an article with a date and a new id.
-func (d *desk) accept(a *stream.Article) *window.Item {
-	d.place(a)
+func (d *desk) accept(item *window.Item) *window.Item {
+	d.place(item.Article)
 	d.accepted++
-	item := &window.Item{Article: a, Number: d.accepted}
+	item.Number = d.accepted
 	if d.journal != nil && item.Number > d.resumed {
 		d.journal.Accept(item)
 	}

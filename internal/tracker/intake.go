@@ -9,6 +9,7 @@ import (
 
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
 )
 
 // take journals a batch, without the articles whose ids are known.
@@ -32,7 +33,7 @@ func (t *Tracker) take(b stream.Batch) error {
 				b.Rejects = append(slices.Clip(b.Rejects), stream.Reject{Origin: a.ID, Reason: "it has no date", Record: []byte(a.Title + "\n" + a.Body)})
 				continue
 			}
-			t.journaled[a.ID] = t.accept(&a)
+			t.journaled[a.ID] = t.accept(&window.Item{Article: &a})
 			t.status.Accepted++
 			if t.tooLate(&a) {
 				late = append(late, &a)

@@ -2,7 +2,6 @@ package tracker
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"time"
 
@@ -17,9 +16,7 @@ type plannedDesk struct {
 	stages []stage // not yet passed
 	stored int     // windows that an earlier run committed
 
-	pull   func() (*stream.Article, error, bool) // takes from the input
-	ahead  *stream.Article                       // the first that is not accepted; nil at the end
-	failed error                                 // why the input ended early
+	queue *queue // the input that is not yet accepted
 }
 
 // A stage is a stretch of a replay. An export names its windows, and every one
@@ -37,23 +34,6 @@ func planDesk(in *deskInput, o ReplayOptions) (d *plannedDesk, err error) {
 	d = &plannedDesk{desk: newDesk(in.settings, memory, journal), input: in}
 	d.plan(o.Until)
 	return d, nil
-}
-
-// open begins to read the input, after the articles that stored windows have taken.
-func (d *plannedDesk) open() (stop func()) {
-	d.pull, stop = iter.Pull2(d.input.articles.All())
-	d.readNext()
-	for d.ahead != nil && !d.end.IsZero() && !d.ahead.FirstWindow.After(d.end) {
-		d.readNext()
-	}
-	return stop
-}
-
-// readNext moves on to the input's next article.
-func (d *plannedDesk) readNext() {
-	var err error
-	d.ahead, err, _ = d.pull()
-	d.failed = cmp.Or(d.failed, err)
 }
 
 // plan sets the stages. Where an export gives runs of windows, the desk picks
@@ -77,7 +57,7 @@ func (d *plannedDesk) plan(until time.Time) {
 
 // nextEnd returns the next window to close, if there is one.
 func (d *plannedDesk) nextEnd() (end time.Time, ok bool) {
-	if len(d.waiting) == 0 && d.ahead != nil {
+	if len(d.waiting) == 0 && d.queue.first() != nil {
 		d.acceptNext() // so that the desk sees where a gap ends
 	}
 	for ; len(d.stages) > 0; d.stages = d.stages[1:] {
@@ -96,12 +76,11 @@ func (d *plannedDesk) nextEnd() (end time.Time, ok bool) {
 }
 
 func (d *plannedDesk) acceptUpTo(end time.Time) {
-	for d.ahead != nil && !d.ahead.FirstWindow.After(end) {
+	for d.queue.first() != nil && !d.queue.first().FirstWindow.After(end) {
 		d.acceptNext()
 	}
 }
 
 func (d *plannedDesk) acceptNext() {
-	d.waiting = append(d.waiting, d.accept(d.ahead))
-	d.readNext()
+	d.waiting = append(d.waiting, d.accept(d.queue.take()))
 }

@@ -86,12 +86,12 @@ func (r *replay) plan(in input) error {
 // run closes every window, and commits.
 func (r *replay) run(ctx context.Context) error {
 	for _, d := range r.desks {
-		stop := d.open()
-		defer stop()
+		d.queue = d.readAhead()
+		defer d.queue.stop()
 	}
 	for d, end := r.next(); d != nil; d, end = r.next() {
 		d.acceptUpTo(end)
-		if err := cmp.Or(ctx.Err(), d.failed); err != nil {
+		if err := cmp.Or(ctx.Err(), d.queue.err); err != nil {
 			return err
 		}
 		if err := r.close(d, end); err != nil {
@@ -108,13 +108,13 @@ func (r *replay) run(ctx context.Context) error {
 
 // storeRest stores the articles that have to wait for a later window.
 func (r *replay) storeRest(d *plannedDesk) error {
-	for ; d.ahead != nil && r.Store != nil; d.readNext() {
-		d.accept(d.ahead)
+	for r.Store != nil && d.queue.first() != nil {
+		d.accept(d.queue.take())
 		if err := r.commitIfDue(); err != nil {
 			return err
 		}
 	}
-	return d.failed
+	return d.queue.err
 }
 
 // next returns the earliest window of any desk, or no desk at the end.

@@ -18,6 +18,7 @@ import (
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
 )
 
 func TestBatchesAndRestartsChangeNoEvent(t *testing.T) {
@@ -80,7 +81,7 @@ func TestLateRepeatedAndUndatedArticles(t *testing.T) {
 func TestRestartClosesWhatTheStoredClockAllows(t *testing.T) {
 	db, _ := storetest.Open(t, storetest.Path(t))
 	memory, journal, err := db.Resume(settings("news"))
-	newDesk(settings("news"), must(memory, err), journal).accept(new(article("a", at(0))))
+	newDesk(settings("news"), must(memory, err), journal).accept(&window.Item{Article: new(article("a", at(0)))})
 	journal.Note(stream.Batch{Clock: at(time.Hour)})
 	must(0, db.Commit(journal))
 

@@ -10,7 +10,7 @@ type letterCase struct{ all, capital int32 }
 
 // Add counts a text.
 func (c *Capitals) Add(t *Text) {
-	c.uses = append(c.uses, make([]letterCase, len(t.vocabulary.stems.strings)-len(c.uses))...)
+	c.uses = append(c.uses, make([]letterCase, max(len(t.vocabulary.stems.strings)-len(c.uses), 0))...)
 	c.count(t, 1)
 }
 

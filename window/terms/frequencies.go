@@ -14,7 +14,9 @@ type Frequencies struct {
 
 // Add counts a text.
 func (f *Frequencies) Add(t *Text) {
-	f.vocabulary = t.vocabulary
+	if f.vocabulary == nil || len(t.vocabulary.words) > len(f.vocabulary.words) {
+		f.vocabulary = t.vocabulary // the latest has the words of all the others
+	}
 	if missing := len(t.vocabulary.stems.strings) - len(f.holders); missing > 0 {
 		f.holders = append(f.holders, make([]int32, missing)...)
 		f.titles = append(f.titles, make([]int32, missing)...)

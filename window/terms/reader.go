@@ -26,16 +26,23 @@ type Options struct {
 
 // A Reader analyses articles, and learns each publisher's boilerplate as it goes.
 type Reader struct {
-	options      Options
-	vocabularies map[string]*vocabulary
-	habits       map[string]Habit
-	learned      map[string]bool
-	now          time.Time
+	options Options
+	habits  map[string]Habit
+	learned map[string]bool
+	now     time.Time
+
+	scanning sync.Mutex // guards edition
+	edition  *edition
 }
+
+// An edition is the vocabularies that a reader has from one Reread to the next.
+type edition struct{ byLang map[string]*vocabulary }
+
+func newEdition() *edition { return &edition{map[string]*vocabulary{}} }
 
 // NewReader returns a reader that starts from the given habits.
 func NewReader(o Options, habits []Habit) *Reader {
-	r := &Reader{options: o, vocabularies: map[string]*vocabulary{}, habits: map[string]Habit{}, learned: map[string]bool{}}
+	r := &Reader{options: o, edition: newEdition(), habits: map[string]Habit{}, learned: map[string]bool{}}
 	for _, h := range habits {
 		r.habits[h.Source] = h
 	}
@@ -70,20 +77,30 @@ func (r *Reader) recall(source string) []byte {
 
 // Read learns from the articles in their order, and returns their texts.
 func (r *Reader) Read(articles []*stream.Article) []*Text {
-	texts := r.scan(articles)
+	texts := r.Scan(articles)
+	r.Learn(texts)
+	return texts
+}
+
+// Learn is the second half of Read. It finishes texts from Scan that are Current.
+func (r *Reader) Learn(texts []*Text) {
 	if !r.options.Pretokenized {
 		r.findBoilerplate(texts)
 	}
 	count(texts)
-	return texts
 }
+
+// Current reports whether a text was scanned by this reader, since its last Reread.
+func (r *Reader) Current(t *Text) bool { return t.vocabulary.edition == r.edition }
 
 // Reread returns the texts that Read once gave for the articles, given their
 // Boilerplate. It learns nothing. It starts a new vocabulary, which drops the
 // words of all other texts; those must not be mixed with later ones.
 func (r *Reader) Reread(articles []*stream.Article, boilerplate [][]byte) []*Text {
-	r.vocabularies = map[string]*vocabulary{}
-	texts := r.scan(articles)
+	r.scanning.Lock()
+	r.edition = newEdition()
+	r.scanning.Unlock()
+	texts := r.Scan(articles)
 	for i, t := range texts {
 		t.Boilerplate = boilerplate[i]
 	}
@@ -101,8 +118,12 @@ func (r *Reader) Learned() []Habit {
 	return habits
 }
 
-// scan tokenizes the articles, each in the vocabulary of its language.
-func (r *Reader) scan(articles []*stream.Article) []*Text {
+// Scan is the first half of Read: it cuts articles into words, and stems those.
+// Nothing that it does depends on their order, so another goroutine may call it
+// ahead of time, beside any other use of the reader and its texts.
+func (r *Reader) Scan(articles []*stream.Article) []*Text {
+	r.scanning.Lock()
+	defer r.scanning.Unlock()
 	texts := make([]*Text, len(articles))
 	parallel.Each(len(articles), 256, func(i int) {
 		a := articles[i]
@@ -116,55 +137,68 @@ func (r *Reader) scan(articles []*stream.Article) []*Text {
 	})
 	for _, group := range groupBy(texts, func(t *Text) string { return t.Lang }) {
 		code := group[0].Lang
-		if r.vocabularies[code] == nil {
-			r.vocabularies[code] = &vocabulary{
+		if r.edition.byLang[code] == nil {
+			r.edition.byLang[code] = &vocabulary{
 				language: lang.For(code), verbatim: r.options.Pretokenized, numbers: r.options.Numbers, letters: r.options.Letters,
+				edition: r.edition,
 			}
 		}
-		v := r.vocabularies[code]
+		v := r.edition.byLang[code]
 		r.tokenize(v, group)
 		v.define()
+		// A vocabulary only gains entries, so a copy can be read while it grows.
+		known := *v
+		for _, t := range group {
+			t.vocabulary = &known
+		}
 	}
 	return texts
 }
 
-// tokenize lets each core number words on its own, and then renumber them by v.
+// tokenize sets the texts' tokens. One core numbers words in v's own table. Any
+// other has a table of its own, whose words are renumbered at the end.
 func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
-	var shared sync.Mutex
-	parallel.Over(len(texts), 64, func(indexes iter.Seq[int]) {
-		s := scanner{limit: r.options.Words}
+	type share struct {
+		scanner
+		texts []*Text
+	}
+	var lock sync.Mutex
+	var shares []*share
+	parallel.Over(len(texts), 256, func(indexes iter.Seq[int]) {
+		s := &share{scanner: scanner{limit: r.options.Words}}
+		lock.Lock()
+		if len(shares) == 0 {
+			s.words = v.spellings
+		}
+		shares = append(shares, s)
+		lock.Unlock()
+
 		if r.options.Whole {
 			s.limit = math.MaxInt
 		}
-		scan := v.scanWith(&s)
-		var mine []*Text
+		scan := v.scanWith(&s.scanner)
 		for i := range indexes {
 			t := texts[i]
 			s.tokens = s.tokens[:0]
 			scan(t.Article.Title)
 			t.titleWords = len(s.tokens)
 			scan(t.Article.Body)
-			t.tokens, t.vocabulary = slices.Clone(s.tokens), v
-			t.counted = min(len(t.tokens), r.options.Words)
-			mine = append(mine, t)
+			t.tokens, t.counted = slices.Clone(s.tokens), min(len(s.tokens), r.options.Words)
+			s.texts = append(s.texts, t)
 		}
-
-		shared.Lock()
-		defer shared.Unlock()
-		if len(v.spellings.strings) == 0 {
-			v.spellings = s.words
-			return
-		}
-		numbers := make([]token, len(s.words.strings))
-		for i, spelling := range s.words.strings {
+	})
+	v.spellings = shares[0].words
+	for _, other := range shares[1:] {
+		numbers := make([]token, len(other.words.strings))
+		for i, spelling := range other.words.strings {
 			numbers[i] = token(v.spellings.number(spelling)) << flagBits
 		}
-		for _, t := range mine {
+		for _, t := range other.texts {
 			for i, tok := range t.tokens {
 				t.tokens[i] = numbers[tok.word()] | tok&(1<<flagBits-1)
 			}
 		}
-	})
+	}
 }
 
 // findBoilerplate sets each text's Boilerplate, and updates the habits.

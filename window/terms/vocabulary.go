@@ -18,9 +18,10 @@ const noTerm = -1
 // stems. Its numbering depends on history, so no result may depend on it.
 type vocabulary struct {
 	language  *lang.Language
-	verbatim  bool // pretokenized: every word is its own term
-	numbers   bool // numbers are terms
-	letters   int  // the most of a stem that makes a term; 0 takes all
+	verbatim  bool     // pretokenized: every word is its own term
+	numbers   bool     // numbers are terms
+	letters   int      // the most of a stem that makes a term; 0 takes all
+	edition   *edition // that it is part of
 	spellings table
 	words     []word // by the number of their spelling
 	stems     table  // a term is the number of its stem
