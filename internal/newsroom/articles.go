@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/trackerd/trackerd/internal/search"
+	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window"
@@ -28,9 +29,11 @@ type Article struct {
 	Source    string    `json:"source,omitempty"`
 	Publisher string    `json:"publisher,omitempty"` // the source's name
 
-	// Its story at the query's time, if it had one. Only ReadArticles sets these.
-	Topic         string `json:"topic,omitempty"` // the id
-	TopicHeadline string `json:"topic_headline,omitempty"`
+	// Its story and the watchlist's tags at the query's time. Only ReadArticles sets these.
+	Topic         string            `json:"topic,omitempty"` // the id
+	TopicHeadline string            `json:"topic_headline,omitempty"`
+	Tags          []string          `json:"tags,omitempty"`
+	Relevance     lineage.Relevance `json:"relevance,omitempty"` // also of those that it names in passing
 }
 
 // cite returns an article without its excerpt.
@@ -68,13 +71,16 @@ func ReadArticles(tx *store.Tx, q Query) (Articles, error) {
 	found, err := findPage(tx, q)
 	page := Articles{Total: found.total, Next: found.next()}
 	o := newOverlay(tx, q)
-	homes := map[string]*homes{} // by desk
+	desks, homes := map[string]*store.Desk{}, map[string]*homes{} // by name
 	for _, it := range found.items {
 		if homes[it.Desk] == nil {
-			homes[it.Desk] = o.newHomes(tx.Desk(it.Desk))
+			desks[it.Desk] = tx.Desk(it.Desk)
+			homes[it.Desk] = o.newHomes(desks[it.Desk])
 		}
 		a := o.newArticle(it)
 		a.Topic, a.TopicHeadline = homes[it.Desk].of(it.Number)
+		a.Relevance = desks[it.Desk].Rating(it.Number, q.at()).Relevance
+		a.Tags = a.Relevance.Tags()
 		page.Articles = append(page.Articles, a)
 	}
 	return page, err
@@ -97,9 +103,12 @@ func (p itemPage) next() string {
 func findPage(tx *store.Tx, q Query) (found itemPage, err error) {
 	words := tx.Query(q.Search).InLanguage(q.Lang)
 	to := slices.MinFunc([]time.Time{q.at(), cmp.Or(q.To, never)}, time.Time.Compare)
-	page := store.Page{From: q.From, To: to, At: q.at(), Before: q.Before, Limit: q.Limit}
+	page := store.Page{From: q.From, To: to, At: q.at(), Tag: q.Tag, Before: q.Before, Limit: q.Limit}
 	if q.Topic != "" {
 		l, err := newOverlay(tx, q).life(q.Topic)
+		if err == nil && q.Tag != "" {
+			l.items = slices.DeleteFunc(l.items, func(it *window.Item) bool { return !l.desk.Rating(it.Number, q.at()).Relevance.Carries(q.Tag) })
+		}
 		return pageOf(l.items, words, page), err
 	}
 	desks, err := q.desks(tx)

@@ -31,6 +31,9 @@ func (d *plannedDesk) skip(stored *store.Desk) error {
 	if !slices.EqualFunc(d.input.settings.Watchlist, stored.Settings.Watchlist, func(a, b lineage.Watch) bool { return fmt.Sprint(a) == fmt.Sprint(b) }) {
 		return errors.New("its watchlist was different")
 	}
+	if now, was := d.input.settings.ArticleEvents, stored.Settings.ArticleEvents; now != was && (now.On() || was.On()) {
+		return errors.New("its --article-events were different")
+	}
 	next, stop := iter.Pull2(d.input.articles.All())
 	defer stop()
 	for number, a := range stored.Articles(0) {

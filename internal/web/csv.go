@@ -63,10 +63,10 @@ func (s *Server) articlesCSV(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	out := newSheet(w, "articles", "id", "desk", "published", "source", "title", "url", "excerpt", "topic", "topic_headline")
+	out := newSheet(w, "articles", "id", "desk", "published", "source", "title", "url", "excerpt", "topic", "topic_headline", "tags")
 	for {
 		for _, a := range page.Articles {
-			out.row(a.ID, a.Desk, a.Published.Format(time.RFC3339), a.Source, a.Title, a.URL, a.Excerpt, a.Topic, a.TopicHeadline)
+			out.row(a.ID, a.Desk, a.Published.Format(time.RFC3339), a.Source, a.Title, a.URL, a.Excerpt, a.Topic, a.TopicHeadline, strings.Join(a.Tags, ", "))
 		}
 		if flush(w, &out.Buffer) != nil || page.Next == "" {
 			return nil
