@@ -94,13 +94,23 @@ func (tx *Tx) editSink(name string, edit func(*sinkRecord)) error {
 
 // Unsent returns a sink, and up to limit of the entries that it is owed.
 func (s *Store) Unsent(name string, limit int) (sink Sink, entries []Entry, err error) {
+	return s.unsentAfter(name, 0, limit)
+}
+
+// UnsentAfter returns up to limit of the entries that a sink is owed, after a position.
+func (s *Store) UnsentAfter(name string, after uint64, limit int) ([]Entry, error) {
+	_, entries, err := s.unsentAfter(name, after, limit)
+	return entries, err
+}
+
+func (s *Store) unsentAfter(name string, after uint64, limit int) (sink Sink, entries []Entry, err error) {
 	err = s.View(func(tx *Tx) error {
 		r, known := getJSON[sinkRecord](tx.bucket(sinksBucket), nameKey(name))
 		if !known {
 			return errors.New("no sink has joined as " + name)
 		}
 		sink = r.Sink
-		for e := range tx.Events(sink.Cursor) {
+		for e := range tx.Events(max(sink.Cursor, after)) {
 			if slices.ContainsFunc(r.Gaps, func(g gap) bool { return g.After < e.Position && e.Position <= g.Until }) {
 				continue
 			}

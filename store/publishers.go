@@ -174,7 +174,9 @@ func (s *Store) EditPublisher(key string, change func(*PublisherEdit)) (before P
 		edit := before
 		change(&edit)
 		w := writes{}
-		if before.Ours && !edit.Ours { // the mark may have come with a host that was joined to it
+		if edit.Ours == before.Ours { // a mark that came with a joined host stays that host's
+			edit.Ours = p.edits[key].Ours
+		} else if before.Ours {
 			for other, e := range p.edits {
 				if e.Ours && p.root(other) == key {
 					e.Ours = false

@@ -27,6 +27,14 @@ type Refusal struct {
 	Dismissed time.Time `json:"dismissed,omitzero"`
 }
 
+// Headline says in a line what was refused.
+func (r Refusal) Headline() string {
+	if r.Event.Data.Report == nil {
+		return string(r.Event.Type)
+	}
+	return r.Event.Data.Headline
+}
+
 // dismissedFor is how long, at least, a dismissed refusal can be brought back.
 const dismissedFor = 30 * 24 * time.Hour
 

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
+	"github.com/trackerd/trackerd/internal/notify"
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -45,7 +46,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 		collectKafka(desk, k)
 		m.check(collectFeeds(desk, k, c.db))
 	}
-	m.check(collectSinks(m, c.db))
+	m.check(collectSinks(m, c.hooks))
 }
 
 func collectTracker(m series, k *desk) {
@@ -91,8 +92,8 @@ func collectFeeds(m series, k *desk, db *store.Store) error {
 	})
 }
 
-func collectSinks(m series, db *store.Store) error {
-	sinks, err := db.Sinks()
+func collectSinks(m series, hooks *notify.Hooks) error {
+	sinks, err := hooks.Sinks()
 	for _, s := range sinks {
 		if s.Retired {
 			continue
@@ -103,7 +104,7 @@ func collectSinks(m series, db *store.Store) error {
 		}
 		sink := m.with("sink", s.Name)
 		sink.gauge("outbox_age_seconds", "How long the sink has been retrying, or 0.", age.Seconds())
-		sink.gauge("outbox_behind", "Events in the log that the sink has yet to pass.", float64(s.Behind))
+		sink.gauge("outbox_behind", "Events that the sink has yet to be sent.", float64(s.Behind))
 		sink.gauge("outbox_refused", "Deliveries refused for good, and kept.", float64(s.Refused))
 		sink.counter("outbox_delivered_total", "Events delivered.", s.Delivered)
 		sink.counter("outbox_failures_total", "Attempts that failed.", s.Failures)

@@ -48,7 +48,7 @@ func pageURL(address *net.TCPAddr) string {
 
 func (d *daemon) serve(ctx context.Context, listener net.Listener) {
 	server := web.New(d.db, web.Settings{
-		Token: d.config.Token, Demo: d.Demo, Desks: d.running,
+		Token: d.config.Token, Demo: d.Demo, Desks: d.running, Sinks: d.hooks.Sinks,
 		Metrics: d.metrics(), Health: http.HandlerFunc(d.serveHealth), Log: d.Log,
 	})
 	d.group.Go(func() error { return server.Serve(ctx, listener) })

@@ -24,24 +24,32 @@ const (
 // apiRoutes are those that openapi.json describes.
 func (s *Server) apiRoutes() map[string]handler {
 	return map[string]handler{
-		"GET /api/v1/topics":         asJSON(answer(s.db, newsroom.ReadFront, 0)),
-		"GET /api/v1/topics.csv":     s.topicsCSV,
-		"GET /api/v1/topics/{id}":    asJSON(answer(s.db, newsroom.ReadHistory, pageSize)),
-		"PATCH /api/v1/topics/{id}":  asJSON(s.patchTopic),
-		"GET /api/v1/threads":        asJSON(answer(s.db, newsroom.ReadThreads, 0)),
-		"GET /api/v1/threads/{id}":   asJSON(answer(s.db, newsroom.ReadTimeline, 0)),
-		"GET /api/v1/flow":           asJSON(answer(s.db, newsroom.ReadFlow, 0)),
-		"GET /api/v1/articles":       asJSON(answer(s.db, newsroom.ReadArticles, pageSize)),
-		"GET /api/v1/articles.csv":   s.articlesCSV,
-		"GET /api/v1/events":         asJSON(s.events),
-		"GET /api/v1/events/stream":  s.streamEvents,
-		"GET " + atomPath:            s.atom,
-		"GET /api/v1/rubrics":        asJSON(s.contents),
-		"GET /api/v1/feeds":          asJSON(s.sources),
-		"GET /api/v1/hooks":          asJSON(s.hooks),
-		"POST /api/v1/hooks/resend":  asJSON(settle(s.db.Resend)),
-		"POST /api/v1/hooks/dismiss": asJSON(settle(s.db.Dismiss)),
-		"GET /openapi.json":          serveOpenAPI,
+		"GET /api/v1/topics":            asJSON(answer(s.db, newsroom.ReadFront, 0)),
+		"GET /api/v1/topics.csv":        s.topicsCSV,
+		"GET /api/v1/topics/{id}":       asJSON(answer(s.db, newsroom.ReadHistory, pageSize)),
+		"PATCH /api/v1/topics/{id}":     asJSON(s.patchTopic),
+		"GET /api/v1/threads":           asJSON(answer(s.db, newsroom.ReadThreads, 0)),
+		"GET /api/v1/threads/{id}":      asJSON(answer(s.db, newsroom.ReadTimeline, 0)),
+		"GET /api/v1/flow":              asJSON(answer(s.db, newsroom.ReadFlow, 0)),
+		"GET /api/v1/articles":          asJSON(answer(s.db, newsroom.ReadArticles, pageSize)),
+		"GET /api/v1/articles.csv":      s.articlesCSV,
+		"GET /api/v1/events":            asJSON(s.events),
+		"GET /api/v1/events/stream":     s.streamEvents,
+		"GET " + atomPath:               s.atom,
+		"GET /api/v1/rubrics":           asJSON(s.contents),
+		"GET /api/v1/feeds":             asJSON(s.sources),
+		"POST /api/v1/feeds":            fetching(asJSON(s.postFeed)),
+		"POST /api/v1/feeds/preview":    fetching(asJSON(s.postPreview)),
+		"POST /api/v1/feeds/import":     asJSON(s.postList),
+		"PATCH /api/v1/feeds/{id}":      asJSON(s.patchFeed),
+		"GET /api/v1/feeds.opml":        s.exportFeeds,
+		"GET /api/v1/publishers":        asJSON(s.publishers),
+		"PATCH /api/v1/publishers/{id}": asJSON(s.patchPublisher),
+		"GET /api/v1/hooks":             asJSON(s.hooks),
+		"POST /api/v1/hooks/resend":     asJSON(settle(s.db.Resend)),
+		"POST /api/v1/hooks/dismiss":    asJSON(settle(s.db.Dismiss)),
+		"POST /api/v1/hooks/restore":    asJSON(settle(s.db.Restore)),
+		"GET /openapi.json":             serveOpenAPI,
 	}
 }
 
@@ -119,22 +127,4 @@ func (s *Server) contents(r *http.Request) (newsroom.Contents, error) {
 		return newsroom.Contents{}, p.err
 	}
 	return s.rubrics.Read(r.Context(), q, top)
-}
-
-type settled struct {
-	Count int `json:"count"`
-}
-
-// settle resends or dismisses the refused deliveries that a request chooses.
-// The hook must be named, so that a request that lost its parameters loses nothing.
-func settle(do func(hook string, position uint64) (int, error)) func(*http.Request) (settled, error) {
-	return func(r *http.Request) (result settled, err error) {
-		p := newParams(r, time.UTC)
-		hook, position := p.text("hook"), param(p, "position", parsePosition)
-		if p.err != nil || hook == "" {
-			return result, cmp.Or[error](p.err, problem{http.StatusBadRequest, "name the hook, as in ?hook=slack"})
-		}
-		result.Count, err = do(hook, position)
-		return result, err
-	}
 }

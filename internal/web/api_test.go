@@ -307,7 +307,7 @@ func TestHealthOfFeedsAndHooks(t *testing.T) {
 	must(0, s.db.Retire("pager"))
 	contains(t, s.want(http.StatusConflict, "POST /api/v1/hooks/resend?hook=pager", "").body, "removed from the config")
 	equal(t, "queued for nobody", get[outbox](s, "/api/v1/hooks").Refused[0].Queued, false)
-	s.want(http.StatusSeeOther, "POST /feeds/dismiss", "hook=pager&position=1")
+	s.want(http.StatusOK, "POST /feeds/dismiss", "hook=pager&position=1")
 	equal(t, "dismissed", len(get[outbox](s, "/api/v1/hooks").Refused), 0)
 }
 

@@ -53,6 +53,10 @@ func (s *Server) frontPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if page.Last.IsZero() && s.needsSources() {
+		http.Redirect(w, r, "/feeds/add", http.StatusFound)
+		return nil
+	}
 	if page.Live() {
 		if page.Outages, err = s.outages(r); err != nil {
 			return err

@@ -13,7 +13,8 @@ const (
 	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-	largestBody = 16 << 10
+	largestBody   = 16 << 10
+	largestUpload = 1 << 20 // a list of feeds, or of their ids
 )
 
 // guard applies the rules that hold for every request.
@@ -27,7 +28,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		// Under no-referrer our own forms would post with a null Origin.
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Cache-Control", "private, no-cache")
-		r.Body = http.MaxBytesReader(w, r.Body, largestBody)
+		r.Body = http.MaxBytesReader(w, r.Body, bodyLimit(r.URL.Path))
 
 		switch {
 		// A page that rebinds its name to this machine still sends that name.
@@ -40,6 +41,16 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+func bodyLimit(path string) int64 {
+	switch path {
+	case "/feeds", "/api/v1/feeds/import":
+		return largestUpload
+	case "/feeds/upload":
+		return largestUpload + largestBody // with the form around it
+	}
+	return largestBody
 }
 
 func isLoopback(host string) bool {

@@ -13,6 +13,7 @@ const (
 	mostWorking = 4        // requests whose answers are being made
 	mostUnsent  = 64 << 20 // bytes of answers that wait for their clients
 	mostStreams = 500
+	mostFetches = 4 // of feeds, for previews
 
 	longestWait = 10 * time.Second // for a turn to work
 	hurry       = 2 * time.Second  // what a client gets to read an answer that has no room to wait
@@ -21,11 +22,11 @@ const (
 // A load bounds the memory and the cores that requests take, however many come
 // and however slowly they read.
 type load struct {
-	working, unsent, streams *semaphore.Weighted
+	working, unsent, streams, fetches *semaphore.Weighted
 }
 
 func newLoad() load {
-	return load{semaphore.NewWeighted(mostWorking), semaphore.NewWeighted(mostUnsent), semaphore.NewWeighted(mostStreams)}
+	return load{semaphore.NewWeighted(mostWorking), semaphore.NewWeighted(mostUnsent), semaphore.NewWeighted(mostStreams), semaphore.NewWeighted(mostFetches)}
 }
 
 func busy(w http.ResponseWriter) error {
@@ -54,6 +55,20 @@ func (l load) asStream(h handler) handler {
 			return busy(w)
 		}
 		defer l.streams.Release(1)
+		return h(w, r)
+	}
+}
+
+// fetching is for answers in turn that wait on another server. They give up
+// their turn, so that a slow feed delays no page.
+func fetching(h handler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		t := w.(*turn)
+		if !t.load.fetches.TryAcquire(1) {
+			return busy(w)
+		}
+		defer t.load.fetches.Release(1)
+		t.stopWorking()
 		return h(w, r)
 	}
 }

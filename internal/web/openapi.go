@@ -19,8 +19,9 @@ func serveOpenAPI(w http.ResponseWriter, r *http.Request) error {
 // describedParams returns the names of each route's query parameters, as openapi.json has them.
 var describedParams = sync.OnceValues(func() (map[string][]string, error) {
 	type parameter struct {
-		Ref string `json:"$ref"`
-		In  string `json:"in"`
+		Ref  string `json:"$ref"`
+		Name string `json:"name"`
+		In   string `json:"in"`
 	}
 	var description struct {
 		Paths map[string]map[string]struct {
@@ -39,8 +40,8 @@ var describedParams = sync.OnceValues(func() (map[string][]string, error) {
 		for method, operation := range operations {
 			pattern := strings.ToUpper(method) + " " + route
 			for _, p := range operation.Parameters {
-				if name := path.Base(p.Ref); description.Components.Parameters[name].In == "query" {
-					names[pattern] = append(names[pattern], name)
+				if shared := description.Components.Parameters[path.Base(p.Ref)]; shared.In == "query" {
+					names[pattern] = append(names[pattern], shared.Name)
 				}
 			}
 		}

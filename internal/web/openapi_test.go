@@ -23,7 +23,7 @@ type description struct {
 }
 
 func TestOpenAPIHoldsForRealResponses(t *testing.T) {
-	scripted, clustered, empty := newSite(t, Settings{}), emptySite(t, Settings{}), emptySite(t, Settings{})
+	scripted, clustered, empty := newSite(t, Settings{Follower: newFollower()}), emptySite(t, Settings{}), emptySite(t, Settings{})
 	fill(t, clustered.db, newstest.News(1, start, 12))
 	scripted.want(http.StatusOK, "PATCH /api/v1/topics/strike", `{"name":"Docks"}`)
 
@@ -40,6 +40,16 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 		}
 	}
 
+	// These routes need more than the requests below.
+	feed := newsstand(t) + "/feed"
+	examples := map[string][2]string{
+		"POST /api/v1/feeds":            {"", `{"url":"` + feed + `"}`},
+		"POST /api/v1/feeds/preview":    {"", `{"url":"` + feed + `"}`},
+		"POST /api/v1/feeds/import":     {"", opmlOf(feed + "?listed")},
+		"PATCH /api/v1/feeds/{id}":      {scripted.addFeed(feed + "?edited"), `{"paused":true}`},
+		"PATCH /api/v1/publishers/{id}": {get[publisherList](scripted, "/api/v1/publishers").Publishers[0].Key, `{"ours":true}`},
+	}
+
 	var described []string
 	for path, operations := range get[description](scripted, "/openapi.json").Paths {
 		for method, operation := range operations {
@@ -47,6 +57,10 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 			described = append(described, route)
 			pointer := "/paths/" + strings.NewReplacer("/", "~1", "{", "%7B", "}", "%7D").Replace(path) + "/" + method + "/responses/200"
 			answered := false
+			if example, ok := examples[route]; ok {
+				validate(pointer, route, scripted.want(http.StatusOK, strings.Replace(route, "{id}", example[0], 1), example[1]))
+				answered = true
+			}
 			for _, s := range []*site{scripted, clustered, empty} {
 				for _, id := range []string{"ferry", "flood", "ports", "nothing"} {
 					for _, query := range []string{"", "limit=1", "hook=other", "q=dock", "since=" + hour(1), "at=bad"} {

@@ -5,26 +5,32 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/window/rubric"
 )
 
-const (
-	rubricArticles = 60
-	shownRefusals  = 50
-)
+const rubricArticles = 60
 
 func (s *Server) pageRoutes() map[string]handler {
 	return map[string]handler{
-		"GET /{$}":            s.frontPage,
-		"GET /topics/{id}":    s.topicPage,
-		"POST /topics/{id}":   s.action(s.editTopic),
-		"GET /rubrics":        s.rubricsPage,
+		"GET /{$}":          s.frontPage,
+		"GET /topics/{id}":  s.topicPage,
+		"POST /topics/{id}": s.action(s.editTopic),
+		"GET /rubrics":      s.rubricsPage,
+
 		"GET /feeds":          s.feedsPage,
-		"POST /feeds/resend":  backToFeeds(settle(s.db.Resend)),
-		"POST /feeds/dismiss": backToFeeds(settle(s.db.Dismiss)),
+		"POST /feeds":         s.action(s.editFeedsForm),
+		"GET /feeds/add":      s.addPage,
+		"POST /feeds/preview": fetching(s.addPage),
+		"POST /feeds/add":     fetching(s.action(s.addForm)),
+		"POST /feeds/upload":  s.action(s.uploadForm),
+		"POST /feeds/starter": s.action(s.starterForm),
+		"POST /feeds/resend":  s.settleForm(s.db.Resend, "“%s” is queued to go to %s again", ""),
+		"POST /feeds/dismiss": s.settleForm(s.db.Dismiss, "Dismissed “%s” for %s", "/feeds/restore"),
+		"POST /feeds/restore": s.settleForm(s.db.Restore, "Brought back “%s” for %s", "/feeds/dismiss"),
+		"GET /publishers":     s.publishersPage,
+		"POST /publishers":    s.action(s.publisherForm),
 	}
 }
 
@@ -71,40 +77,4 @@ func pathTo(rubrics []newsroom.Rubric, id string) []newsroom.Rubric {
 		}
 	}
 	return nil
-}
-
-type feedsPage struct {
-	Sources sources
-	Outbox  outbox
-	Now     time.Time
-}
-
-func (s *Server) feedsPage(w http.ResponseWriter, r *http.Request) (err error) {
-	page := feedsPage{Now: time.Now()}
-	if page.Sources, err = s.sources(r); err != nil {
-		return err
-	}
-	if page.Outbox, err = s.hooks(r); err != nil {
-		return err
-	}
-	page.Outbox.Refused = page.Outbox.Refused[:min(len(page.Outbox.Refused), shownRefusals)]
-	return s.render(w, r, http.StatusOK, "feeds", "Feeds", page)
-}
-
-// Ago says how long ago something was, if ever.
-func (p feedsPage) Ago(t time.Time) string {
-	if t.IsZero() {
-		return "never"
-	}
-	return newsroom.Span(p.Now.Sub(t)) + " ago"
-}
-
-func backToFeeds(do func(*http.Request) (settled, error)) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		_, err := do(r)
-		if err == nil {
-			http.Redirect(w, r, "/feeds#hooks", http.StatusSeeOther)
-		}
-		return err
-	}
 }

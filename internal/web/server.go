@@ -25,12 +25,15 @@ const (
 	stopTimeout   = 2 * time.Second
 )
 
-// Settings say how to serve. All but Token and Demo are required.
+// Settings say how to serve. All but Token, Demo and Follower are required.
 type Settings struct {
 	Token string // asked of every client, if set
 	Demo  bool   // the news is invented, and every page says so
 
+	Follower Follower // nil if no feeds can be added
+
 	Desks           func() []Running
+	Sinks           func() ([]store.Sink, error)
 	Metrics, Health http.Handler
 	Log             *zap.Logger
 }
@@ -53,6 +56,8 @@ type Server struct {
 	rubrics  *newsroom.Rubricator
 	handler  http.Handler
 	changes  atomic.Uint64 // requests that may have changed something
+
+	changingFeeds sync.Mutex
 }
 
 // New returns a server of db.

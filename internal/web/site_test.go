@@ -51,10 +51,13 @@ func must[T any](value T, err error) T {
 func serve(t testing.TB, db *store.Store, settings Settings) *site {
 	ok := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok") })
 	settings.Metrics, settings.Health, settings.Log = ok, ok, zaptest.NewLogger(t)
-	settings.Desks = func() []Running {
-		return []Running{{Name: "news", Feeds: []stream.FeedState{{Key: "good"}, {Key: "bad"}, {Key: "old"}, {Key: "new", URL: "https://new.example/rss"}}}, {
-			Name: "world", Trouble: "commits are failing", Kafka: &Kafka{Lag: 7, Error: "no broker answers"},
-		}}
+	settings.Sinks = db.Sinks
+	if settings.Desks == nil {
+		settings.Desks = func() []Running {
+			return []Running{{Name: "news", Feeds: []stream.FeedState{{Key: "good"}, {Key: "bad"}, {Key: "old"}, {Key: "new", URL: "https://new.example/rss"}}}, {
+				Name: "world", Trouble: "commits are failing", Kafka: &Kafka{Lag: 7, Error: "no broker answers"},
+			}}
+		}
 	}
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	s := &site{t: t, db: db, server: New(db, settings), url: "http://" + listener.Addr().String()}

@@ -20,7 +20,7 @@ const staleAfter = 14 * 24 * time.Hour
 type Running struct {
 	Name    string
 	Trouble string
-	Feeds   []stream.FeedState // those configured, by Key and URL
+	Feeds   []stream.FeedState // those of the config and the flags, by Key and URL
 	Kafka   *Kafka             // nil if it reads none
 }
 
@@ -39,13 +39,21 @@ type deskHealth struct {
 	Failing  int          `json:"failing"` // of its feeds
 	Feeds    []feedHealth `json:"feeds"`   // failing ones first
 	Kafka    *Kafka       `json:"kafka,omitempty"`
+
+	polled int // its feeds that are not paused
+}
+
+// Editable reports whether any of the desk's feeds can be changed here.
+func (d deskHealth) Editable() bool {
+	return slices.ContainsFunc(d.Feeds, func(f feedHealth) bool { return f.ID != "" })
 }
 
 // A feedHealth is the health of one feed.
 type feedHealth struct {
-	URL         string    `json:"url"` // only its scheme and host
+	ID          string    `json:"id,omitempty"` // if it was added here, and so can be changed here
+	URL         string    `json:"url"`          // only its scheme and host
 	Title       string    `json:"title,omitempty"`
-	State       string    `json:"state"` // ok, failing, flooding, stale, or waiting for its first poll
+	State       string    `json:"state"` // ok, failing, flooding, stale, paused, or waiting for its first poll
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	LastNewItem time.Time `json:"last_new_item,omitzero"`
 	Failures    int       `json:"failures"` // in a row
@@ -67,18 +75,6 @@ func (s *Server) sources(*http.Request) (health sources, err error) {
 	return health, err
 }
 
-type outbox struct {
-	Hooks   []store.Sink    `json:"hooks"`
-	Refused []store.Refusal `json:"refused"`
-}
-
-func (s *Server) hooks(*http.Request) (o outbox, err error) {
-	if o.Hooks, err = s.db.Sinks(); err == nil {
-		o.Refused, err = s.db.Refusals()
-	}
-	return o, err
-}
-
 // outages lists what would make a quiet front page, or a quiet hook, misleading.
 func (s *Server) outages(r *http.Request) (list []string, err error) {
 	health, err := s.sources(r)
@@ -89,8 +85,8 @@ func (s *Server) outages(r *http.Request) (list []string, err error) {
 		if d.Trouble != "" {
 			list = append(list, fmt.Sprintf("Desk %s: %s", d.Name, d.Trouble))
 		}
-		if 3*d.Failing > len(d.Feeds) { // among many feeds, a few are always down
-			list = append(list, fmt.Sprintf("Desk %s: %d of %d feeds are failing", d.Name, d.Failing, len(d.Feeds)))
+		if 3*d.Failing > d.polled { // among many feeds, a few are always down
+			list = append(list, fmt.Sprintf("Desk %s: %d of %d feeds are failing", d.Name, d.Failing, d.polled))
 		}
 		if d.Kafka != nil && d.Kafka.Error != "" {
 			list = append(list, fmt.Sprintf("Desk %s: Kafka is failing", d.Name))
@@ -98,42 +94,84 @@ func (s *Server) outages(r *http.Request) (list []string, err error) {
 	}
 	hooks, err := s.db.Sinks()
 	for _, h := range hooks {
-		if !h.Retired && (!h.Failing.IsZero() || h.Refused > 0) {
+		if h.Troubled() {
 			list = append(list, fmt.Sprintf("Hook %s is failing", h.Name))
 		}
 	}
 	return list, err
 }
 
-// readSources returns the health of the running desks.
-func readSources(tx *store.Tx, running []Running) (s sources) {
+// listedFeeds returns the keys of the feeds that are the config's.
+func listedFeeds(running []Running) map[string]bool {
+	listed := map[string]bool{}
 	for _, r := range running {
-		stored := tx.Desk(r.Name)
-		d := deskHealth{Name: r.Name, End: stored.State.End, Articles: stored.Accepted, Rejected: stored.Rejected, Trouble: r.Trouble}
-		if r.Kafka != nil {
-			d.Kafka = &Kafka{r.Kafka.Lag, r.Kafka.Error, stored.Offsets()}
+		for _, feed := range r.Feeds {
+			listed[feed.Key] = true
 		}
-		states := map[string]stream.FeedState{}
-		for _, state := range slices.Concat(r.Feeds, stored.Feeds()) { // a stored state wins
-			states[state.Key] = state
+	}
+	return listed
+}
+
+// readSources returns the health of the running desks, and of those whose feeds are all paused.
+func readSources(tx *store.Tx, running []Running) (s sources) {
+	listed, added := listedFeeds(running), map[string][]store.Subscription{}
+	for _, feed := range tx.Subscriptions() {
+		if !feed.Removed.IsZero() || listed[feed.Key] {
+			continue
 		}
-		for _, configured := range r.Feeds {
-			f := newFeedHealth(states[configured.Key])
-			if f.Failures > 0 {
-				d.Failing++
-			}
-			d.Feeds = append(d.Feeds, f)
+		desk := strings.ToLower(feed.Desk)
+		if !slices.ContainsFunc(running, func(r Running) bool { return strings.ToLower(r.Name) == desk }) {
+			running = append(running, Running{Name: feed.Desk})
 		}
-		slices.SortFunc(d.Feeds, func(a, b feedHealth) int {
-			return cmp.Or(cmp.Compare(a.State, b.State), cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), cmp.Compare(a.URL, b.URL))
-		})
-		s.Desks = append(s.Desks, d)
+		added[desk] = append(added[desk], feed)
+	}
+	for _, r := range running {
+		s.Desks = append(s.Desks, readDesk(tx.Desk(r.Name), r, added[strings.ToLower(r.Name)]))
 	}
 	return s
 }
 
+func readDesk(stored *store.Desk, r Running, added []store.Subscription) deskHealth {
+	d := deskHealth{Name: r.Name, End: stored.State.End, Articles: stored.Accepted, Rejected: stored.Rejected, Trouble: r.Trouble}
+	if r.Kafka != nil {
+		d.Kafka = &Kafka{r.Kafka.Lag, r.Kafka.Error, stored.Offsets()}
+	}
+	states := map[string]stream.FeedState{}
+	for _, state := range stored.Feeds() {
+		states[state.Key] = state
+	}
+	health := func(unpolled stream.FeedState) feedHealth {
+		if state, ok := states[unpolled.Key]; ok {
+			return newFeedHealth(state)
+		}
+		return newFeedHealth(unpolled)
+	}
+	for _, feed := range r.Feeds {
+		d.Feeds = append(d.Feeds, health(feed))
+	}
+	d.polled = len(r.Feeds) + len(added)
+	for _, feed := range added {
+		f := health(feedState(feed))
+		f.ID = feed.Key
+		if feed.Paused {
+			f.State, f.Failures, f.Error = "paused", 0, ""
+			d.polled--
+		}
+		d.Feeds = append(d.Feeds, f)
+	}
+	for _, f := range d.Feeds {
+		if f.Failures > 0 {
+			d.Failing++
+		}
+	}
+	slices.SortFunc(d.Feeds, func(a, b feedHealth) int {
+		return cmp.Or(cmp.Compare(a.State, b.State), cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), cmp.Compare(a.URL, b.URL))
+	})
+	return d
+}
+
 func newFeedHealth(s stream.FeedState) feedHealth {
-	f := feedHealth{s.URL, s.Title, "ok", s.LastSuccess, s.LastNewItem, s.Failures, ""}
+	f := feedHealth{URL: s.URL, Title: s.Title, State: "ok", LastSuccess: s.LastSuccess, LastNewItem: s.LastNewItem, Failures: s.Failures}
 	switch {
 	case s.Failures > 0:
 		f.State, f.Error = "failing", s.LastError

@@ -26,7 +26,7 @@ func TestOPML(t *testing.T) {
 		{URL: "https://c.example/my%20feed", Title: "No folder", Folder: ""}, {URL: "http://b.example/rss", Title: "", Folder: "Again"},
 	}
 	if got, err := ParseOPML([]byte(awkwardOPML)); err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %q, %v", got, err)
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

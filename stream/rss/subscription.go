@@ -38,6 +38,11 @@ func (s Subscription) state(ownTitle string, number int) stream.FeedState {
 	}
 }
 
+// State returns the state of a feed that is in no numbered list, and has never been polled.
+func (s Subscription) State(ownTitle string) stream.FeedState {
+	return s.state(cmp.Or(s.usable(ownTitle), "Untitled feed"), 0)
+}
+
 // Name returns a name for the feed that is safe to show, given the title that it
 // has for itself, if that is known, and its number in the user's list.
 func (s Subscription) Name(ownTitle string, number int) string {
