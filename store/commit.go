@@ -22,6 +22,30 @@ func (s *Store) Commit(journals ...*Journal) error {
 	for _, j := range journals {
 		j.seal()
 	}
+	if err := s.commit(journals); err != nil {
+		return err
+	}
+	for _, j := range journals {
+		j.reset()
+	}
+	return nil
+}
+
+// Prepare empties the journals, and returns the Commit of what they held, which
+// another goroutine may run while they fill again. Until that has succeeded,
+// they must not be committed again.
+func (s *Store) Prepare(journals ...*Journal) (commit func() error) {
+	sealed := make([]*Journal, len(journals))
+	for i, j := range journals {
+		j.seal()
+		sealed[i] = new(*j)
+		j.reset()
+	}
+	return func() error { return s.commit(sealed) }
+}
+
+// commit stores sealed journals.
+func (s *Store) commit(journals []*Journal) error {
 	err := s.update(func(tx *Tx) error {
 		for _, j := range journals {
 			if err := errors.Join(tx.writeDesk(j), tx.writeEvents(j.events),
@@ -36,9 +60,6 @@ func (s *Store) Commit(journals ...*Journal) error {
 	}
 	if slices.ContainsFunc(journals, func(j *Journal) bool { return j.writes[runsBucket] != nil }) {
 		_ = s.View(func(tx *Tx) error { tx.release(); return nil }) // once a window is often enough
-	}
-	for _, j := range journals {
-		j.reset()
 	}
 	s.announce()
 	return nil

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
@@ -55,7 +57,8 @@ func Replay(ctx context.Context, articles iter.Seq2[*stream.Article, error], o R
 			return err
 		}
 	}
-	return r.run(ctx)
+	err = r.run(ctx)
+	return cmp.Or(r.committing.Wait(), err)
 }
 
 type replay struct {
@@ -65,7 +68,8 @@ type replay struct {
 	snapshots  *snapshots
 	unsent     []store.Entry // not yet committed
 	lastCommit time.Time
-	reported   uint64 // articles
+	committing errgroup.Group // the one commit that may be under way
+	reported   uint64         // articles
 }
 
 // plan readies the desks, in order of their names.
@@ -157,8 +161,13 @@ func (r *replay) commitIfDue() error {
 	return r.commit()
 }
 
-// commit stores what has been done, if there is a store, and prints its events.
+// commit begins to store what has been done, if there is a store, and then to
+// print its events. That goes on beside the next windows.
 func (r *replay) commit() error {
+	if err := r.committing.Wait(); err != nil {
+		return err
+	}
+	keep := func() error { return nil }
 	if r.Store != nil {
 		// The snapshots may be ahead of the store, and never behind it.
 		if r.snapshots != nil {
@@ -170,14 +179,23 @@ func (r *replay) commit() error {
 		for i, d := range r.desks {
 			journals[i] = d.journal
 		}
-		if err := r.Store.Commit(journals...); err != nil {
+		keep = r.Store.Prepare(journals...)
+	}
+	events := r.unsent
+	r.unsent, r.lastCommit = nil, time.Now()
+	r.committing.Go(func() error {
+		if err := keep(); err != nil {
 			return err
 		}
-	}
-	for _, e := range r.unsent {
+		return r.print(events)
+	})
+	return nil
+}
+
+func (r *replay) print(events []store.Entry) error {
+	for _, e := range events {
 		_, _ = r.out.Write(e.JSON) // Flush reports any error
 		_ = r.out.WriteByte('\n')
 	}
-	r.unsent, r.lastCommit = r.unsent[:0], time.Now()
 	return r.out.Flush()
 }
