@@ -28,11 +28,12 @@ Each flag but --demo has a variable, such as TRACKERD_KAFKA_IN for --kafka-in.
 Flags override variables, and both override the config file; sources and hooks
 are added to the file's. Two secrets have only variables: TRACKERD_TOKEN guards
 the pages, and TRACKERD_HOOK_SECRET signs hooks. SIGHUP reloads the config.`,
-		Example: `  trackerd run --demo
+		Example: `  trackerd run                    # asks for sources on the page
+  trackerd run --demo
   trackerd run --opml subscriptions.opml --hook https://example.org/alerts
   trackerd run --kafka-brokers localhost:9092 --kafka-in news --kafka-out topics
   trackerd run --config trackerd.yaml --desk markets
-  trackerd run --db backtest.db   # with no sources, it only shows the pages`,
+  trackerd run --db backtest.db   # only shows it, unless it has feeds from the page`,
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
@@ -114,7 +115,7 @@ func runDaemon(cmd *cobra.Command, c *configFlags, isDemo bool) error {
 	}
 	show := !isDemo && c.onlyNamesDatabase()
 	var reloads <-chan daemon.Reload
-	if isDemo || show { // it has nothing to reload, and should not outlive its terminal
+	if isDemo { // it has nothing to reload, and should not outlive its terminal
 		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
 		defer stop()
 	} else {

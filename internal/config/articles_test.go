@@ -40,14 +40,14 @@ func TestSinksOfArticleEventsAreChecked(t *testing.T) {
 	} {
 		c, _, err := load(t, text, Overrides{})
 		if err == nil {
-			err = c.CheckSources()
+			err = c.CheckSinks()
 		}
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}
 	// Another process may run the desk that the hook is for.
-	if err := mustLoad(t, articleDesks+hook+"novelty: 0.8}", Overrides{Desks: []string{"world"}}).CheckSources(); err != nil {
+	if err := mustLoad(t, articleDesks+hook+"novelty: 0.8}", Overrides{Desks: []string{"world"}}).CheckSinks(); err != nil {
 		t.Error(err)
 	}
 }

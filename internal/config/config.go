@@ -34,19 +34,16 @@ type Config struct {
 	KafkaOut  notify.KafkaTopics
 	Hooks     []notify.Hook
 
-	idleSink error // found before --desk leaves any desk out
+	defaults Desk     // for one that is named on the pages
+	only     []string // the desks that --desk keeps
+	idleSink error    // found before --desk leaves any desk out
 }
 
-// CheckSources refuses a desk that a daemon would have nothing to read for, and
-// a sink that it would have nothing to send to.
-func (c *Config) CheckSources() error {
-	for _, d := range c.Desks {
-		if !d.hasSources() {
-			return fmt.Errorf("the desk %s has nothing to read; give it --feed, --opml or --kafka-in, or sources in a --config file, or try --demo", d.Name)
-		}
-	}
-	return c.idleSink
-}
+// CheckSinks refuses a sink that a daemon would have nothing to send to.
+func (c *Config) CheckSinks() error { return c.idleSink }
+
+// UserAgent returns the top level's name to give feeds' servers, or "" for trackerd's own.
+func (c *Config) UserAgent() string { return c.defaults.Feeds.UserAgent }
 
 // Overrides are what flags and variables say. A value that is set replaces the
 // file's, except that sources and hooks are added to the file's.
@@ -140,8 +137,7 @@ func (f *file) keepDesks(o Overrides) error {
 			return fmt.Errorf("--desk: %w", err)
 		}
 	}
-	if len(o.Desks) > 0 {
-		f.Desks = slices.DeleteFunc(f.Desks, func(d Desk) bool { return !containsFold(o.Desks, d.Name) })
-	}
+	f.only = o.Desks
+	f.Desks = slices.DeleteFunc(f.Desks, func(d Desk) bool { return !f.runs(d.Name) })
 	return nil
 }

@@ -157,37 +157,50 @@ func (f *file) readDesk(n node) error {
 
 func (f *file) settleDesks(o Overrides) error {
 	for _, d := range f.drafts {
-		if o.Window != nil {
-			o.Window(&d.Window)
+		if err := d.override(o); err != nil {
+			return err
 		}
-		if err := d.setUserAgent(cmp.Or(o.UserAgent, d.Feeds.UserAgent)); err != nil {
-			return fmt.Errorf("--user-agent: %w", err)
-		}
-		d.ArticleEvents = cmp.Or(o.ArticleEvents, d.ArticleEvents)
-		d.Feeds.Interval, d.Feeds.Window = *cmp.Or(o.Poll, &d.Feeds.Interval), d.Window.Length
 		d.Kafka.Cluster, d.Kafka.Window, d.Kafka.Hop = f.Kafka, d.Window.Length, d.Window.Hop
 		d.Kafka.Group = cmp.Or(d.Kafka.Group, "trackerd-"+d.Name)
-		if err := cmp.Or(CheckWindow(d.Window), checkPoll(d.Feeds.Interval), f.checkDesk(d.Desk)); err != nil {
+		if err := f.checkDesk(d.Desk); err != nil {
 			return d.at.locate(err)
 		}
 		f.Desks = append(f.Desks, d.Desk)
 	}
+	err := f.common.override(o)
+	f.defaults = f.common.Desk
+	f.defaults.Feeds.Subscriptions, f.defaults.Kafka = nil, kafka.Settings{}
+	return err
+}
+
+func (d *draft) override(o Overrides) error {
+	if o.Window != nil {
+		o.Window(&d.Window)
+	}
+	if err := d.setUserAgent(cmp.Or(o.UserAgent, d.Feeds.UserAgent)); err != nil {
+		return fmt.Errorf("--user-agent: %w", err)
+	}
+	d.ArticleEvents = cmp.Or(o.ArticleEvents, d.ArticleEvents)
+	d.Feeds.Interval, d.Feeds.Window = *cmp.Or(o.Poll, &d.Feeds.Interval), d.Window.Length
 	return nil
 }
 
-func (f *file) checkDesk(d Desk) error {
-	written := slices.IndexFunc(d.Kafka.Topics, func(topic string) bool { return topic == f.KafkaOut.Events || topic == f.KafkaOut.Articles })
+func (c *Config) checkDesk(d Desk) error {
+	if err := cmp.Or(CheckWindow(d.Window), checkPoll(d.Feeds.Interval)); err != nil {
+		return err
+	}
+	written := slices.IndexFunc(d.Kafka.Topics, func(topic string) bool { return topic == c.KafkaOut.Events || topic == c.KafkaOut.Articles })
 	switch {
 	case d.Name == "" || deskName(d.Name) != strings.ToLower(d.Name):
 		return fmt.Errorf("a desk's name is words joined by - or _, which %q is not", d.Name)
-	case len(d.Kafka.Topics) > 0 && len(f.Kafka.Brokers) == 0:
+	case len(d.Kafka.Topics) > 0 && len(c.Kafka.Brokers) == 0:
 		return errNoBrokers
 	case written >= 0:
 		return fmt.Errorf("the topic %s is both read and written; send events to another", d.Kafka.Topics[written])
 	case d.ArticleEvents.On() && d.Window.Method != window.Stories:
 		return errors.New("article events need the method stories, since an article may be in several islands")
-	case f.Retention != 0 && f.Retention < d.Window.Length:
-		return fmt.Errorf("a retention of %s is shorter than the window", (*Duration)(&f.Retention))
+	case c.Retention != 0 && c.Retention < d.Window.Length:
+		return fmt.Errorf("a retention of %s is shorter than the window", (*Duration)(&c.Retention))
 	}
 	return nil
 }

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"net"
+	"slices"
 	"sync/atomic"
+	"time"
 
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
@@ -23,7 +25,10 @@ type Options struct {
 	Version string
 	Log     *zap.Logger
 	Demo    bool // the desk reads an invented newswire
-	Show    bool // it only shows what the database holds: no desk runs, and nothing is sent
+
+	// Show says that only a database was named. If that has news, and has never
+	// had a feed added on the pages, no desk runs and nothing is sent.
+	Show bool
 
 	// Tasks are what it does for other commands, since it locks their database.
 	Tasks []remote.Handler
@@ -32,7 +37,7 @@ type Options struct {
 	Ready func(url string)
 
 	// Reload brings configs to change to. One that cannot be used is logged,
-	// and changes nothing.
+	// and changes nothing. A daemon that only shows a database stops instead.
 	Reload <-chan Reload
 }
 
@@ -44,12 +49,14 @@ type Reload struct {
 
 type daemon struct {
 	Options
-	config *config.Config
 	db     *store.Store
 	client *rss.Client // shared, so that its limit for each host holds across desks
 	hooks  *notify.Hooks
 	group  *errgroup.Group
 
+	feedChanges chan chan<- error // each is answered once the stored feeds are followed
+
+	config       atomic.Pointer[config.Config]
 	desks        atomic.Pointer[[]*desk] // replaced whole, since requests read it
 	reloadFailed atomic.Bool
 }
@@ -57,8 +64,10 @@ type daemon struct {
 // Run runs a daemon until ctx ends, and then returns nil once all of it has
 // stopped. It waits out trouble with feeds, Kafka, hooks and the disk.
 func Run(ctx context.Context, c *config.Config, o Options) (err error) {
-	d := &daemon{Options: o, config: c, client: rss.NewClient(o.Version)}
-	if err := c.CheckSources(); err != nil && !o.Demo && !o.Show {
+	d := &daemon{Options: o, client: rss.NewClient(o.Version), feedChanges: make(chan chan<- error)}
+	d.config.Store(c)
+	d.desks.Store(new([]*desk))
+	if err := c.CheckSinks(); err != nil && !o.Demo && !o.Show {
 		return err
 	}
 	listener, err := d.listen()
@@ -78,10 +87,15 @@ func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 	d.hooks = notify.NewHooks(d.db, o.Log)
 	defer d.hooks.Close()
 
+	if d.Show, err = d.onlyShows(); err != nil {
+		return err
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	d.group, ctx = errgroup.WithContext(ctx)
 	d.group.Go(func() error {
-		if o.Show {
-			d.desks.Store(new([]*desk))
+		if d.Show {
 			d.Log.Info("no source was given, so the database is only shown")
 		} else if err := d.start(ctx); err != nil {
 			return err
@@ -89,26 +103,65 @@ func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 		d.group.Go(func() error { return d.takeCommands(ctx, c.DB) })
 		d.serve(ctx, listener)
 		d.Log.Info("running", zap.String("version", o.Version), zap.String("db", c.DB), zap.Stringer("listen", listener.Addr()))
+		if d.Demo {
+			if err := d.awaitHistory(ctx); err != nil || ctx.Err() != nil {
+				return err
+			}
+		}
 		d.Ready(pageURL(listener.Addr().(*net.TCPAddr)))
-		return d.awaitReloads(ctx)
+		return d.awaitChanges(ctx, stop)
 	})
 	return d.group.Wait()
 }
 
+func (d *daemon) onlyShows() (shows bool, err error) {
+	err = d.db.View(func(tx *store.Tx) error {
+		shows = d.Show && len(tx.Desks()) > 0 && !tx.EverSubscribed()
+		return nil
+	})
+	return shows, err
+}
+
+// awaitHistory returns once the demo's desk has closed the last window that was due, or ctx ends.
+func (d *daemon) awaitHistory(ctx context.Context) error {
+	k := (*d.desks.Load())[0]
+	due := k.created.Add(-k.Window.Hop)
+	d.Log.Info("reading the demo's history")
+	for {
+		changed := d.db.Changed()
+		var end time.Time
+		err := d.db.View(func(tx *store.Tx) error {
+			end = tx.Desk(k.Name).State.End
+			return nil
+		})
+		if err != nil || !end.Before(due) {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
 // start starts the sinks before the desks, so that they are owed every event.
 func (d *daemon) start(ctx context.Context) error {
-	desks := make([]*desk, len(d.config.Desks))
-	for i, settings := range d.config.Desks {
-		var err error
-		if desks[i], err = d.newDesk(settings, d.config.Retention); err != nil {
-			return err
+	c := d.config.Load()
+	desks, err := d.prepare(c)
+	if err != nil {
+		return err
+	}
+	for _, settings := range c.Desks {
+		if !slices.ContainsFunc(desks, func(k *desk) bool { return k.Name == settings.Name }) {
+			d.Log.Warn("the desk has nothing to read yet; add feeds on the pages, or give it --feed, --opml or --kafka-in", zap.String("desk", settings.Name))
 		}
 	}
 	d.desks.Store(&desks)
-	if err := d.hooks.Set(d.config.Hooks); err != nil {
+	if err := d.hooks.Set(c.Hooks); err != nil {
 		return err
 	}
-	if err := d.startKafkaOut(ctx); err != nil {
+	if err := d.startKafkaOut(ctx, c); err != nil {
 		return err
 	}
 	d.group.Go(func() error { d.keepReserve(ctx); return nil })
@@ -118,8 +171,8 @@ func (d *daemon) start(ctx context.Context) error {
 	return nil
 }
 
-func (d *daemon) startKafkaOut(ctx context.Context) error {
-	outputs, err := notify.NewKafka(d.db, d.config.Kafka, d.config.KafkaOut, d.Log)
+func (d *daemon) startKafkaOut(ctx context.Context, c *config.Config) error {
+	outputs, err := notify.NewKafka(d.db, c.Kafka, c.KafkaOut, d.Log)
 	for _, out := range outputs {
 		d.group.Go(func() error { out.Run(ctx); return nil })
 	}

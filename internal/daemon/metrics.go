@@ -19,7 +19,7 @@ import (
 
 func (d *daemon) metrics() http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collector{d, d.config.DB}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collector{d, d.config.Load().DB}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorLog: zap.NewStdLog(d.Log)})
 }
 

@@ -61,7 +61,8 @@ func TestDemoLeavesNothingBehind(t *testing.T) {
 	m.env = append(m.env, "TRACKERD_DB=real.db", "TRACKERD_CONFIG=none.yaml")
 	p := m.start("--demo")
 	url := p.url()
-	eventually(t, "the demo has topics", func() bool { return strings.Contains(get(t, url+"api/v1/topics"), `"headline"`) })
+	requireText(t, get(t, url), `class="status live"`) // as soon as it says where
+	requireText(t, get(t, url+"api/v1/topics"), `"headline"`)
 	p.stop()
 	if files, err := os.ReadDir(m.dir); err != nil || len(files) != 1 {
 		t.Errorf("its folder, which is also its TMPDIR, holds %v (%v)", files, err)
