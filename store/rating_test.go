@@ -102,7 +102,7 @@ func TestTheTablesSayWhatTheEventsSaid(t *testing.T) {
 					articles = append(articles, fmt.Sprintf("%s %s %.2f", row, tag, d.Relevance[tag]))
 				}
 				if len(d.Relevance) == 0 {
-					articles = append(articles, row+"  ")
+					articles = append(articles, row+"  0.00")
 				}
 				if d.Refiled && d.Topic == "" {
 					left++

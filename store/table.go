@@ -99,7 +99,7 @@ func addFilingRows(out *csv.Writer, d *Desk, f filing) error {
 		text(f.home.topic).text(f.home.thread).text(f.home.label).count(f.home.articles).count(f.home.publishers).
 		decimal(rating.Novelty, rating.Filed)
 	if len(rating.Relevance) == 0 {
-		return out.Write(append(r, "", ""))
+		return out.Write(r.text("").decimal(0, true)) // a column that began empty would be read as text
 	}
 	for _, tag := range rating.Relevance.AtLeast(0) {
 		if err := out.Write(r.text(tag).decimal(rating.Relevance[tag], true)); err != nil {
