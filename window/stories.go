@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/trackerd/trackerd/internal/parallel"
@@ -19,7 +20,7 @@ type stories struct {
 
 type language struct {
 	*story.Partition
-	writer *writer
+	writers sync.Pool // their scratch space is as large as the vocabulary
 }
 
 // A report is an article and its copies. Only the first is evidence, and the
@@ -96,8 +97,20 @@ func (s *stories) backgrounds() (all []Background) {
 }
 
 func (s *stories) newLanguage(held []*story.Article) *language {
-	p := story.New(s.span, held)
-	return &language{p, s.newWriter(p)}
+	l := &language{Partition: story.New(s.span, held)}
+	l.writers.New = func() any { return s.newWriter(l.Partition) }
+	return l
+}
+
+// describe calls f for the indexes 0 to n-1 on every core, each with a writer of its own.
+func (l *language) describe(n int, f func(w *writer, i int)) {
+	parallel.Over(n, 4, func(indexes iter.Seq[int]) {
+		w := l.writers.Get().(*writer)
+		defer l.writers.Put(w)
+		for i := range indexes {
+			f(w, i)
+		}
+	})
 }
 
 // remove lets items go. It returns the copies that have lost their first, and
@@ -154,9 +167,11 @@ func (s *stories) changes(slice *Slice) {
 		for _, a := range moved {
 			slice.Placed = append(slice.Placed, s.reports[a.Key].items[0])
 		}
-		for _, st := range changed {
-			if c, ok := l.writer.topic(st); ok {
-				slice.Clusters = append(slice.Clusters, c)
+		clusters, isTopic := make([]Cluster, len(changed)), make([]bool, len(changed))
+		l.describe(len(changed), func(w *writer, i int) { clusters[i], isTopic[i] = w.topic(changed[i]) })
+		for i, st := range changed {
+			if isTopic[i] {
+				slice.Clusters = append(slice.Clusters, clusters[i])
 			} else {
 				slice.Loose = s.appendItems(slice.Loose, st.Articles())
 			}
@@ -170,26 +185,16 @@ func batchStories(items []*Item) (clusters []Cluster) {
 	s, _ := newStories(0, nil, nil)
 	s.add(items)
 	for _, code := range slices.Sorted(maps.Keys(s.languages)) {
-		p := s.languages[code].Partition
-		found, articles := p.Changes()
+		l := s.languages[code]
+		found, articles := l.Changes()
 		seconds := make([]*story.Story, len(articles))
-		parallel.Over(len(articles), 256, func(indexes iter.Seq[int]) {
-			d := p.NewDescriber()
-			for i := range indexes {
-				seconds[i] = d.Second(articles[i])
-			}
-		})
+		l.describe(len(articles), func(w *writer, i int) { seconds[i] = w.Second(articles[i]) })
 		also := map[*story.Story][]*story.Article{}
 		for i, second := range seconds {
 			also[second] = append(also[second], articles[i])
 		}
 		described := make([]Cluster, len(found))
-		parallel.Over(len(found), 64, func(indexes iter.Seq[int]) {
-			w := s.newWriter(p)
-			for i := range indexes {
-				described[i] = w.inBatch(found[i], also[found[i]])
-			}
-		})
+		l.describe(len(found), func(w *writer, i int) { described[i] = w.inBatch(found[i], also[found[i]]) })
 		clusters = append(clusters, slices.DeleteFunc(described, func(c Cluster) bool { return len(c.Items) == 0 })...)
 	}
 	sortClusters(clusters)

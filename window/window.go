@@ -21,6 +21,9 @@ type Window struct {
 	departed int      // items that have left since the reader's vocabulary was new
 }
 
+// leastRenewal is how many articles a vocabulary outlives, however small the window.
+const leastRenewal = 10_000
+
 // TopicLinks is how many links a cluster must share with a topic to continue it.
 const TopicLinks = 2
 
@@ -98,7 +101,7 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 // before end. Those that are too old for the window are ignored.
 func (w *Window) Close(end time.Time, arrived []*Item) Slice {
 	// A vocabulary only grows, so start a new one now and then.
-	if w.departed > 4*len(w.items)+1000 {
+	if w.departed > 4*len(w.items)+leastRenewal {
 		w.reread(w.stories.backgrounds())
 	}
 	start := end.Add(-w.settings.Length)

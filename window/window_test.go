@@ -275,7 +275,8 @@ func TestReadingAheadChangesNothing(t *testing.T) {
 	s := Defaults()
 	s.Length = 6 * time.Hour
 	plain, ahead := New(s, Memory{}), New(s, Memory{})
-	again, read := hours(2, 1500), make(chan []*Item, 20) // so far ahead that a renewal of the vocabulary falls between
+	ahead.departed = leastRenewal // so that some texts are of a vocabulary that has been renewed
+	again, read := hours(2, 1500), make(chan []*Item, 20)
 	go func() {
 		for _, arrived := range again {
 			ahead.ReadAhead(arrived[len(arrived)/4:])
@@ -296,7 +297,8 @@ func TestARestartChangesNothing(t *testing.T) {
 	s.Length = 6 * time.Hour
 	steady, restarted := New(s, Memory{}), New(s, Memory{})
 	k := keeper{map[uint64]story.Place{}, map[string]Habit{}, map[string]Background{}}
-	again := hours(2, 1500) // long enough for the steady window to renew its vocabulary
+	steady.departed = leastRenewal // so that it renews its vocabulary on the way
+	again := hours(2, 1500)
 	for hour, arrived := range hours(2, 1500) {
 		end := start.Add(time.Duration(hour+1) * time.Hour)
 		want, got := steady.Close(end, arrived), restarted.Close(end, again[hour])

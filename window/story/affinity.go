@@ -133,16 +133,24 @@ func (j *judge) candidates(g group) []*Story {
 
 // judgeCaution returns how much caution a batch calls for. A stream has full caution.
 func (j *judge) judgeCaution(articles []*Article) float64 {
-	accompanied := map[*Article]bool{}
+	accompanied, count := make([]bool, len(j.index.articles)), 0 // by slot
 	for _, a := range articles {
 		j.scratch.scatter(a.weights)
 		for _, neighbour := range a.near {
+			if accompanied[a.slot] && accompanied[neighbour.slot] {
+				continue
+			}
 			if o := j.scratch.with(neighbour.weights); float64(o.dot-o.best) >= loneCosine*unit*unit {
-				accompanied[a], accompanied[neighbour] = true, true
+				accompanied[a.slot], accompanied[neighbour.slot] = true, true
 			}
 		}
 		j.scratch.erase(a.weights)
 	}
-	lone := 1 - float64(len(accompanied))/float64(len(articles))
+	for _, is := range accompanied {
+		if is {
+			count++
+		}
+	}
+	lone := 1 - float64(count)/float64(len(articles))
 	return min(lone/loneShare, 1)
 }

@@ -60,17 +60,15 @@ func (d dense) erase(weights []weight) {
 // An overlap is a dot product, and the most that any one term gives to it.
 type overlap struct{ dot, best int64 }
 
-func (o *overlap) add(a, b int32) {
+func (o overlap) plus(a, b int32) overlap {
 	part := int64(a) * int64(b)
-	o.dot, o.best = o.dot+part, max(o.best, part)
+	return overlap{o.dot + part, max(o.best, part)}
 }
 
 // with returns the overlap of the scattered vector with another.
 func (d dense) with(weights []weight) (o overlap) {
 	for _, w := range weights {
-		if other := d[w.term]; other != 0 {
-			o.add(w.value, other)
-		}
+		o = o.plus(w.value, d[w.term]) // a test for zero would cost more than it saves
 	}
 	return o
 }
@@ -79,7 +77,7 @@ func (d dense) with(weights []weight) (o overlap) {
 // left out of it.
 func (d dense) withRest(part []weight) (o overlap) {
 	for _, w := range part {
-		o.add(w.value, d[w.term]-w.value)
+		o = o.plus(w.value, d[w.term]-w.value)
 	}
 	return o
 }

@@ -87,7 +87,7 @@ func New(span time.Duration, held []*Article) *Partition {
 
 // Add places new articles, in their order.
 func (p *Partition) Add(articles []*Article) {
-	const grain = 64
+	const grain = 16
 	p.count(articles)
 	parallel.Over(len(articles), grain, func(indexes iter.Seq[int]) {
 		s := scale{all: &p.Frequencies, past: &p.Background}
@@ -120,7 +120,9 @@ func (p *Partition) Add(articles []*Article) {
 func (p *Partition) count(articles []*Article) {
 	for _, a := range articles {
 		p.Frequencies.Add(a.Text)
-		p.capitals.Add(a.Text)
+		if p.span > 0 { // only a stream's stories are asked for their Subject
+			p.capitals.Add(a.Text)
+		}
 		if p.published[a.Text.Publisher] == nil {
 			p.published[a.Text.Publisher] = new(int)
 		}

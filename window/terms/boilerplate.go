@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"bytes"
 	"encoding/binary"
 	"time"
 )
@@ -47,13 +48,14 @@ func (t *tally) load(counts []byte) {
 }
 
 func (t *tally) save() []byte {
-	counts := binary.LittleEndian.AppendUint32(nil, t.articles)
+	var room [4 + 4<<slotBits]byte
+	counts := binary.LittleEndian.AppendUint32(room[:0], t.articles)
 	for _, slot := range &t.slots {
 		if slot != 0 {
 			counts = binary.LittleEndian.AppendUint32(counts, slot)
 		}
 	}
-	return counts
+	return bytes.Clone(counts)
 }
 
 func slotOf(hash uint32) uint32 { return hash >> (32 - slotBits) }
