@@ -27,8 +27,9 @@ type desk struct {
 	threads  map[uint64][]byte
 
 	end        time.Time
-	publishers int // of the one-offs
-	oneOffs    int // an hour
+	publishers int  // of the one-offs
+	oneOffs    int  // an hour
+	reads      bool // whether items get their texts, which takes time
 	items      []*window.Item
 	held       []*window.Item // by the last window
 	stories    []*story
@@ -62,6 +63,8 @@ func newDesk(t *testing.T, adjust ...func(*desk)) *desk {
 
 func ofIslands(d *desk) { d.settings.Window.Method = window.Islands }
 
+func ofLanguages(d *desk) { d.reads = true }
+
 func (d *desk) story(terms string) *story {
 	s := &story{terms: strings.Fields(terms)}
 	d.stories = append(d.stories, s)
@@ -73,7 +76,7 @@ func (d *desk) report(s *story, n int, edits ...func(*window.Item)) {
 	for range n {
 		number := len(d.items) + 1
 		it := &window.Item{Number: uint64(number), Language: "en", Article: &stream.Article{
-			ID: fmt.Sprint(number), Title: fmt.Sprint("Report ", number), Published: d.end, Source: fmt.Sprint("outlet", number%d.publishers),
+			ID: fmt.Sprint(number), Lang: "en", Title: fmt.Sprint("Report ", number), Published: d.end, Source: fmt.Sprint("outlet", number%d.publishers),
 		}}
 		for _, edit := range edits {
 			edit(it)
@@ -136,6 +139,9 @@ func (d *desk) pass(span time.Duration) {
 		d.report(&story{}, d.oneOffs*int(hop/time.Minute)/60)
 		d.end = d.end.Add(hop)
 		slice := d.slice()
+		if d.reads {
+			window.New(d.settings.Window, window.Memory{Held: slice.Arrived})
+		}
 		o := d.lineage.Step(slice)
 		if got, want := d.outline(d.restartedStep(slice)), d.outline(o); got != want {
 			d.t.Fatalf("after a restart the outcome is\n%s\nand not\n%s", got, want)

@@ -21,7 +21,7 @@ func (s *step) reportMissing() {
 		case missing+s.settings.Window.Hop >= s.spans.fade:
 			report := *t.Report
 			report.Why = "it has had no place in the news for " + spell(missing+s.settings.Window.Hop)
-			s.nameThread(&report, t)
+			s.nameRelatives(&report, t)
 			s.emit(Faded, t.ID, Data{Report: &report})
 			t.Status = Gone
 			s.touch(t)

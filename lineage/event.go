@@ -44,24 +44,25 @@ type Data struct {
 
 // A Report says enough about a topic to act on.
 type Report struct {
-	Label      string     `json:"label,omitzero"`
-	Headline   string     `json:"headline"`
-	Thread     string     `json:"thread,omitempty"`      // the id of its thread
-	ThreadName string     `json:"thread_name,omitempty"` // given once the thread has other stories
-	Terms      []string   `json:"terms,omitzero"`
-	Lang       string     `json:"lang,omitempty"`
-	Tags       []string   `json:"tags,omitempty"` // the watchlist's tags that it matches
-	Articles   int        `json:"articles,omitzero"`
-	Publishers int        `json:"publishers,omitzero"`
-	Why        string     `json:"why,omitzero"` // the decision, as a short sentence
-	Evidence   *Evidence  `json:"evidence,omitempty"`
-	Was        *Reach     `json:"was,omitempty"`    // how far it had reached, if it has now gone further
-	Gained     []string   `json:"gained,omitempty"` // Changed: new leading terms
-	Lost       []string   `json:"lost,omitempty"`   // Changed: former leading terms
-	From       []Relative `json:"from,omitempty"`   // Split, Merged and a development: the topics before
-	Into       []Relative `json:"into,omitempty"`   // Split and Merged: the topics after
-	Earliest   Citation   `json:"earliest,omitzero"`
-	Sample     []Citation `json:"sample,omitempty"`
+	Label        string     `json:"label,omitzero"`
+	Headline     string     `json:"headline"`
+	Thread       string     `json:"thread,omitempty"`       // the id of its thread
+	ThreadName   string     `json:"thread_name,omitempty"`  // given once the thread has other stories
+	Counterparts []string   `json:"counterparts,omitempty"` // the ids of the same story in other languages
+	Terms        []string   `json:"terms,omitzero"`
+	Lang         string     `json:"lang,omitempty"`
+	Tags         []string   `json:"tags,omitempty"` // the watchlist's tags that it matches
+	Articles     int        `json:"articles,omitzero"`
+	Publishers   int        `json:"publishers,omitzero"`
+	Why          string     `json:"why,omitzero"` // the decision, as a short sentence
+	Evidence     *Evidence  `json:"evidence,omitempty"`
+	Was          *Reach     `json:"was,omitempty"`    // how far it had reached, if it has now gone further
+	Gained       []string   `json:"gained,omitempty"` // Changed: new leading terms
+	Lost         []string   `json:"lost,omitempty"`   // Changed: former leading terms
+	From         []Relative `json:"from,omitempty"`   // Split, Merged and a development: the topics before
+	Into         []Relative `json:"into,omitempty"`   // Split and Merged: the topics after
+	Earliest     Citation   `json:"earliest,omitzero"`
+	Sample       []Citation `json:"sample,omitempty"`
 }
 
 // Evidence is the numbers behind Emerged, Surged and Revived.

@@ -59,7 +59,7 @@ func (s *step) newTopic(c *window.Cluster) *Topic {
 	s.state.Topics++
 	id := s.newID(topicIDLength, c.Items[0].ID, c.Lang, c.Links[0].A, c.Links[0].B)
 	t := &Topic{Identity: Identity{Number: s.state.Topics, ID: id, Born: s.End}}
-	s.topics[id] = t
+	s.topics[id], s.numbered[t.Number] = t, t
 	return t
 }
 

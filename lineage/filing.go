@@ -128,7 +128,7 @@ func (s *step) reportArticle(a *filedArticle, refiled bool) {
 	if t := a.topic; t != nil {
 		filing.Topic = t.ID
 		report.Label, report.Articles, report.Publishers = clip(t.Label), len(t.Items), t.Publishers
-		s.nameThread(report, t)
+		s.nameRelatives(report, t)
 	}
 	s.emit(Filed, filing.Topic, Data{Filing: filing, Report: report}, a.ID)
 }

@@ -10,12 +10,12 @@ import (
 // in puts an article in a language that has so many publishers.
 func in(language string, publishers uint64) func(*window.Item) {
 	return func(it *window.Item) {
-		it.Language, it.Source = language, fmt.Sprint(language, it.Number%publishers)
+		it.Lang, it.Language, it.Source = language, language, fmt.Sprint(language, it.Number%publishers)
 	}
 }
 
 func TestEachLanguageHasItsOwnQuorum(t *testing.T) {
-	d := newDesk(t, func(d *desk) { d.publishers, d.oneOffs = 1000, 50 })
+	d := newDesk(t, ofLanguages, func(d *desk) { d.publishers, d.oneOffs = 1000, 50 })
 	d.report(&story{}, 10, in("pl", 10))
 	d.report(d.story("tama powódź dolina"), 3, in("pl", 10))
 	d.report(d.story("oil price barrel"), 3)

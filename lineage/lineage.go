@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trackerd/trackerd/lineage/counterpart"
 	"github.com/trackerd/trackerd/window"
 )
 
@@ -49,12 +50,14 @@ type Lineage struct {
 	state     State
 
 	topics    map[string]*Topic   // by id: those that are live, or may return
+	numbered  map[uint64]*Topic   // the same
 	live      map[*Topic]bool     // in the last window
 	owing     map[*Topic]bool     // missing, but not yet said to have merged or faded
 	unlogged  []*Topic            // with Unlogged growth
 	holders   map[uint64][]*Topic // by article number; only islands have several
 	languages languages
 	threads   *threads
+	sounds    *counterpart.Index // nil while the live topics are in one language
 
 	// These are by the Number of an article in the window.
 	ratings map[uint64]Rating
@@ -92,13 +95,13 @@ func newSpans(s window.Settings) spans {
 func New(s Settings, m Memory, held []*window.Item) *Lineage {
 	l := &Lineage{
 		settings: s, spans: newSpans(s.Window), salt: salt(s), watchlist: newWatchlist(s.Watchlist), state: m.State,
-		topics: map[string]*Topic{}, live: map[*Topic]bool{}, owing: map[*Topic]bool{},
+		topics: map[string]*Topic{}, numbered: map[uint64]*Topic{}, live: map[*Topic]bool{}, owing: map[*Topic]bool{},
 		holders: map[uint64][]*Topic{}, languages: languages{}, threads: newThreads(m.Threads),
 		ratings: map[uint64]Rating{}, filed: map[uint64]*filedArticle{},
 	}
 	maps.Copy(l.ratings, m.Ratings)
 	for _, t := range slices.SortedFunc(slices.Values(m.Topics), byNumber) {
-		l.topics[t.ID], t.Items = t, nil
+		l.topics[t.ID], l.numbered[t.Number], t.Items = t, t, nil
 		l.list(t)
 		if t.Unlogged != nil {
 			l.unlogged = append(l.unlogged, t)
@@ -144,6 +147,7 @@ func (l *Lineage) Step(slice window.Slice) Outcome {
 	for _, r := range s.revisions {
 		s.file(r)
 	}
+	s.linkLanguages()
 	s.reportArticles()
 	s.reportMissing()
 	for _, r := range s.revisions {

@@ -25,7 +25,7 @@ func (s *step) describe(r *revision, news []*window.Item) *Report {
 		Label: clip(r.Label), Terms: clipAll(window.Words(leading(r.Terms))), Lang: r.Lang, Tags: r.Tags[:min(len(r.Tags), maxTags)],
 		Articles: len(r.Items), Publishers: r.Publishers, Earliest: r.First.Citation,
 	}
-	s.nameThread(report, r.Topic)
+	s.nameRelatives(report, r.Topic)
 	for _, it := range sample(r.cluster.Ranked, news) {
 		report.Sample = append(report.Sample, cite(it))
 	}
@@ -33,11 +33,13 @@ func (s *step) describe(r *revision, news []*window.Item) *Report {
 	return report
 }
 
-func (s *step) nameThread(report *Report, t *Topic) {
+// nameRelatives gives a report its topic's counterparts and thread.
+func (s *step) nameRelatives(report *Report, t *Topic) {
+	report.Counterparts = s.CounterpartsOf(t)
 	if thread := s.ThreadOf(t); thread != nil {
 		report.Thread, report.ThreadName = thread.ID, ""
 		if thread.Stories > 1 {
-			report.ThreadName = clip(thread.Name)
+			report.ThreadName = clip(thread.nameIn(t.Lang))
 		}
 	}
 }

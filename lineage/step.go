@@ -58,8 +58,9 @@ func (s *step) forget() {
 		if !t.Live() && t.Status != Announced && len(t.Members) == 0 && s.End.Sub(t.Missing) > s.spans.memory {
 			s.outcome.ForgottenTopics = append(s.outcome.ForgottenTopics, t.Number)
 			delete(s.topics, id)
+			delete(s.numbered, t.Number)
 			if thread := s.ThreadOf(t); thread != nil {
-				thread.topics = slices.DeleteFunc(thread.topics, func(other *Topic) bool { return other == t })
+				thread.release(t)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -35,15 +36,50 @@ type Thread struct {
 	Renamed time.Time `json:"renamed"` // the window that gave it that name
 	Stories int       `json:"stories"` // how many have been filed in it
 
-	// These fade day by day.
+	Coverage []*coverage `json:"coverage"` // one for each language of its stories
+
+	topics  []*Topic // those that the lineage remembers
+	changed bool
+}
+
+// Coverage is what a thread has heard in one language. It fades day by day.
+type coverage struct {
+	Lang     string          `json:"lang"`
 	Articles float64         `json:"articles"`
 	Terms    profile[uint64] `json:"terms"`   // by a hash of the language and the key
 	Phrases  profile[string] `json:"phrases"` // of its stories' labels
 
-	topics   []*Topic // those that the lineage remembers
+	thread   *Thread  // nil for news that no thread has heard
 	square   float64  // of Terms
 	likeness likeness // scratch for threads.closest
-	changed  bool
+}
+
+// in returns the thread's coverage in a language, which may be new.
+func (t *Thread) in(lang string) *coverage {
+	for _, c := range t.Coverage {
+		if c.Lang == lang {
+			return c
+		}
+	}
+	c := &coverage{Lang: lang, thread: t}
+	t.Coverage = append(t.Coverage, c)
+	return c
+}
+
+// articles returns how much the thread has heard in all its languages.
+func (t *Thread) articles() (all float64) {
+	for _, c := range t.Coverage {
+		all += c.Articles
+	}
+	return all
+}
+
+func (t *Thread) admit(story *Topic) {
+	t.Stories, t.topics, story.Thread = t.Stories+1, append(t.topics, story), t.Number
+}
+
+func (t *Thread) release(story *Topic) {
+	t.topics = slices.DeleteFunc(t.topics, func(other *Topic) bool { return other == story })
 }
 
 // A ThreadIdentity is what is kept of a thread for good.
@@ -51,7 +87,7 @@ type ThreadIdentity struct {
 	Number uint64    `json:"number"` // unique in the desk, from 1, in order of birth
 	ID     string    `json:"id"`     // unique among all desks, and safe in a URL
 	Born   time.Time `json:"born"`
-	Lang   string    `json:"lang"`
+	Lang   string    `json:"lang"`            // of its first story, and of its name
 	Heir   uint64    `json:"heir,omitzero"`   // the thread that it has turned out to be part of
 	Folded time.Time `json:"folded,omitzero"` // and when
 }
@@ -69,20 +105,19 @@ func (s *step) file(r *revision) {
 	r.Filed = len(r.Items)
 	if thread == nil {
 		thread = s.firstThread(r, news)
-		thread.Stories++
-		thread.topics, r.Thread = append(thread.topics, r.Topic), thread.Number
+		thread.admit(r.Topic)
 	}
 	s.absorb(thread, news)
-	if other := s.threads.closest(thread); other != nil {
+	if other := s.threads.closest(thread.in(r.Lang)); other != nil {
 		s.fold(thread, other)
 	}
 }
 
 // newsOf returns what some new articles of a story add to its thread. A large
 // story counts for more than a small one, but does not drown the others.
-func newsOf(r *revision, articles int) *Thread {
+func newsOf(r *revision, articles int) *coverage {
 	const unit = 1000
-	news, mass, lang := &Thread{Articles: float64(articles)}, unit*math.Sqrt(float64(articles)), terms.Hash(r.Lang)
+	news, mass, lang := &coverage{Lang: r.Lang, Articles: float64(articles)}, unit*math.Sqrt(float64(articles)), terms.Hash(r.Lang)
 	for _, t := range r.cluster.Profile {
 		news.Terms = append(news.Terms, weighed[uint64]{terms.Mix(lang, terms.Hash(t.Key)), int64(mass * t.Weight)})
 	}
@@ -97,7 +132,7 @@ func newsOf(r *revision, articles int) *Thread {
 	return news
 }
 
-func (s *step) firstThread(r *revision, news *Thread) *Thread {
+func (s *step) firstThread(r *revision, news *coverage) *Thread {
 	if r.parent != nil && r.parent.Thread != 0 {
 		return s.ThreadOf(r.parent)
 	}
@@ -110,24 +145,37 @@ func (s *step) firstThread(r *revision, news *Thread) *Thread {
 	return thread
 }
 
-// absorb adds to a thread all that another has heard.
-func (s *step) absorb(t, other *Thread) {
-	s.threads.setTerms(t, t.Terms.plus(other.Terms, profileTerms))
-	t.Articles, t.Phrases = t.Articles+other.Articles, t.Phrases.plus(other.Phrases, keptPhrases)
+// absorb adds news to a thread. Only its own language changes its name.
+func (s *step) absorb(t *Thread, news *coverage) {
+	c := t.in(news.Lang)
+	s.threads.setTerms(c, c.Terms.plus(news.Terms, profileTerms))
+	c.Articles, c.Phrases = c.Articles+news.Articles, c.Phrases.plus(news.Phrases, keptPhrases)
+	s.threads.touch(t)
+	if c.Lang != t.Lang {
+		return
+	}
 	// Phrases that only swap places leave the name alone.
-	phrases := t.leadingPhrases()
+	phrases := c.leadingPhrases()
 	named := strings.Split(t.Name, terms.LabelSeparator)
 	if slices.ContainsFunc(phrases, func(phrase string) bool { return !slices.Contains(named, phrase) }) {
 		t.Name, t.Renamed = strings.Join(phrases, terms.LabelSeparator), s.End
 	}
-	s.threads.touch(t)
+}
+
+// nameIn returns the thread's name for a reader of one of its stories' languages.
+func (t *Thread) nameIn(lang string) string {
+	at := slices.IndexFunc(t.Coverage, func(c *coverage) bool { return c.Lang == lang })
+	if at < 0 || lang == t.Lang {
+		return t.Name
+	}
+	return strings.Join(t.Coverage[at].leadingPhrases(), terms.LabelSeparator)
 }
 
 // leadingPhrases returns the heaviest phrases that repeat no word of one
 // another. Words that begin alike are taken for one, as "Russia" and "Russian".
-func (t *Thread) leadingPhrases() (phrases []string) {
+func (c *coverage) leadingPhrases() (phrases []string) {
 	var said []string
-	for _, p := range t.Phrases {
+	for _, p := range c.Phrases {
 		var words []string
 		for word := range strings.FieldsSeq(strings.ToLower(p.Key)) {
 			words = append(words, fmt.Sprintf("%.5s", word))
@@ -145,10 +193,12 @@ func (t *Thread) leadingPhrases() (phrases []string) {
 
 // fold makes one thread of two. The one with more news keeps its id.
 func (s *step) fold(small, large *Thread) {
-	if small.Articles > large.Articles {
+	if small.articles() > large.articles() {
 		small, large = large, small
 	}
-	s.absorb(large, small)
+	for _, c := range small.Coverage {
+		s.absorb(large, c)
+	}
 	large.Stories, large.topics = large.Stories+small.Stories, append(large.topics, small.topics...)
 	for _, t := range small.topics {
 		t.Thread = large.Number
@@ -157,6 +207,29 @@ func (s *step) fold(small, large *Thread) {
 	small.Heir, small.Folded = large.Number, s.End
 	s.threads.remove(small)
 	s.threads.touch(small)
+}
+
+// gather puts counterparts in one thread, the largest of theirs. A story brings
+// the rest of its own thread only if their terms then agree, since one wrong
+// link must not join two running subjects for good.
+func (s *step) gather(group []*Topic) {
+	largest := s.ThreadOf(slices.MaxFunc(group, func(a, b *Topic) int {
+		return cmp.Compare(s.ThreadOf(a).articles(), s.ThreadOf(b).articles())
+	}))
+	for _, t := range group {
+		switch own := s.ThreadOf(t); {
+		case own == largest:
+		case own.Stories == 1:
+			s.fold(own, largest)
+		default:
+			own.Stories--
+			own.release(t)
+			largest.admit(t)
+			t.Filed = 0 // so it tells its new thread of all its articles
+			s.threads.touch(own)
+			s.threads.touch(largest)
+		}
+	}
 }
 
 // ageThreads fades the threads for each day that has begun since the last
@@ -168,13 +241,15 @@ func (s *step) ageThreads() {
 	}
 	fade := math.Pow(dailyFade, float64(days))
 	for _, t := range s.threads.byNumber {
-		t.Articles, t.Phrases = t.Articles*fade, t.Phrases.times(fade)
-		if t.Articles < 1 && len(t.topics) == 0 {
+		for _, c := range t.Coverage {
+			c.Articles, c.Phrases = c.Articles*fade, c.Phrases.times(fade)
+			s.threads.setTerms(c, c.Terms.times(fade))
+		}
+		if t.articles() < 1 && len(t.topics) == 0 {
 			s.threads.remove(t)
 			s.outcome.ForgottenThreads = append(s.outcome.ForgottenThreads, t.Number)
 			continue
 		}
-		s.threads.setTerms(t, t.Terms.times(fade))
 		s.threads.touch(t)
 	}
 }

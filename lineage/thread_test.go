@@ -44,7 +44,7 @@ func TestAThreadThatTurnsOutToBePartOfAnotherIsFoldedIntoIt(t *testing.T) {
 }
 
 func TestAThreadsNameSaysEachWordOnce(t *testing.T) {
-	thread := Thread{Phrases: profile[string]{{"Мишустина", 9}, {"Russia", 8}, {"премьер Мишустин", 7}, {"Russian troops", 6}, {"Kyiv", 5}}}
+	thread := coverage{Phrases: profile[string]{{"Мишустина", 9}, {"Russia", 8}, {"премьер Мишустин", 7}, {"Russian troops", 6}, {"Kyiv", 5}}}
 	if got := strings.Join(thread.leadingPhrases(), ", "); got != "Мишустина, Russia, Kyiv" {
 		t.Errorf("got %q", got)
 	}

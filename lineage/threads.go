@@ -11,7 +11,7 @@ type threads struct {
 	byNumber map[uint64]*Thread
 	byTerm   map[uint64]*termUse
 	changed  []*Thread
-	found    []*Thread // scratch for closest
+	found    []*coverage // scratch for closest
 }
 
 // A termUse is the threads that have one term.
@@ -21,44 +21,49 @@ type termUse struct {
 }
 
 type holder struct {
-	*Thread
+	*coverage
 	weight int64
 }
 
 func newThreads(stored []*Thread) *threads {
 	all := &threads{byNumber: map[uint64]*Thread{}, byTerm: map[uint64]*termUse{}}
 	for _, t := range stored {
-		terms := t.Terms
-		all.byNumber[t.Number], t.Terms, t.topics = t, nil, nil
-		all.setTerms(t, terms)
+		all.byNumber[t.Number], t.topics = t, nil
+		for _, c := range t.Coverage {
+			terms := c.Terms
+			c.thread, c.Terms = t, nil
+			all.setTerms(c, terms)
+		}
 	}
 	return all
 }
 
-// setTerms replaces a thread's Terms.
-func (all *threads) setTerms(t *Thread, terms profile[uint64]) {
+// setTerms replaces a coverage's Terms.
+func (all *threads) setTerms(c *coverage, terms profile[uint64]) {
 	for _, w := range terms {
 		use := all.byTerm[w.Key]
 		if use == nil {
 			use = new(termUse)
 			all.byTerm[w.Key] = use
 		}
-		use.holders, use.total = append(use.holders, holder{t, w.Weight}), use.total+w.Weight
+		use.holders, use.total = append(use.holders, holder{c, w.Weight}), use.total+w.Weight
 	}
-	for _, w := range t.Terms {
+	for _, w := range c.Terms {
 		use := all.byTerm[w.Key]
-		at, last := slices.Index(use.holders, holder{t, w.Weight}), len(use.holders)-1
+		at, last := slices.Index(use.holders, holder{c, w.Weight}), len(use.holders)-1
 		use.holders[at] = use.holders[last]
 		use.holders, use.total = use.holders[:last], use.total-w.Weight
 		if last == 0 {
 			delete(all.byTerm, w.Key)
 		}
 	}
-	t.Terms, t.square = terms, terms.square()
+	c.Terms, c.square = terms, terms.square()
 }
 
 func (all *threads) remove(t *Thread) {
-	all.setTerms(t, nil)
+	for _, c := range t.Coverage {
+		all.setTerms(c, nil)
+	}
 	delete(all.byNumber, t.Number)
 }
 
@@ -69,46 +74,49 @@ type likeness struct {
 	owned   float64 // the products again, each times the two threads' share of all the term's weight
 }
 
-// closest returns the other thread that is the same subject as t, or nil.
+// closest returns the other thread that is the same subject as some coverage, or nil.
 //
 // Threads are compared by the pairs of terms that they share, so one name alone
 // joins nothing. A term also counts only as far as it is theirs: "Hamas" belongs
 // to one thread, and "election" to many.
-func (all *threads) closest(t *Thread) (best *Thread) {
+func (all *threads) closest(c *coverage) (best *Thread) {
 	all.found = all.found[:0]
-	for _, w := range t.Terms {
+	for _, w := range c.Terms {
 		use := all.byTerm[w.Key]
 		if use == nil {
 			continue
 		}
 		total := use.total
-		if t.Number == 0 {
+		if c.thread == nil {
 			total += w.Weight // it is not yet among them
 		}
 		for _, other := range use.holders {
-			if other.Thread == t {
+			if other.coverage == c {
 				continue
 			}
 			l, product := &other.likeness, float64(w.Weight)*float64(other.weight)
 			if l.dot == 0 {
-				all.found = append(all.found, other.Thread)
+				all.found = append(all.found, other.coverage)
 			}
 			l.dot, l.squares = l.dot+product, l.squares+product*product
 			l.owned += product * float64(w.Weight+other.weight) / float64(total)
 		}
 	}
-	highest := sameThread
+	highest, articles := sameThread, c.Articles
+	if c.thread != nil {
+		articles = c.thread.articles()
+	}
 	for _, other := range all.found {
 		l := other.likeness
 		other.likeness = likeness{}
-		pairs := math.Sqrt(max(l.dot*l.dot-l.squares, 0) / (t.square * other.square))
+		pairs := math.Sqrt(max(l.dot*l.dot-l.squares, 0) / (c.square * other.square))
 		value := 2 * pairs * l.owned / l.dot
 		if value < highest {
 			continue
 		}
-		value /= math.Pow(max(min(t.Articles, other.Articles)/3, 1), sizePower)
-		if value > highest || value == highest && (best == nil || other.Number < best.Number) {
-			best, highest = other, value
+		value /= math.Pow(max(min(articles, other.thread.articles())/3, 1), sizePower)
+		if value > highest || value == highest && (best == nil || other.thread.Number < best.Number) {
+			best, highest = other.thread, value
 		}
 	}
 	return best

@@ -11,6 +11,8 @@ import (
 type Topic struct {
 	Identity
 	Thread uint64 `json:"thread,omitzero"` // its Number
+	// Counterparts are the same story in other languages. All are in the last window.
+	Counterparts Numbers `json:"counterparts,omitempty"`
 
 	Lang       string        `json:"lang"`
 	Label      string        `json:"label"`

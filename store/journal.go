@@ -130,7 +130,7 @@ func (j *Journal) recordTopics(end time.Time, o lineage.Outcome) (resized []Coun
 		if needsGraph(t, stored, end) {
 			j.put(graphsBucket, numberKey(t.Number).time(end), packGraph(t))
 		}
-		if t.Thread != 0 && (stored == nil || stored.thread == 0) {
+		if t.Thread != 0 && (stored == nil || stored.thread != t.Thread) {
 			j.put(filedBucket, numberKey(t.Thread).number(t.Number), present)
 		}
 		j.put(versionsBucket, numberKey(t.Number).time(end), now.record())

@@ -78,7 +78,8 @@ func (tx *Tx) ThreadAt(id string, at time.Time) (Thread, bool) {
 }
 
 // Stories returns the thread's topics as they last stood, in order of birth.
-// One that had merged into another is left out.
+// One that had merged into another is left out, as is one that had followed a
+// counterpart into another thread.
 func (t Thread) Stories() (stories []Version) {
 	d := t.Desk
 	for _, number := range d.threadTopics(t.Number, t.at) {
@@ -86,7 +87,7 @@ func (t Thread) Stories() (stories []Version) {
 		if when, merged := (Topic{identity, d}).Merged(); merged && !when.After(t.at) {
 			continue
 		}
-		if v, ok := d.Version(number, t.at); ok {
+		if v, ok := d.Version(number, t.at); ok && t.has(v) {
 			stories = append(stories, v)
 		}
 	}
@@ -109,4 +110,13 @@ func (d *Desk) threadTopics(thread uint64, at time.Time) (topics []uint64) {
 	}
 	slices.Sort(topics)
 	return slices.Compact(topics)
+}
+
+// has reports whether a topic that was once filed in the thread is there in a version.
+func (t Thread) has(v Version) bool {
+	if v.Thread == t.Number {
+		return true
+	}
+	thread, ok := t.Desk.ThreadAt(v.Thread, t.at)
+	return ok && thread.Number == t.Number
 }

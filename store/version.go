@@ -29,6 +29,10 @@ type Version struct {
 	Headline   uint64
 	Articles   []uint64 // in (time, id) order
 	Terms      []string // as people write them, most telling first
+
+	// Counterparts are the numbers of the same story in the desk's other languages,
+	// one for each. They are in the same windows, and list this one in turn.
+	Counterparts []uint64
 }
 
 const (
@@ -41,6 +45,7 @@ func versionOf(t *lineage.Topic) Version {
 		Identity: t.Identity, Lang: t.Lang, Label: t.Label, Tags: t.Tags, Publishers: t.Publishers, Thread: t.Thread,
 		Peak: t.Peak.End, Started: t.First.Published, First: t.First.Number, Headline: t.Headline,
 		Articles: make([]uint64, len(t.Items)), Terms: window.Words(t.Terms[:min(len(t.Terms), versionTerms)]),
+		Counterparts: t.Counterparts,
 	}
 	for i, it := range t.Items {
 		v.Articles[i] = it.Number
@@ -68,7 +73,7 @@ type outline struct {
 func newOutline(v Version) *outline {
 	facts := make(record, 0, 128+2*len(v.Articles)).time(v.Emerged).time(v.Surged).time(v.Changed).
 		text(v.Lang).text(v.Label).texts(v.Tags).int(v.Publishers).uint(v.Headline).numbers(v.Articles).
-		uint(v.Thread).time(v.Peak).time(v.Started).uint(v.First)
+		uint(v.Thread).time(v.Peak).time(v.Started).uint(v.First).numbers(v.Counterparts)
 	return &outline{facts, v.Terms, len(v.Articles), v.Thread}
 }
 
@@ -84,6 +89,9 @@ func unpackVersion(identity lineage.Identity, k, data []byte) Version {
 	v, r := unpackVersionStart(identity, k, data)
 	if !v.Gone {
 		v.Thread, v.Peak, v.Started, v.First = r.uint(), r.time(), r.time(), r.uint()
+		if counterparts := r.numbers(); len(counterparts) > 0 {
+			v.Counterparts = counterparts
+		}
 	}
 	return v
 }

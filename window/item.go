@@ -1,6 +1,7 @@
 package window
 
 import (
+	"iter"
 	"time"
 
 	"github.com/trackerd/trackerd/stream"
@@ -48,6 +49,10 @@ func (it *Item) Headline() string { return terms.Headline(it.Article, it.Boilerp
 // Mentions returns the groups of names that the item's text mentions. A window
 // must hold the item.
 func (it *Item) Mentions(names *terms.Names) []terms.Mention { return names.In(it.text) }
+
+// Keys yields the keys of the item's terms, in order of first use. A window must
+// hold the item.
+func (it *Item) Keys() iter.Seq[string] { return it.text.Keys() }
 
 // IDs returns the ids of the items' articles.
 func IDs(items []*Item) []string {

@@ -25,12 +25,13 @@ type snapshot struct {
 }
 
 type snapshotTopic struct {
-	ID       string         `json:"id"`
-	Thread   string         `json:"thread,omitempty"`
-	Label    string         `json:"label"`
-	Terms    []string       `json:"terms"`
-	Links    []snapshotLink `json:"links"`
-	Articles []string       `json:"articles"`
+	ID           string         `json:"id"`
+	Thread       string         `json:"thread,omitempty"`
+	Counterparts []string       `json:"counterparts,omitempty"`
+	Label        string         `json:"label"`
+	Terms        []string       `json:"terms"`
+	Links        []snapshotLink `json:"links"`
+	Articles     []string       `json:"articles"`
 }
 
 type snapshotLink struct {
@@ -116,6 +117,7 @@ func (s *snapshots) write(d *desk) error {
 	line := snapshot{End: d.end, Desk: d.name, Topics: make([]snapshotTopic, len(topics))}
 	for i, t := range topics {
 		topic := snapshotTopic{ID: t.ID, Label: t.Label, Terms: window.Words(t.Terms), Links: make([]snapshotLink, len(t.Links)), Articles: window.IDs(t.Items)}
+		topic.Counterparts = d.lineage.CounterpartsOf(t)
 		if thread := d.lineage.ThreadOf(t); thread != nil {
 			topic.Thread = thread.ID
 		}

@@ -32,6 +32,17 @@ type Text struct {
 	counted    int // how many of the tokens Uses are from
 }
 
+// Keys yields the stems of the text's Uses, which are the same in every process.
+func (t *Text) Keys() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, use := range t.Uses {
+			if !yield(t.vocabulary.stems.strings[use.Index]) {
+				return
+			}
+		}
+	}
+}
+
 // count applies each text's Boilerplate, and counts the terms that are left.
 func count(texts []*Text) {
 	parallel.Over(len(texts), 256, func(indexes iter.Seq[int]) {

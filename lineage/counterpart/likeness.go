@@ -1,0 +1,90 @@
+package counterpart
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Likeness says how far two numbered stories in different languages are one,
+// from 0 to 1. It is the cosine of their sounds, discounted where it rests on
+// one term, on few reports, or on stories that are apart in time.
+func (x *Index) Likeness(one, other uint64) float64 {
+	a, b := x.stories[min(one, other)], x.stories[max(one, other)]
+	var squareA, squareB float64
+	for _, h := range b.profile {
+		h.other = h.weigh(b.language, a.language)
+		squareB += h.other * h.other
+	}
+	var dot, best, ofTerm float64
+	for i, h := range a.profile {
+		if i > 0 && h.term != a.profile[i-1].term {
+			ofTerm = 0
+		}
+		weight := h.weigh(a.language, b.language)
+		squareA += weight * weight
+		dot, ofTerm = dot+weight*h.other, ofTerm+weight*h.other
+		best = max(best, ofTerm)
+	}
+	for _, h := range b.profile {
+		h.other = 0
+	}
+	if dot == best {
+		return 0
+	}
+	cosine := (dot - oneTermDiscount*best) / math.Sqrt(squareA*squareB)
+	apart := (a.time - b.time) / (halfApart * x.span)
+	return cosine * a.trust() * b.trust() / (1 + apart*apart)
+}
+
+func (s *story) trust() float64 { return 1 - smallStory/float64(s.reports) }
+
+// weigh returns a sound's weight in a story, for a comparison with one in another language.
+func (h heard) weigh(own, other *language) float64 {
+	here, there := h.rate(own), h.rate(other)
+	if there == 0 {
+		return h.weight * untranslated * -math.Log(here)
+	}
+	return h.weight * -math.Log(max(here, there))
+}
+
+// rate returns the share of a language's articles that have the sound.
+func (s *sound) rate(l *language) float64 {
+	return min(float64(s.in(l).articles), float64(l.articles)) / (float64(l.articles) + unseenArticles)
+}
+
+// Nearest returns the few stories in each other language that share most with
+// the numbered one. It passes over sounds that many stories have, so that its
+// cost does not grow with the window.
+func (x *Index) Nearest(number uint64) (numbers []uint64) {
+	s := x.stories[number]
+	for _, l := range x.languages {
+		if l != s.language {
+			for _, other := range s.nearest(l) {
+				numbers = append(numbers, other.number)
+			}
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
+}
+
+func (s *story) nearest(l *language) (found []*story) {
+	for _, h := range s.profile {
+		holders := h.in(l).stories
+		if len(holders) > commonSound {
+			continue
+		}
+		for _, other := range holders {
+			if other.rough == 0 {
+				found = append(found, other.story)
+			}
+			other.rough += h.weight * other.weight / math.Sqrt(float64(len(holders)))
+		}
+	}
+	slices.SortFunc(found, func(a, b *story) int { return cmp.Or(cmp.Compare(b.rough, a.rough), cmp.Compare(a.number, b.number)) })
+	for _, other := range found {
+		other.rough = 0
+	}
+	return found[:min(len(found), triedStories)]
+}

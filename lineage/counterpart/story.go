@@ -1,0 +1,93 @@
+package counterpart
+
+import (
+	"slices"
+
+	"github.com/trackerd/trackerd/window"
+)
+
+// A story is known by the sounds that many of its articles have.
+type story struct {
+	number   uint64
+	language *language
+	reports  int
+	time     float64 // their mean, in seconds
+	profile  []heard // those of one term stand together
+
+	rough float64 // scratch for nearest
+}
+
+// A heard sound is one of a story's.
+type heard struct {
+	*sound
+	term   *term
+	weight float64
+}
+
+// Set gives the numbered story its articles, which must have been added.
+func (x *Index) Set(number uint64, items []*window.Item) {
+	x.Drop(number)
+	reports := sample(items)
+	s := &story{number: number, language: x.languages[items[0].Language], reports: len(reports), profile: x.profile(reports)}
+	for _, it := range reports {
+		s.time += float64(it.Time().Unix()) / float64(len(reports))
+	}
+	for _, h := range s.profile {
+		use := h.in(s.language)
+		use.stories = append(use.stories, holder{s, h.weight})
+	}
+	x.stories[number] = s
+}
+
+// Drop takes out the numbered story, if the index has it.
+func (x *Index) Drop(number uint64) {
+	s := x.stories[number]
+	if s == nil {
+		return
+	}
+	for _, h := range s.profile {
+		use := h.in(s.language)
+		use.stories = slices.DeleteFunc(use.stories, func(other holder) bool { return other.story == s })
+	}
+	delete(x.stories, number)
+}
+
+// sample returns items evenly, and only one of those that are copies.
+func sample(items []*window.Item) (reports []*window.Item) {
+	for i := 0; i < len(items); i += 1 + len(items)/sampledArticles {
+		if !slices.ContainsFunc(reports, func(other *window.Item) bool { return other.Original() == items[i].Original() }) {
+			reports = append(reports, items[i])
+		}
+	}
+	return reports
+}
+
+// profile returns the sounds of the terms that most of some reports have.
+func (x *Index) profile(reports []*window.Item) []heard {
+	var terms []*term
+	for _, it := range reports {
+		for _, t := range x.articles[it.Number] {
+			if t.holders == 0 {
+				terms = append(terms, t)
+			}
+			t.holders++
+		}
+	}
+	slices.SortStableFunc(terms, func(a, b *term) int { return b.holders - a.holders })
+	var profile []heard
+	for _, t := range terms[:min(len(terms), storyTerms)] {
+		share := float64(t.holders) / float64(len(reports))
+		if share < leastShare {
+			break
+		}
+		for _, s := range t.sounds {
+			if !slices.ContainsFunc(profile, func(h heard) bool { return h.sound == s }) {
+				profile = append(profile, heard{s, t, share * s.weight()})
+			}
+		}
+	}
+	for _, t := range terms {
+		t.holders = 0
+	}
+	return profile
+}

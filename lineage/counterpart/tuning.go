@@ -1,0 +1,54 @@
+package counterpart
+
+// These are the method's tuned numbers. docs/method.md says what they were scored on.
+
+// The bars that a likeness must pass.
+const (
+	// Two stories become counterparts at one, and stay so down to the other.
+	LinkAt, UnlinkAt = 0.17, 0.145
+	// A story takes another's place only if it is this many times as alike.
+	DisplaceAt = 1.15
+	// Counterparts of counterparts need only this.
+	IndirectAt = 0.05
+)
+
+// A story's profile.
+const (
+	// The first terms of each article that count.
+	articleTerms = 40
+	// A larger story is spoken for by about so many of its articles.
+	sampledArticles = 64
+	// It keeps the terms that most of its reports have, and at least this share.
+	storyTerms, leastShare = 80, 0.1
+)
+
+// A term's keys: its first letters, long and short, and its first consonants.
+const (
+	longLetters, longWeight         = 5, 1.0
+	shortLetters, shortWeight       = 4, 1.3
+	skeletonLetters, skeletonWeight = 3, 0.7
+	// A number has one key, so that weighs more.
+	numberWeight = 1.7
+)
+
+// Likeness.
+const (
+	// The weight that is left to a sound which the other language never has. It
+	// could not have matched, but a story that is all such sounds tells little.
+	untranslated = 0.3
+	// The share that the best shared term loses, since a name alone is not a happening.
+	oneTermDiscount = 0.45
+	// What a story of one report would lose. One of n loses an nth of that.
+	smallStory = 0.5
+	// Stories that are this share of a window apart count half.
+	halfApart = 0.6
+	// Rates are taken as if among this many more articles, so that the terms of
+	// a language's only story do not look common.
+	unseenArticles = 50
+)
+
+// The search for a story's nearest in one language.
+const (
+	commonSound  = 32 // a sound that more stories have is passed over
+	triedStories = 4  // how many it returns
+)

@@ -1,0 +1,190 @@
+package lineage
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trackerd/trackerd/lineage/counterpart"
+	"github.com/trackerd/trackerd/window"
+)
+
+// linkLanguages keeps each story linked to its counterparts: the same story in
+// the desk's other languages. They form a group with one story for a language.
+// Only stories that have been re-formed, or have lost a counterpart, are looked at.
+func (s *step) linkLanguages() {
+	var open []*Topic
+	for _, t := range slices.SortedFunc(slices.Values(s.outcome.Topics), byNumber) {
+		if !t.Live() {
+			open = append(open, s.unlink(t)...)
+		}
+	}
+	if !s.updateSounds() {
+		return
+	}
+	for _, r := range s.revisions {
+		open = append(open, r.Topic)
+		if len(r.Counterparts) > 0 && s.bond(r.Topic) < counterpart.UnlinkAt {
+			open = append(open, s.unlink(r.Topic)...)
+		}
+	}
+	s.link(s.link(open)) // those that are displaced get one more try
+}
+
+// updateSounds brings the index up to the window, and reports whether there is
+// one. A desk has none while its stories are in one language.
+func (s *step) updateSounds() bool {
+	if s.settings.Window.Method != window.Stories || !s.hasSeveralLanguages() {
+		s.sounds = nil
+		return false
+	}
+	arrived, left, changed := s.Arrived, s.Left, s.outcome.Topics
+	if s.sounds == nil {
+		s.sounds = counterpart.NewIndex(s.settings.Window.Length)
+		arrived, left, changed = s.Items, nil, s.Topics()
+	}
+	for _, it := range arrived {
+		s.sounds.Add(it)
+	}
+	for _, t := range changed {
+		if t.Live() {
+			s.sounds.Set(t.Number, t.Items)
+		} else {
+			s.sounds.Drop(t.Number)
+		}
+	}
+	for _, it := range left {
+		s.sounds.Remove(it)
+	}
+	return true
+}
+
+func (l *Lineage) hasSeveralLanguages() bool {
+	if len(l.languages) < 2 {
+		return false
+	}
+	var first *Topic
+	for t := range l.live {
+		if first = cmp.Or(first, t); t.Lang != first.Lang {
+			return true
+		}
+	}
+	return false
+}
+
+// A pairing is two stories that may be counterparts.
+type pairing struct {
+	a, b     *Topic
+	likeness float64
+}
+
+// link finds counterparts for some stories, the likeliest first. It returns the
+// stories that have lost theirs by it.
+func (s *step) link(topics []*Topic) (displaced []*Topic) {
+	var pairings []pairing
+	for _, t := range topics {
+		if !t.Live() {
+			continue
+		}
+		for _, number := range s.sounds.Nearest(t.Number) {
+			if t.Counterparts.has(number) {
+				continue
+			}
+			if likeness := s.sounds.Likeness(t.Number, number); likeness >= counterpart.LinkAt {
+				pairings = append(pairings, pairing{t, s.numbered[number], likeness})
+			}
+		}
+	}
+	slices.SortStableFunc(pairings, func(p, q pairing) int { return cmp.Compare(q.likeness, p.likeness) })
+	for _, p := range pairings {
+		rivals, ok := s.rivals(p)
+		if !ok {
+			continue
+		}
+		for _, rival := range rivals {
+			s.unlink(rival)
+		}
+		s.unite(slices.Concat(s.group(p.a), s.group(p.b)))
+		s.gather(s.group(p.a))
+		displaced = append(displaced, rivals...)
+	}
+	return displaced
+}
+
+// rivals returns the stories that must give way if a pairing is to join two
+// groups, one for each language that both have, and whether it may.
+func (s *step) rivals(p pairing) (rivals []*Topic, ok bool) {
+	if p.a.Counterparts.has(p.b.Number) {
+		return nil, false
+	}
+	ours, theirs := s.group(p.a), s.group(p.b)
+	for _, a := range ours {
+		at := slices.IndexFunc(theirs, func(b *Topic) bool { return b.Lang == a.Lang })
+		if at < 0 {
+			continue
+		}
+		rival := theirs[at]
+		if rival == p.b || a != p.a && s.bond(a) < s.bond(rival) {
+			rival = a
+		}
+		if p.likeness < counterpart.DisplaceAt*s.bond(rival) {
+			return nil, false
+		}
+		rivals = append(rivals, rival)
+	}
+	for _, a := range ours {
+		for _, b := range theirs {
+			if !slices.Contains(rivals, a) && !slices.Contains(rivals, b) && s.sounds.Likeness(a.Number, b.Number) < counterpart.IndirectAt {
+				return nil, false
+			}
+		}
+	}
+	return rivals, true
+}
+
+// bond returns a story's likeness to the closest of its counterparts.
+func (s *step) bond(t *Topic) (likeness float64) {
+	for _, number := range t.Counterparts {
+		likeness = max(likeness, s.sounds.Likeness(t.Number, number))
+	}
+	return likeness
+}
+
+// group returns a story and then its counterparts.
+func (l *Lineage) group(t *Topic) []*Topic {
+	group := []*Topic{t}
+	for _, number := range t.Counterparts {
+		group = append(group, l.numbered[number])
+	}
+	return group
+}
+
+// unite makes stories counterparts of one another.
+func (s *step) unite(group []*Topic) {
+	slices.SortFunc(group, byNumber)
+	for _, t := range group {
+		t.Counterparts = nil
+		for _, other := range group {
+			if other != t {
+				t.Counterparts = append(t.Counterparts, other.Number)
+			}
+		}
+		s.touch(t)
+	}
+}
+
+// unlink takes a story out of its group, and returns the others.
+func (s *step) unlink(t *Topic) []*Topic {
+	others := s.group(t)[1:]
+	s.unite(others)
+	t.Counterparts = nil
+	s.touch(t)
+	return others
+}
+
+// CounterpartsOf returns the ids of a topic's counterparts, the eldest first.
+func (l *Lineage) CounterpartsOf(t *Topic) (ids []string) {
+	for _, number := range t.Counterparts {
+		ids = append(ids, l.numbered[number].ID)
+	}
+	return ids
+}

@@ -1,0 +1,118 @@
+package lineage
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/trackerd/trackerd/window"
+)
+
+// tell starts a story of n reports in a language.
+func (d *desk) tell(language, text string, n int) *story {
+	s := d.story(text)
+	d.retell(s, language, text, n)
+	return s
+}
+
+func (d *desk) retell(s *story, language, text string, n int) {
+	d.report(s, n, in(language, 10), func(it *window.Item) { it.Title = text })
+}
+
+// expectGroup passes an hour, after which the stories must be counterparts of
+// one another and of nothing else, in one thread.
+func (d *desk) expectGroup(stories ...*story) {
+	d.t.Helper()
+	d.pass(hour)
+	for _, s := range stories {
+		var want Numbers
+		for _, other := range stories {
+			if other != s {
+				want = append(want, d.topic(other).Number)
+			}
+		}
+		slices.Sort(want)
+		if t := d.topic(s); !slices.Equal(t.Counterparts, want) || t.Thread != d.topic(stories[0]).Thread {
+			d.t.Fatalf("%q has the counterparts %v and not %v, in thread %d", s.terms, t.Counterparts, want, t.Thread)
+		}
+	}
+}
+
+const (
+	english = "Marek Vorshilov wins Tbilisi marathon aged 47"
+	polish  = "Marek Worszyłow wygrał maraton w Tbilisi, ma 47 lat"
+	russian = "Марек Воршилов выиграл марафон в Тбилиси в 47 лет"
+)
+
+func TestOneStoryInThreeLanguages(t *testing.T) {
+	d := newDesk(t, ofLanguages)
+	en, oil := d.tell("en", english, 5), d.tell("en", "Oil price falls as tankers queue", 2)
+	d.expectGroup(en) // with no other language on the desk yet
+	pl, bridge := d.tell("pl", polish, 4), d.tell("pl", "Most w Tbilisi zamknięty po powodzi", 2)
+	d.expectGroup(en, pl)
+	ru := d.tell("ru", russian, 4)
+	d.expectGroup(en, pl, ru)
+	d.expectGroup(oil)
+	d.expectGroup(bridge) // one name is not a happening
+
+	events := d.expect(0, "emerged Marek, emerged Marek, emerged Марек")
+	if got := events[2].Data; !slices.Equal(got.Counterparts, []string{d.topic(en).ID, d.topic(pl).ID}) || got.Thread != events[0].Data.Thread || got.ThreadName != "Марек" {
+		t.Errorf("got %s", d.encode(got))
+	}
+	if thread := d.lineage.ThreadOf(d.topic(ru)); thread.Name != "Marek" || thread.Lang != "en" || thread.Stories != 3 {
+		t.Errorf("got %s", d.encode(thread))
+	}
+
+	d.pass(19 * hour)
+	d.expectGroup(pl, ru) // the first has left the window
+	d.expectGroup(ru)
+}
+
+func TestACloserStoryTakesACounterpartsPlace(t *testing.T) {
+	d := newDesk(t, ofLanguages)
+	preview, pl := d.tell("en", "Marek Vorshilov trains for Tbilisi marathon despite injury", 3), d.tell("pl", polish, 3)
+	d.expectGroup(preview, pl)
+	en := d.tell("en", english, 3)
+	d.expectGroup(en, pl)
+	d.expectGroup(preview)
+}
+
+func TestStoriesThatGrowApartAreUnlinked(t *testing.T) {
+	d := newDesk(t, ofLanguages)
+	en, pl := d.tell("en", english, 2), d.tell("pl", polish, 2)
+	d.expectGroup(en, pl)
+	d.retell(pl, "pl", "Sędziowie odebrali wszystkie medale biegaczom złapanym podczas kontroli", 20)
+	d.expectGroup(pl)
+	d.expectGroup(en)
+}
+
+func TestALooseLikenessLinksOnlyStoriesThatAreCloseInTime(t *testing.T) {
+	const loose = "Worszyłow pobiegł maraton w Tbilisi, kibice czekali"
+	d := newDesk(t, ofLanguages)
+	d.expectGroup(d.tell("en", english, 3), d.tell("pl", loose, 3))
+
+	d = newDesk(t, ofLanguages)
+	d.tell("en", english, 3)
+	d.pass(22 * hour)
+	d.expectGroup(d.tell("pl", loose, 3))
+}
+
+func TestAStoryFollowsItsCounterpartWithoutItsThread(t *testing.T) {
+	d := newDesk(t, ofLanguages)
+	tram := d.tell("pl", "Marek Worszyłow Tbilisi tramwaj zepsuty wykolejony poranny korek", 2)
+	pl := d.tell("pl", polish, 2)
+	d.expectGroup(tram)
+	old := d.lineage.ThreadOf(d.topic(pl))
+	if old.Stories != 2 {
+		t.Fatalf("got %s", d.encode(old))
+	}
+	d.expectGroup(d.tell("en", english, 9), pl)
+	if d.lineage.ThreadOf(d.topic(pl)) == old || d.lineage.ThreadOf(d.topic(tram)) != old || old.Stories != 1 {
+		t.Errorf("got %s", d.encode(old))
+	}
+}
+
+func TestIslandsHaveNoCounterparts(t *testing.T) {
+	d := newDesk(t, ofLanguages, ofIslands)
+	d.tell("pl", polish, 3)
+	d.expectGroup(d.tell("en", english, 3))
+}
