@@ -16,7 +16,7 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-func records(t *testing.T, articles []stream.Article) []string {
+func records(t testing.TB, articles []stream.Article) []string {
 	t.Helper()
 	lines := make([]string, len(articles))
 	for i, a := range articles {
@@ -95,7 +95,7 @@ func (n *newsroom) takeHook(w http.ResponseWriter, r *http.Request) {
 	n.received[hook] = append(n.received[hook], strings.TrimSpace(string(body)))
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -114,7 +114,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 // get returns a page, whatever its status.
-func get(t *testing.T, url string) string {
+func get(t testing.TB, url string) string {
 	t.Helper()
 	response, err := http.Get(url)
 	must(t, err)

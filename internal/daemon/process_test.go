@@ -36,12 +36,12 @@ var build = sync.OnceValues(func() ([]byte, error) {
 
 // A machine is a folder with a config, in which real processes run.
 type machine struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 	env []string
 }
 
-func newMachine(t *testing.T, config string) *machine {
+func newMachine(t testing.TB, config string) *machine {
 	t.Helper()
 	if out, err := build(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -87,7 +87,7 @@ func (m *machine) replay(articles []string, flags ...string) []string {
 
 type process struct {
 	*exec.Cmd
-	t   *testing.T
+	t   testing.TB
 	out *bufio.Reader
 }
 
@@ -134,7 +134,7 @@ func (p *process) stop() {
 }
 
 // startKafka starts a cluster with these topics and partition counts.
-func startKafka(t *testing.T, topics map[string]int32) *kafkatest.Broker {
+func startKafka(t testing.TB, topics map[string]int32) *kafkatest.Broker {
 	var options []kfake.Opt
 	for topic, partitions := range topics {
 		options = append(options, kfake.SeedTopics(partitions, topic))
@@ -166,14 +166,14 @@ func missing(wanted, got []string) (lines []string) {
 	return lines
 }
 
-func requireAll(t *testing.T, what string, wanted, got []string) {
+func requireAll(t testing.TB, what string, wanted, got []string) {
 	t.Helper()
 	if lines := missing(wanted, got); len(lines) > 0 {
 		t.Fatalf("%s: %d of %d, the first being\n%s", what, len(lines), len(wanted), lines[0])
 	}
 }
 
-func eventsWhere(t *testing.T, lines []string, keep func(lineage.Event) bool) (kept []string) {
+func eventsWhere(t testing.TB, lines []string, keep func(lineage.Event) bool) (kept []string) {
 	t.Helper()
 	for _, line := range lines {
 		var e lineage.Event

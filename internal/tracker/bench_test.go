@@ -3,6 +3,7 @@ package tracker
 import (
 	"fmt"
 	"io"
+	"os"
 	"testing"
 	"time"
 
@@ -35,6 +36,28 @@ func BenchmarkReplay(b *testing.B) {
 				if stored {
 					must(0, o.Store.Close())
 				}
+			}
+		})
+	}
+}
+
+// BenchmarkDiskByHop compares the databases of two days of a busy desk.
+func BenchmarkDiskByHop(b *testing.B) {
+	writer := newstest.NewWriter(1)
+	articles := append(writer.Day(start, 100_000), writer.Day(at(24*time.Hour), 100_000)...)
+	for _, hop := range []time.Duration{window.Defaults().Hop, time.Second} {
+		b.Run(fmt.Sprint("hop=", hop), func(b *testing.B) {
+			settings := func(desk string) lineage.Settings {
+				s := hourly(desk)
+				s.Window.Hop = hop
+				return s
+			}
+			for b.Loop() {
+				path := storetest.Path(b)
+				db, done := storetest.Open(b, path)
+				must(0, Replay(b.Context(), newstest.Each(articles), ReplayOptions{Settings: settings, Events: io.Discard, Store: db}))
+				done()
+				b.ReportMetric(float64(must(os.Stat(path)).Size()>>20), "MiB")
 			}
 		})
 	}
