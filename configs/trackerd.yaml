@@ -20,12 +20,13 @@ hop: 5m
 poll: 1m
 #user_agent: Example Newsroom (desk@example.org)
 
-# Events carry the tags whose names their topic mentions.
+# Articles and topics carry the tags whose names they are about.
 watchlist:
   OIL: [OPEC, Brent, ОПЕК]
   AAPL:
     names: [Apple, Tim Cook]
     publishers: 2 # alert on fewer publishers than usual
+#article_events: watched # an event for each article that names a tag; or all
 
 # The sources of one desk are clustered together.
 desks:
@@ -46,6 +47,7 @@ desks:
 #kafka:
 #  brokers: [kafka-1.example.org:9093, kafka-2.example.org:9093]
 #  out: topic-events
+#  articles_out: article-events
 #  tls: true
 #  sasl:
 #    mechanism: SCRAM-SHA-512
@@ -63,3 +65,7 @@ desks:
 #    secret: ${HOOK_SECRET}
 #    types: [emerged, surged]
 #    tags: [OIL]
+#  - name: first-reports # needs article_events
+#    url: https://ntfy.sh/my-topic
+#    tags: [AAPL]
+#    novelty: 0.8
