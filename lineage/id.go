@@ -14,6 +14,11 @@ const (
 	eventIDLength = 24
 )
 
+// IsID reports whether text is spelled as the id of a topic or a thread.
+func IsID(text string) bool {
+	return len(text) == topicIDLength && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz234567") == ""
+}
+
 // salt keeps ids apart from those of other desks and other settings. It spells
 // out only what bears on the result. Any change here changes every later id.
 func salt(s Settings) string {

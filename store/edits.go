@@ -76,12 +76,6 @@ func (s *Store) Edit(id string, change func(*Edit)) (before Edit, err error) {
 	return before, err
 }
 
-// Muted reports whether a topic itself is muted.
-func (s *Store) Muted(id string) (muted bool, err error) {
-	err = s.View(func(tx *Tx) error { muted = tx.Edits()[id].Muted; return nil })
-	return muted, err
-}
-
 // deskOf returns the desk of a topic or a thread, or nil if there is none.
 func (tx *Tx) deskOf(id string) *Desk {
 	for _, index := range []string{topicIDsBucket, threadIDsBucket} {

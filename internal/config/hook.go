@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/notify"
 	"github.com/trackerd/trackerd/lineage"
 )
@@ -24,6 +25,14 @@ func (f *file) readHook(n node) error {
 		h.Filter.Types = append(h.Filter.Types, t)
 		return err
 	}
+	addFollowed := func(text string) error {
+		text = strings.ToLower(text)
+		if text != newsroom.Pinned && text != newsroom.Watched && !lineage.IsID(text) {
+			return fmt.Errorf("%q is not %s, %s or the id of a thread, as the thread's page gives it", text, newsroom.Pinned, newsroom.Watched)
+		}
+		h.Filter.Follow = append(h.Filter.Follow, text)
+		return nil
+	}
 	read := mapping(secret("url", &h.URL), secret("secret", &h.Secret), secret("token", &h.Token), keys{
 		"name":       scalar(setText(&h.Name)),
 		"preset":     scalar(setChoice(&h.Preset, notify.Presets()...)),
@@ -32,6 +41,7 @@ func (f *file) readHook(n node) error {
 		"types":      list(scalar(commas(addType))),
 		"desks":      list(scalar(commas(addText(&h.Filter.Desks)))),
 		"tags":       list(scalar(commas(addText(&h.Filter.Tags)))),
+		"follow":     list(scalar(commas(addFollowed))),
 		"publishers": scalar(setCount(&h.Filter.Publishers)),
 		"relevance":  scalar(SetScore(&h.Filter.Relevance)),
 		"novelty":    scalar(SetScore(&h.Filter.Novelty)),

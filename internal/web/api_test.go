@@ -200,7 +200,7 @@ func TestEditing(t *testing.T) {
 	equal(t, "all", s.topics(""), "vote strike launch attack")
 	equal(t, "not muted", s.topics("muted=false"), "vote strike attack")
 	equal(t, "by its new name", s.topics("q=vote"), "vote")
-	equal(t, "hooks are silent", must(s.db.Muted("launch")), true)
+	equal(t, "hooks are silent", s.silenced("launch"), true)
 	equal(t, "so is the feed", strings.Contains(s.text(atomPath), "Rocket"), false)
 
 	s.want(http.StatusOK, "PATCH /api/v1/topics/flood", `{"pinned":true}`)
@@ -272,7 +272,7 @@ func TestCSVStaysText(t *testing.T) {
 func TestAtomIsReadByAFeedReader(t *testing.T) {
 	s := newSite(t, Settings{})
 	feed := must(gofeed.NewParser().ParseString(s.text(atomPath)))
-	equal(t, "links", list(feed.Items, func(it *gofeed.Item) string { return strings.TrimPrefix(it.Link, s.url+"/topics/") }), "launch attack flood strike")
+	equal(t, "links", list(feed.Items, func(it *gofeed.Item) string { return strings.TrimPrefix(it.Link, s.url+"/topics/") }), "launch?alert="+hour(8)+" attack?alert="+hour(7)+" flood?alert="+hour(1)+" strike?alert="+hour(1))
 	equal(t, "title", feed.Items[0].Title, "Rocket launch is delayed")
 	if content := feed.Items[1].Content; strings.Contains(content, "<script") || strings.Contains(content, "href") {
 		t.Errorf("markup got into %q", content)
@@ -318,7 +318,7 @@ func TestEmptyPagesSayWhatToDo(t *testing.T) {
 	contains(t, s.text("/feeds"), "--hook URL")
 	contains(t, s.text("/api/v1/topics"), `"topics":[]`)
 	storetest.NewScript(t, s.db, "news", start).Close(1)
-	contains(t, s.text("/"), "No stories yet")
-	contains(t, s.text("/?q=rare"), "No article has all of these words")
+	contains(t, s.text("/"), "No articles in this window")
+	contains(t, s.text("/?q=rare"), "No stored article fits this search")
 	contains(t, s.text("/?at=2001-01-01"), "Nothing is known that early")
 }

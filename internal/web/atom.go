@@ -56,6 +56,13 @@ func (s *Server) atom(w http.ResponseWriter, r *http.Request) error {
 		ID: site + r.URL.RequestURI(), Title: "trackerd: emerging stories", Updated: time.Unix(0, 0).UTC(), Author: "trackerd",
 		Links: []atomLink{{"self", site + r.URL.RequestURI()}, {"alternate", site + "/"}},
 	}
+	if q.Thread != "" {
+		thread, err := newsroom.Read(s.db, newsroom.ReadTimeline, newsroom.Query{Thread: q.Thread, At: q.At, Limit: 1})
+		if err != nil {
+			return err
+		}
+		feed.Title, feed.Links[1].Href = "trackerd: "+thread.Thread.Name, site+"/threads/"+thread.Thread.ID
+	}
 	if s.settings.Demo {
 		feed.Title += " (invented, for the demo)"
 	}
@@ -66,7 +73,7 @@ func (s *Server) atom(w http.ResponseWriter, r *http.Request) error {
 		}
 		feed.Entries = append(feed.Entries, atomEntry{
 			ID: "urn:trackerd:event:" + a.Event, Title: atomText{"text", a.Headline}, Updated: a.Time,
-			Link: atomLink{"alternate", site + "/topics/" + a.Topic}, Content: atomText{"html", content.String()},
+			Link: atomLink{"alternate", site + "/topics/" + a.Topic + "?alert=" + stamp(a.Time)}, Content: atomText{"html", content.String()},
 		})
 		if a.Time.After(feed.Updated) {
 			feed.Updated = a.Time

@@ -77,7 +77,7 @@ func (b tab) await(expression, want string) {
 	b.t.Helper()
 	var got string
 	var err error
-	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); <-time.After(10 * time.Millisecond) {
+	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); <-time.After(10 * time.Millisecond) {
 		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.readyState === 'complete' ? String("+expression+") : 'loading'"))
 		if err == nil && got == want {
 			return
@@ -93,7 +93,7 @@ func (b tab) awaitRows(want string) {
 
 func hostileText(b tab) {
 	for path, selector := range map[string]string{
-		"/": "#tattack h2", "/topics/attack": "h1", "/?q=script": ".found h3", "/feeds": "td b[dir]",
+		"/": "#tattack h3", "/topics/attack": "h1", "/?q=script": ".found h3", "/feeds": "td b[dir]",
 	} {
 		b.open(path)
 		b.await(fmt.Sprintf(`$(%q).textContent`, selector), hostile)
@@ -151,7 +151,7 @@ func hiddenTab(b tab) {
 
 func keyboard(b tab) {
 	b.open("/")
-	b.press("jjjkp")
+	b.press("jjjjkp")
 	b.awaitRows("launch strike attack vote")
 	b.await(`document.activeElement.id`, "openlaunch")
 	b.press("jm")
@@ -224,7 +224,7 @@ func phone(b tab) {
 	for _, path := range []string{"/", "/?at=" + hour(2), "/?q=script", "/topics/strike", "/topics/attack", "/rubrics", "/feeds"} {
 		b.open(path)
 		b.await(`[location.pathname, document.documentElement.scrollWidth <= innerWidth]`, strings.Split(path, "?")[0]+",true")
-		b.await(`$$('h1, .story h2, .articles h3, .plot').filter(e => e.checkVisibility() && e.getBoundingClientRect().width < 60).length`, "0")
+		b.await(`$$('h1, .story h3, .articles h3, .plot').filter(e => e.checkVisibility() && e.getBoundingClientRect().width < 60).length`, "0")
 	}
 }
 

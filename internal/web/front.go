@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"hash/crc32"
 	"net/http"
-	"strconv"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/trackerd/trackerd/internal/newsroom"
@@ -13,42 +14,43 @@ import (
 )
 
 const (
-	frontRows   = 50
-	frontAlerts = 14
-	frontFound  = 30
-	hues        = 12 // as many as the style sheet has
+	frontEntries    = 40
+	searchEntries   = 6 // fewer, since the articles come below them
+	frontAlerts     = 14
+	frontFound      = 30
+	frontPublishers = 200 // in the filter's list
+	hues            = 12  // as many as the style sheet has
 )
 
 type frontPage struct {
-	newsroom.Front
-	Query   newsroom.Query
-	Rows    []row
-	Bands   []band
-	Axis    chart.Axis
-	Alerts  newsroom.Alerts
-	Found   newsroom.Articles
-	Outages []string
-}
-
-type row struct {
-	newsroom.Topic
-	Hue     int // of its band; 0 if it has none
-	Outline string
+	newsroom.Entries
+	Query      newsroom.Query
+	Hues       map[string]int // of the stories that have a band
+	Bands      []band
+	Axis       chart.Axis
+	Alerts     newsroom.Alerts
+	Found      newsroom.Articles
+	Publishers []string // their names
+	HasOutlet  bool     // one of them is marked as our own
+	Outages    []string
 }
 
 type band struct {
 	chart.Band
 	newsroom.Stream
-	Hue int
 }
 
 func (s *Server) frontPage(w http.ResponseWriter, r *http.Request) error {
 	p := newParams(r, zone(r))
-	q := p.query(frontRows)
+	q := p.query(0)
 	q.Muted, q.Before, q.Topic, q.Types = cmp.Or(q.Muted, new(false)), param(p, "cursor", newsroom.ParseCursor), "", nil
 	if p.err != nil {
 		return p.err
 	}
+	if q.Search != "" {
+		q.Limit = cmp.Or(q.Limit, searchEntries)
+	}
+	q.Limit = cmp.Or(q.Limit, frontEntries)
 	page, err := newsroom.Read(s.db, func(tx *store.Tx, q newsroom.Query) (frontPage, error) { return readFrontPage(tx, q, p.zone) }, q)
 	if err != nil {
 		return err
@@ -58,7 +60,8 @@ func (s *Server) frontPage(w http.ResponseWriter, r *http.Request) error {
 		return nil
 	}
 	if page.Live() {
-		if page.Outages, err = s.outages(r); err != nil {
+		page.Outages, err = s.outages(r)
+		if err != nil {
 			return err
 		}
 		defer s.rubrics.Expect()
@@ -68,9 +71,17 @@ func (s *Server) frontPage(w http.ResponseWriter, r *http.Request) error {
 
 func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page frontPage, err error) {
 	page.Query = q
-	if page.Front, err = newsroom.ReadFront(tx, q); err != nil || page.End.IsZero() {
+	page.Entries, err = newsroom.ReadEntries(tx, q)
+	if err != nil || page.End.IsZero() {
 		return page, err
 	}
+	publishers := tx.Publishers()
+	page.HasOutlet = len(publishers.Ours()) > 0
+	for _, p := range first(frontPublishers, publishers.All()) {
+		page.Publishers = append(page.Publishers, p.Name)
+	}
+	slices.SortFunc(page.Publishers, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
+
 	flow, err := newsroom.ReadFlow(tx, q)
 	if err != nil {
 		return page, err
@@ -79,16 +90,14 @@ func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page fr
 	for _, stream := range flow.Streams {
 		series = append(series, chart.Series{Label: stream.Label, Counts: stream.Counts})
 	}
-	hue := assignHues(flow.Streams)
 	for i, b := range chart.Stream(series) {
-		page.Bands = append(page.Bands, band{b, flow.Streams[i], hue[flow.Streams[i].ID]})
+		page.Bands = append(page.Bands, band{b, flow.Streams[i]})
 	}
-	page.Axis = chart.Period{From: flow.From, To: flow.To}.Axis(zone)
-	for _, t := range page.Topics {
-		page.Rows = append(page.Rows, row{t, hue[t.ID], chart.Spark(t.Spark)})
-	}
+	page.Hues, page.Axis = assignHues(flow.Streams), chart.Period{From: flow.From, To: flow.To}.Axis(zone)
+
 	q.Limit = frontAlerts
-	if page.Alerts, err = newsroom.ReadAlerts(tx, q); err == nil && q.Search != "" {
+	page.Alerts, err = newsroom.ReadAlerts(tx, q)
+	if err == nil && q.Search != "" {
 		q.Limit = frontFound
 		page.Found, err = newsroom.ReadArticles(tx, q)
 	}
@@ -100,7 +109,7 @@ func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page fr
 func assignHues(streams []newsroom.Stream) map[string]int {
 	assigned := map[string]int{}
 	var taken [hues]bool
-	for _, s := range streams[:min(len(streams), hues)] {
+	for _, s := range first(hues, streams) {
 		hue := crc32.ChecksumIEEE([]byte(s.ID)) % hues
 		for taken[hue] {
 			hue = (hue + 5) % hues
@@ -113,11 +122,14 @@ func assignHues(streams []newsroom.Stream) map[string]int {
 // Live reports whether the page follows the latest window.
 func (p frontPage) Live() bool { return p.Query.At.IsZero() }
 
-// Filtered reports whether some topics are left out at the reader's wish.
+// Filtered reports whether some stories are left out at the reader's wish.
 func (p frontPage) Filtered() bool {
 	q := p.Query
-	return q.Search+q.Lang+q.Tag != "" || !q.Since.IsZero() || *q.Muted
+	return q.Search+q.Lang+q.Tag+q.Thread+q.Publisher != "" || q.Missed || !q.Since.IsZero()
 }
+
+// Stride returns the seconds that a step in time takes.
+func (p frontPage) Stride() int { return int(max(time.Hour, p.Hop()).Seconds()) }
 
 // Step returns the at parameter for some steps later, which is blank for now.
 func (p frontPage) Step(steps int) string {
@@ -130,15 +142,6 @@ func (p frontPage) Step(steps int) string {
 	}
 	return ""
 }
-
-// Stride returns the seconds that a step in time takes.
-func (p frontPage) Stride() int { return int(max(time.Hour, p.Hop()).Seconds()) }
-
-// More returns the limit parameter that shows more rows.
-func (p frontPage) More() string { return strconv.Itoa(min(largestLimit, 3*p.Query.Limit)) }
-
-// LastRow returns the id of the row at which a longer page should open.
-func (p frontPage) LastRow() string { return p.Rows[len(p.Rows)-1].ID }
 
 // Length returns the time that a sparkline covers.
 func (p frontPage) Length() time.Duration { return p.End.Sub(p.Start) }

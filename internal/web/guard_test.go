@@ -30,7 +30,7 @@ func TestAReboundNameIsRefused(t *testing.T) {
 		s.want(http.StatusForbidden, "GET /api/v1/topics", "", "Host", host)
 		s.want(http.StatusForbidden, "POST /topics/strike", "muted=true", "Host", host, "Origin", "http://"+host, "Sec-Fetch-Site", "same-origin")
 	}
-	equal(t, "muted", must(s.db.Muted("strike")), false)
+	equal(t, "muted", s.silenced("strike"), false)
 }
 
 func TestOtherOriginsCannotWrite(t *testing.T) {
@@ -42,9 +42,9 @@ func TestOtherOriginsCannotWrite(t *testing.T) {
 		s.want(http.StatusForbidden, request, "", "Origin", "null")
 	}
 	s.text("/topics/strike?muted=true")
-	equal(t, "muted", must(s.db.Muted("strike")), false)
+	equal(t, "muted", s.silenced("strike"), false)
 	s.want(http.StatusOK, "POST /topics/strike", "muted=true", "Origin", s.url)
-	equal(t, "muted from our own page", must(s.db.Muted("strike")), true)
+	equal(t, "muted from our own page", s.silenced("strike"), true)
 }
 
 func TestEveryRouteNeedsTheToken(t *testing.T) {

@@ -26,6 +26,12 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 	scripted, clustered, empty := newSite(t, Settings{Follower: newFollower()}), emptySite(t, Settings{}), emptySite(t, Settings{})
 	fill(t, clustered.db, newstest.News(1, start, 12))
 	scripted.want(http.StatusOK, "PATCH /api/v1/topics/strike", `{"name":"Docks"}`)
+	for _, correction := range []string{`"kind":"move","topic":"flood"`, `"kind":"merge","topic":"attack","into":"launch"`, `"kind":"remove","topic":"strike","article":"news2"`} {
+		scripted.want(http.StatusOK, "POST /api/v1/corrections", "{"+correction+"}")
+	}
+	for _, rule := range []string{`"kind":"watch","q":"flood"`, `"kind":"watch","q":"dock"`, `"kind":"mute","q":"выборы"`} {
+		scripted.want(http.StatusOK, "POST /api/v1/rules", "{"+rule+"}")
+	}
 
 	// Here a field that is not described is a fault, though clients must allow for new ones.
 	strict := regexp.MustCompile(`"type": "object",(\s*("description": "[^"]*",\s*)?"(required|properties)")`).
@@ -43,11 +49,15 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 	// These routes need more than the requests below.
 	feed := newsstand(t) + "/feed"
 	examples := map[string][2]string{
-		"POST /api/v1/feeds":            {"", `{"url":"` + feed + `"}`},
-		"POST /api/v1/feeds/preview":    {"", `{"url":"` + feed + `"}`},
-		"POST /api/v1/feeds/import":     {"", opmlOf(feed + "?listed")},
-		"PATCH /api/v1/feeds/{id}":      {scripted.addFeed(feed + "?edited"), `{"paused":true}`},
-		"PATCH /api/v1/publishers/{id}": {get[publisherList](scripted, "/api/v1/publishers").Publishers[0].Key, `{"ours":true}`},
+		"POST /api/v1/rules":              {"", `{"kind":"watch","q":"rocket"}`},
+		"DELETE /api/v1/rules/{id}":       {"1", ""},
+		"POST /api/v1/corrections":        {"", `{"kind":"remove","topic":"launch","article":"news20"}`},
+		"DELETE /api/v1/corrections/{id}": {"1", ""},
+		"POST /api/v1/feeds":              {"", `{"url":"` + feed + `"}`},
+		"POST /api/v1/feeds/preview":      {"", `{"url":"` + feed + `"}`},
+		"POST /api/v1/feeds/import":       {"", opmlOf(feed + "?listed")},
+		"PATCH /api/v1/feeds/{id}":        {scripted.addFeed(feed + "?edited"), `{"paused":true}`},
+		"PATCH /api/v1/publishers/{id}":   {get[publisherList](scripted, "/api/v1/publishers").Publishers[0].Key, `{"ours":true}`},
 	}
 
 	var described []string
@@ -63,7 +73,7 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 			}
 			for _, s := range []*site{scripted, clustered, empty} {
 				for _, id := range []string{"ferry", "flood", "ports", "nothing"} {
-					for _, query := range []string{"", "limit=1", "hook=other", "q=dock", "since=" + hour(1), "at=bad"} {
+					for _, query := range []string{"", "limit=1", "hook=other", "q=dock", "q=dock&kind=mute", "since=" + hour(1), "at=bad"} {
 						request := strings.Replace(route, "{id}", id, 1) + "?" + query
 						if strings.HasSuffix(path, "/stream") && (query == "" || query == "q=dock") {
 							request = strings.Replace(request, "GET", "HEAD", 1) // it has no end

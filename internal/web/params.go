@@ -13,6 +13,7 @@ import (
 
 	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
 )
 
@@ -57,8 +58,11 @@ func (p *params) query(limit int) newsroom.Query {
 	return newsroom.Query{
 		At: p.time("at"), Since: p.time("since"), From: p.time("from"), To: p.time("to"),
 		Desk: p.text("desk"), Lang: p.text("lang"), Tag: p.text("tag"), Topic: p.text("topic"), Search: p.text("q"),
-		Limit: cmp.Or(p.number("limit", largestLimit), limit),
-		Sort:  param(p, "sort", oneOf(newsroom.BySize, newsroom.ByRising, newsroom.ByNewest)),
+		Limit:  cmp.Or(p.number("limit", largestLimit), limit),
+		Sort:   param(p, "sort", oneOf(newsroom.BySize, newsroom.ByRising, newsroom.ByNewest)),
+		Thread: p.text("thread"), Publisher: p.text("publisher"), Missed: *cmp.Or(p.flag("missed"), new(false)),
+		Alert: p.time("alert"), Family: param(p, "family", oneOf("all")) != "",
+		Period: param(p, "period", parsePeriod), Kind: param(p, "kind", oneOf(store.Watch, store.Mute)),
 		Muted: p.flag("muted"), Types: param(p, "type", parseTypes),
 	}
 }
@@ -118,6 +122,14 @@ func (p *params) flag(name string) *bool {
 		word, err := oneOf("true", "false")(text)
 		return new(word == "true"), err
 	})
+}
+
+func parsePeriod(text string) (time.Duration, error) {
+	period, err := time.ParseDuration(text)
+	if err != nil || period <= 0 {
+		return 0, errors.New("give a period such as 90m or 8h")
+	}
+	return period, nil
 }
 
 func parsePosition(text string) (uint64, error) {

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -85,9 +83,9 @@ func (s *Server) editPublisher(key string, c publisherChange) (before, after sto
 }
 
 func (s *Server) patchPublisher(r *http.Request) (store.PublisherEdit, error) {
-	var c publisherChange
-	if err := json.UnmarshalRead(r.Body, &c, json.RejectUnknownMembers(true)); err != nil {
-		return store.PublisherEdit{}, problem{http.StatusBadRequest, `send a JSON object with any of "name", "joined" and "ours": ` + err.Error()}
+	c, err := readBody[publisherChange](r, `any of "name", "joined" and "ours"`)
+	if err != nil {
+		return store.PublisherEdit{}, err
 	}
 	_, after, err := s.editPublisher(r.PathValue("id"), c)
 	return after, err

@@ -17,18 +17,23 @@ import (
 	_ "time/tzdata" // readers' zones, on a machine that has no list of them
 
 	"github.com/trackerd/trackerd/internal/newsroom"
+	"github.com/trackerd/trackerd/internal/web/chart"
+	"github.com/trackerd/trackerd/store"
 )
 
 //go:embed templates static openapi.json
 var files embed.FS
 
 var templates = sync.OnceValue(func() map[string]*template.Template {
-	funcs := template.FuncMap{"number": number, "count": count, "plural": plural, "span": newsroom.Span, "join": strings.Join, "stamp": stamp}
+	funcs := template.FuncMap{
+		"number": number, "count": count, "plural": plural, "span": newsroom.Span, "stamp": stamp, "spark": chart.Spark,
+		"join": strings.Join, "words": strings.Fields, "toggles": newToggles, "editable": newEditable,
+	}
 	parsed := map[string]*template.Template{}
 	paths, _ := fs.Glob(files, "templates/*.html") // the pattern is well formed
 	for _, file := range paths {
 		name := strings.TrimSuffix(path.Base(file), ".html")
-		parsed[name] = template.Must(template.New("layout.html").Funcs(funcs).ParseFS(files, "templates/layout.html", file))
+		parsed[name] = template.Must(template.New("layout.html").Funcs(funcs).ParseFS(files, "templates/layout.html", "templates/parts.html", file))
 	}
 	return parsed
 })
@@ -113,26 +118,6 @@ func (v view) When(t, now time.Time) string {
 // Zone returns the name of the zone that the page is drawn in, for the script to check.
 func (v view) Zone() string { return v.zone.String() }
 
-// Param returns one of the page's parameters.
-func (v view) Param(name string) string { return v.url.Query().Get(name) }
-
-// Here returns the page's address, with each name set to the value after it.
-func (v view) Here(pairs ...string) string { return link(v.url.EscapedPath(), v.url.Query(), pairs) }
-
-// Link returns another address, with the named parameters of this page.
-func (v view) Link(path string, names ...string) string { return link(path, v.Keep(names...), nil) }
-
-// Keep returns those of the named parameters that are set, for a form to pass on.
-func (v view) Keep(names ...string) url.Values {
-	all, kept := v.url.Query(), url.Values{}
-	for _, name := range names {
-		if value := all.Get(name); value != "" {
-			kept.Set(name, value)
-		}
-	}
-	return kept
-}
-
 // A choice is a drop-down list that filters by one parameter.
 type choice struct {
 	Name, All, Chosen string
@@ -151,19 +136,22 @@ func (v view) Choice(name, all string, options []string, fewest int) *choice {
 	return c
 }
 
-func link(path string, values url.Values, pairs []string) string {
-	for i := 0; i < len(pairs); i += 2 {
-		values.Set(pairs[i], pairs[i+1])
-	}
-	for name := range values {
-		if values.Get(name) == "" {
-			values.Del(name)
-		}
-	}
-	return strings.TrimSuffix(path+"?"+values.Encode(), "?")
+// An editable is a story or a thread, as the buttons that edit it need it.
+type editable struct {
+	ID, Action, Kind string
+	store.Edit
+	Label string // what it is called unless it is renamed
 }
 
-func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+func newToggles(id, kind string, pinned, muted bool) editable {
+	return editable{ID: id, Kind: kind, Edit: store.Edit{Pinned: pinned, Muted: muted}}
+}
+
+func newEditable(action, kind string, pinned, muted bool, name, label string) editable {
+	return editable{Action: action, Kind: kind, Edit: store.Edit{Pinned: pinned, Muted: muted, Name: name}, Label: label}
+}
+
+func first[T any](n int, list []T) []T { return list[:min(n, len(list))] }
 
 // number writes any kind of integer with its thousands apart.
 func number(n any) string {

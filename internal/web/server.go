@@ -144,8 +144,11 @@ func (s *Server) handle(h handler) http.Handler {
 			return
 		case r.Context().Err() != nil: // unless the client has gone, and then it hears nothing
 			p = problem{http.StatusServiceUnavailable, "trackerd is stopping"}
-		case errors.Is(err, store.ErrNoTopic), errors.Is(err, store.ErrNoThread), errors.Is(err, newsroom.ErrNoDesk):
+		case errors.Is(err, store.ErrNoTopic), errors.Is(err, store.ErrNoThread), errors.Is(err, newsroom.ErrNoDesk),
+			errors.Is(err, store.ErrNoPublisher), errors.Is(err, store.ErrNoRecord):
 			p = problem{http.StatusNotFound, err.Error()}
+		case errors.As(err, new(newsroom.Invalid)):
+			p = problem{http.StatusBadRequest, err.Error()}
 		case errors.Is(err, store.ErrRetired):
 			p = problem{http.StatusConflict, err.Error()}
 		case !known:

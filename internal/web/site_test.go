@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"go.uber.org/zap/zaptest"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
@@ -208,4 +209,13 @@ func contains(t *testing.T, text string, parts ...string) {
 			t.Errorf("no %q in %.200q", part, text)
 		}
 	}
+}
+
+// silenced reports whether a hook would keep silent about a topic now.
+func (s *site) silenced(id string) (silent bool) {
+	must(0, s.db.View(func(tx *store.Tx) error {
+		silent = !newsroom.Wanted(tx, lineage.Event{Subject: id, Time: tx.Desk("news").State.End}, nil)
+		return nil
+	}))
+	return silent
 }

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/trackerd/trackerd/configs"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
@@ -302,23 +300,25 @@ func (s *Server) editFeeds(ctx context.Context, ids []string, c feedChange) (bef
 }
 
 func (s *Server) postFeed(r *http.Request) (added, error) {
-	var body struct {
+	type request struct {
 		URL  string `json:"url"`
 		Desk string `json:"desk"`
 	}
-	if err := json.UnmarshalRead(r.Body, &body, json.RejectUnknownMembers(true)); err != nil {
-		return added{}, problem{http.StatusBadRequest, `send a JSON object with "url" and perhaps "desk"`}
+	body, err := readBody[request](r, `"url" and perhaps "desk"`)
+	if err != nil {
+		return added{}, err
 	}
 	return s.addAddress(r.Context(), body.URL, body.Desk)
 }
 
 func (s *Server) postPreview(r *http.Request) (preview, error) {
-	var body struct {
+	type request struct {
 		ID  string `json:"id"`
 		URL string `json:"url"`
 	}
-	if err := json.UnmarshalRead(r.Body, &body, json.RejectUnknownMembers(true)); err != nil {
-		return preview{}, problem{http.StatusBadRequest, `send a JSON object with "url" or "id"`}
+	body, err := readBody[request](r, `"url" or "id"`)
+	if err != nil {
+		return preview{}, err
 	}
 	return s.previewOf(r.Context(), body.ID, body.URL)
 }
@@ -329,9 +329,9 @@ func (s *Server) postList(r *http.Request) (added, error) {
 }
 
 func (s *Server) patchFeed(r *http.Request) (feedChange, error) {
-	var c feedChange
-	if err := json.UnmarshalRead(r.Body, &c, json.RejectUnknownMembers(true)); err != nil {
-		return c, problem{http.StatusBadRequest, `send a JSON object with any of "desk", "paused" and "removed"`}
+	c, err := readBody[feedChange](r, `any of "desk", "paused" and "removed"`)
+	if err != nil {
+		return c, err
 	}
 	_, after, err := s.editFeeds(r.Context(), []string{r.PathValue("id")}, c)
 	if err != nil {

@@ -4,28 +4,22 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/web/chart"
 )
 
-const (
-	topicReports    = 40
-	topicMoments    = 12
-	topicPublishers = 12
-)
+const topicReports = 40
 
 type topicPage struct {
 	newsroom.History
-	Plots   []plot
-	Axis    chart.Axis
-	Surges  []surge
-	Graph   chart.Graph
-	Latest  []newsroom.Moment // newest first
-	Leading []newsroom.Share
-	Limit   string // that shows more reports
+	Query    newsroom.Query
+	Plots    []plot
+	Axis     chart.Axis
+	Surges   []surge
+	Graph    chart.Graph
+	Happened []newsroom.Moment // newest first
 }
 
 // A plot is the timeline as one kind of screen shows it.
@@ -52,21 +46,41 @@ func (s *Server) topicPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	if h.Topic.ID != q.Topic {
 		// Not for good: an absorbed topic may come back.
-		http.Redirect(w, r, link("/topics/"+h.Topic.ID, r.URL.Query(), []string{"via", q.Topic, "until", stamp(h.Merged.Add(-time.Second))}), http.StatusFound)
+		until := ""
+		if !h.Merged.IsZero() {
+			until = stamp(h.Merged.Add(-time.Second))
+		}
+		http.Redirect(w, r, link("/topics/"+h.Topic.ID, r.URL.Query(), []string{"via", q.Topic, "until", until}), http.StatusFound)
 		return nil
 	}
-	return s.render(w, r, http.StatusOK, "topic", cmp.Or(h.Topic.Name, h.Topic.Headline), newTopicPage(h, q.Limit, p.zone))
+	if via := p.text("via"); via != "" && !q.Alert.IsZero() { // the alert was of the story that has merged
+		q.Topic = via
+		asked, err := newsroom.Read(s.db, newsroom.ReadHistory, q)
+		if err != nil {
+			return err
+		}
+		h.Raised = asked.Raised
+	}
+	return s.render(w, r, http.StatusOK, "topic", cmp.Or(h.Topic.Name, h.Topic.Headline), newTopicPage(h, q, p.zone))
 }
 
-func newTopicPage(h newsroom.History, limit int, zone *time.Location) topicPage {
-	period := chart.Period{From: h.Counts.From, To: h.Counts.To}
-	page := topicPage{
-		History: h, Axis: period.Axis(zone),
-		Latest:  slices.Clone(h.Moments[max(0, len(h.Moments)-topicMoments):]),
-		Leading: h.Publishers[:min(len(h.Publishers), topicPublishers)],
-		Limit:   strconv.Itoa(min(largestLimit, 5*limit)),
+// happened returns the moments that tell a reader something, newest first: the
+// start and the end, and each new headline.
+func happened(moments []newsroom.Moment) (list []newsroom.Moment) {
+	told := map[string]bool{}
+	for _, m := range moments {
+		if !told[m.Headline] || m.Kind == "emerged" || m.Kind == "revived" || m.Kind == "faded" {
+			list = append(list, m)
+		}
+		told[m.Headline] = true
 	}
-	slices.Reverse(page.Latest)
+	slices.Reverse(list)
+	return list
+}
+
+func newTopicPage(h newsroom.History, q newsroom.Query, zone *time.Location) topicPage {
+	period := chart.Period{From: h.Counts.From, To: h.Counts.To}
+	page := topicPage{History: h, Query: q, Axis: period.Axis(zone), Happened: happened(h.Moments)}
 	flags := flags(h, period)
 	page.Plots = []plot{
 		{chart.NewTimeline(h.Counts.Counts, flags, chart.Wide), "wide", page.Axis.Wide},
@@ -98,17 +112,4 @@ func flags(h newsroom.History, period chart.Period) (flags []chart.Flag) {
 		flags = append(flags, chart.Flag{X: period.X(s.Time), Gained: s.Gained[:min(len(s.Gained), 2)], Lost: s.Lost[:min(len(s.Lost), 1)]})
 	}
 	return slices.DeleteFunc(flags, func(f chart.Flag) bool { return f.X < 0 || f.X > 100 })
-}
-
-func (s *Server) editTopic(r *http.Request) (receipt, error) {
-	p := newParams(r, zone(r))
-	c := change{Pinned: p.flag("pinned"), Muted: p.flag("muted")}
-	if p.values.Has("name") {
-		c.Name = new(p.values.Get("name"))
-	}
-	if p.err != nil {
-		return receipt{}, p.err
-	}
-	_, err := s.edit(r.PathValue("id"), c)
-	return receipt{Text: "Saved"}, err
 }

@@ -6,8 +6,10 @@ import (
 	"strings"
 )
 
-// streamHeight is the height of the template's viewBox.
-const streamHeight = 200
+const (
+	streamHeight = 200 // of the template's viewBox
+	captionSize  = 11.5
+)
 
 // A Series is a topic's counts in equal bins.
 type Series struct {
@@ -21,10 +23,11 @@ type Band struct {
 	Wide, Narrow Caption
 }
 
-// A Caption is as much of a label as fits inside its band, by its centre.
+// A Caption is as many of a label's terms as fit inside its band, by its centre.
 type Caption struct {
-	Lines []string // none, one or two
-	X, Y  float64
+	Lines  []string // none, one or two
+	X, Y   float64
+	Beside bool // the band is too brief to hold it, so it ends at X
 }
 
 // Stream stacks series of one length, given largest first, into a stream
@@ -63,6 +66,12 @@ func Stream(series []Series) []Band {
 		top, bottom := edges[k], edges[k+1]
 		bands[i] = Band{outline(top, bottom), caption(series[i].Label, top, bottom, Wide), caption(series[i].Label, top, bottom, Narrow)}
 	}
+	for i := range bands {
+		for j := range bands {
+			bands[j].Wide.giveWay(bands[i].Wide, i < j, Wide)
+			bands[j].Narrow.giveWay(bands[i].Narrow, i < j, Narrow)
+		}
+	}
 	return bands
 }
 
@@ -87,8 +96,9 @@ func outline(top, bottom []float64) string {
 	return string(p)
 }
 
-// caption drops a label's last terms until it fits in a band. The first term
-// may then take two lines, or else lose its last words.
+// caption drops a label's last terms until it fits in a band, where the first
+// term may take two lines. A band that is tall but too brief even for that, as a
+// breaking story's is, has the term beside its peak.
 func caption(label string, top, bottom []float64, screen Screen) Caption {
 	var wordings [][]string
 	terms := strings.Split(label, ", ")
@@ -99,25 +109,56 @@ func caption(label string, top, bottom []float64, screen Screen) Caption {
 	if half := len(words) / 2; half > 0 {
 		wordings = append(wordings, []string{strings.Join(words[:half], " "), strings.Join(words[half:], " ")})
 	}
-	for n := len(words) - 1; n > 0; n-- {
-		wordings = append(wordings, []string{strings.Join(words[:n], " ") + "…"})
-	}
 	for _, lines := range wordings {
 		if c := fit(lines, top, bottom, screen); c.Lines != nil {
 			return c
 		}
 	}
-	return Caption{}
+	peak := 0
+	for x := range top {
+		if bottom[x]-top[x] > bottom[peak]-top[peak] {
+			peak = x
+		}
+	}
+	if bottom[peak]-top[peak] < streamHeight/6 {
+		return Caption{}
+	}
+	c := Caption{Lines: terms[:1], Y: round((top[peak] + bottom[peak]) / 2), Beside: true}
+	c.X = round(max(spread(peak, len(top)), c.width(screen)))
+	return c
+}
+
+// width returns the share of the graph's width that a caption takes, in per cent.
+func (c Caption) width(screen Screen) float64 {
+	return 100 * max(textWidth(c.Lines[0], captionSize), textWidth(c.Lines[len(c.Lines)-1], captionSize)) / float64(screen)
+}
+
+func (c Caption) centre(screen Screen) float64 {
+	if c.Beside {
+		return c.X - c.width(screen)/2
+	}
+	return c.X
+}
+
+// giveWay removes a caption that another, beside its band, would be written over.
+// Of two such, the larger band's stays.
+func (c *Caption) giveWay(other Caption, otherIsLarger bool, screen Screen) {
+	if c.Lines == nil || !other.Beside || c.Beside && !otherIsLarger {
+		return
+	}
+	across := math.Abs(c.centre(screen)-other.centre(screen)) < (c.width(screen)+other.width(screen))/2
+	if across && math.Abs(c.Y-other.Y) < float64(len(c.Lines)+1)*(captionSize+2)/2 {
+		*c = Caption{}
+	}
 }
 
 // fit puts lines in the roomiest level stretch of a band, if any is roomy enough.
 func fit(lines []string, top, bottom []float64, screen Screen) (best Caption) {
-	const size = 11.5
-	width := 0.8 * max(textWidth(lines[0], size), textWidth(lines[len(lines)-1], size)) // its ends may graze an edge
-	span, room := int(width/float64(screen)*float64(len(top)))+1, float64(len(lines))*(size+2)
+	width := 0.8 * max(textWidth(lines[0], captionSize), textWidth(lines[len(lines)-1], captionSize)) // its ends may graze an edge
+	span, room := int(width/float64(screen)*float64(len(top)))+1, float64(len(lines))*(captionSize+2)
 	for x := span/8 + 1; x+span+span/8+1 < len(top); x++ {
 		if high, low := slices.Max(top[x:x+span+1]), slices.Min(bottom[x:x+span+1]); low-high > room {
-			room, best = low-high, Caption{lines, round(spread(2*x+span, len(top)) / 2), round((high + low) / 2)}
+			room, best = low-high, Caption{Lines: lines, X: round(spread(2*x+span, len(top)) / 2), Y: round((high + low) / 2)}
 		}
 	}
 	return best

@@ -58,7 +58,7 @@ function morphSteady(old, fresh, held) {
 // show copies a fresh page in. An update moves nothing under the reader: what
 // would add or reorder rows waits behind a button.
 function show(fresh, isUpdate) {
-  const focused = document.activeElement, place = $$('[data-row]').indexOf(focused.closest('[data-row]'));
+  const focused = document.activeElement, rows = $$('[data-row]'), place = rows.indexOf(focused.closest('[data-row]'));
   const pointed = $$('[data-row]:hover').at(-1), top = pointed?.getBoundingClientRect().top;
   const unseen = $$('[data-new]', fresh).filter(row => !document.getElementById(row.id));
   const held = isUpdate ? [] : null;
@@ -70,9 +70,9 @@ function show(fresh, isUpdate) {
 
   if (isUpdate && pointed?.isConnected) scrollBy(0, pointed.getBoundingClientRect().top - top);
   if (document.activeElement === document.body && focused !== document.body) {
-    const rows = $$('[data-row]'), neighbour = rows[Math.min(place, rows.length - 1)];
-    const again = focused.isConnected ? focused : document.getElementById(idOf(focused));
-    (again ?? neighbour?.querySelector('[data-stop]') ?? $('#main')).focus({preventScroll: true});
+    const again = node => node.isConnected ? node : document.getElementById(idOf(node));
+    const nearest = place < 0 ? [] : [...rows.slice(place), ...rows.slice(0, place).reverse()];
+    (again(focused) ?? nearest.map(again).find(Boolean)?.querySelector('[data-stop]') ?? $('#main')).focus({preventScroll: true});
   }
   dispatchEvent(new Event('shown'));
 }

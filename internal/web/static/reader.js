@@ -88,7 +88,7 @@ addEventListener('focusout', ({target}) => {
 document.addEventListener('click', event => {
   if (event.target.closest('#theme')) toggleTheme();
   const arrow = event.target.closest('[data-steps]');
-  if (arrow) {
+  if (arrow && !event.defaultPrevented) {
     event.preventDefault();
     stepTime(Number(arrow.dataset.steps));
   }
