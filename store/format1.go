@@ -40,7 +40,7 @@ type format1Header struct {
 
 // fromFormat1 converts a file that nothing else uses yet.
 func (s *Store) fromFormat1() error {
-	const topicsAtOnce = 500 // bounds a transaction's memory
+	const topicsAtOnce, articlesAtOnce = 500, 4 * fullSegment // these bound a transaction's memory
 	var desks []*Desk
 	err := s.View(func(tx *Tx) error { desks = tx.Desks(); return nil })
 	for _, desk := range desks {
@@ -59,8 +59,11 @@ func (s *Store) fromFormat1() error {
 		}
 		convert(convertStreams)
 		for last := uint64(0); last < desk.Accepted && err == nil; {
-			last = min(last+fullSegment, desk.Accepted)
-			err = s.update(func(tx *Tx) error { return tx.Desk(desk.Name).index(last, nil) })
+			last = min(last+articlesAtOnce, desk.Accepted)
+			err = s.update(func(tx *Tx) error {
+				d := tx.Desk(desk.Name)
+				return d.writeSegments(slices.Concat(d.spansDue(last)))
+			})
 		}
 	}
 	if err != nil {

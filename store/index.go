@@ -16,14 +16,14 @@ import (
 // The search index is written a segment at a time, since a term's list that grew
 // with each article would have every commit rewrite a page for every word. The
 // last few articles are in no segment, and a search reads them.
+//
+// Each size is in articles or in their bytes, whichever is reached first.
 const (
-	// smallSegment is how many articles a commit may leave out of the index.
-	smallSegment = 64
-	// fullSegment is the articles of one segment, once that many have come. It
-	// replaces their small ones, and bounds what one new article can cost a commit.
-	fullSegment = 4096
-	// sparseSegment says when to index a segment anew: once retention has left
-	// no more than one of this many articles in it.
+	// A small segment is written once this much is left out of the index.
+	smallSegment, smallBytes = 64, 64 << 10
+	// A full one replaces the small ones. It bounds what one article can cost a commit.
+	fullSegment, fullBytes = 4096, 4 << 20
+	// A segment is written anew once retention has left one in this many of its articles.
 	sparseSegment = 8
 )
 
@@ -51,59 +51,67 @@ func (d *Desk) segmentOf(number uint64) *segment {
 
 // index indexes what a journal has just written to its desk's bucket.
 func (j *Journal) index(root *bolt.Bucket) error {
-	if len(j.accepted) == 0 {
-		return nil
-	}
 	d := &Desk{Name: j.header.Settings.Desk, root: bucket{root}}
-	return d.index(j.header.Accepted, j.accepted)
+	full, rest := d.spansDue(j.header.Accepted)
+	return d.writeSegments(slices.Concat(d.spansOf(j.accepted), full, rest))
 }
 
-// index brings the index up to the article numbered last, or near it. Of the
-// items that were just written, some may have replaced indexed ones.
-func (d *Desk) index(last uint64, written []*window.Item) error {
-	var spans []span
-	next := d.indexEnd()
-	for _, it := range written {
-		if it.Number >= next {
+// spansOf returns the segments that hold any of the items, which must have been replaced.
+func (d *Desk) spansOf(items []*window.Item) (spans []span) {
+	end := d.indexEnd()
+	for _, it := range items {
+		if it.Number >= end {
 			continue
 		}
 		if s := d.segmentOf(it.Number); s != nil && !slices.Contains(spans, span{s.first, s.end()}) {
 			spans = append(spans, span{s.first, s.end()})
 		}
 	}
-	next = d.articleFrom(next, last+1)
-	for first := next - (next-1)%fullSegment; first+fullSegment <= last+1; first += fullSegment {
-		next = first + fullSegment
-		spans = append(spans, span{first, next})
-	}
-	if next+smallSegment <= last+1 {
-		spans = append(spans, span{next, last + 1})
-	}
-	return d.writeSegments(spans)
+	return spans
 }
 
-// articleFrom returns the first number in [from, end) that retention has left, or else end.
-func (d *Desk) articleFrom(from, end uint64) uint64 {
-	for k := range d.bucket(articlesBucket).scan(numberKey(from), numberKey(end)) {
-		return lastNumber(k)
+// spansDue returns the full segments that the articles up to the one numbered
+// last call for, and a small one for the rest if that is due.
+func (d *Desk) spansDue(last uint64) (full, rest []span) {
+	// The next full segment begins at first, and what is not indexed at next.
+	next := d.indexEnd()
+	first, bytes, newBytes := next, 0, 0
+	for k, data := range d.bucket(segmentsBucket).scanBack(nil, nil) {
+		s := d.unpackSegment(k, data)
+		if s.bytes >= fullBytes || next-s.first >= fullSegment {
+			break
+		}
+		first, bytes = s.first, bytes+s.bytes
 	}
-	return end
+	for k, data := range d.bucket(articlesBucket).scan(numberKey(next), numberKey(last+1)) {
+		if n := lastNumber(k); n-first >= fullSegment || bytes+newBytes >= fullBytes {
+			full = append(full, span{first, min(n, first+fullSegment)}) // retention may have left a gap
+			first, next, bytes, newBytes = n, n, 0, 0
+		}
+		newBytes += len(data)
+	}
+	if newBytes >= smallBytes || newBytes > 0 && last+1-next >= smallSegment {
+		rest = []span{{next, min(last+1, first+fullSegment)}}
+	}
+	return full, rest
 }
 
 // writeSegments indexes each span in turn, in place of the segments within it.
 func (d *Desk) writeSegments(spans []span) error {
 	const atOnce = 4 // bounds the articles in memory
 	for spans := range slices.Chunk(spans, atOnce) {
-		articles := make([][]*stream.Article, len(spans))
+		articles, bytes := make([][]*stream.Article, len(spans)), make([]int, len(spans))
 		for i, s := range spans {
 			articles[i] = make([]*stream.Article, s.end-s.first)
 			for k, data := range d.bucket(articlesBucket).scan(numberKey(s.first), numberKey(s.end)) {
 				articles[i][lastNumber(k)-s.first] = d.unpackArticle(data)
+				bytes[i] += len(data)
 			}
 		}
 		segments, bodies := make([]*segment, len(spans)), make([]writes, len(spans))
 		parallel.Each(len(spans), 1, func(i int) { segments[i], bodies[i] = newSegment(spans[i].first, articles[i]) })
 		for i, s := range segments {
+			s.bytes = bytes[i]
 			if err := errors.Join(d.deleteSegments(spans[i]), d.putSegment(s, bodies[i])); err != nil {
 				return err
 			}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,6 +61,27 @@ func TestTheIndexFollowsCommitsOfAnySize(t *testing.T) {
 		must(0, db.Commit(journal))
 		searchesAgree(t, db)
 	}
+}
+
+func TestLongArticlesMakeShortSegments(t *testing.T) {
+	path := storetest.Path(t)
+	db, done := storetest.Open(t, path)
+	_, journal, err := db.Resume(settings("news"))
+	must(0, err)
+	for i, a := range newstest.News(1, start, 5)[:50] {
+		a.Body, a.FirstWindow = a.Body+strings.Repeat(" ", 200_000), far
+		journal.Accept(&window.Item{Article: &a, Number: uint64(i + 1)})
+		must(0, db.Commit(journal))
+	}
+	searchesAgree(t, db)
+	done()
+	tamper(path, func(tx *bolt.Tx) error {
+		const full, small = 2, 8 // of 21 articles each, and of one
+		if n := tx.Bucket([]byte("desks")).Bucket([]byte("news")).Bucket([]byte("segments")).Stats().KeyN; n != full+small {
+			t.Errorf("there are %d segments", n)
+		}
+		return nil
+	})
 }
 
 func TestTheIndexFollowsRetention(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 // holds their stamps, and then their terms in chunks, each under its last term.
 type segment struct {
 	first          uint64
-	size           int
+	size, bytes    int            // of its articles
 	oldest, newest instant        // of publication
 	checksum       uint32         // of the values in its bucket
 	gone           *bitset.BitSet // the articles that retention has taken
@@ -67,18 +67,18 @@ func newSegment(first uint64, articles []*stream.Article) (*segment, writes) {
 	}
 	body := writes{string(stampsKey): stamps}
 	var chunk record
-	var last string
+	var last []byte
 	for term, list := range search.Invert(articles) {
 		if len(chunk) >= chunkSize {
-			body[last], chunk, last = chunk, make(record, 0, 2*chunkSize), ""
+			body[string(last)], chunk, last = chunk, make(record, 0, 2*chunkSize), last[:0]
 		}
 		shared := 0
 		for shared < min(len(last), len(term)) && last[shared] == term[shared] {
 			shared++
 		}
-		chunk, last = append(chunk.int(shared).text(term[shared:]).int(len(list)), list...), term
+		chunk, last = chunk.int(shared).bytes(term[shared:]).bytes(list), append(last[:0], term...)
 	}
-	body[last] = chunk
+	body[string(last)] = chunk
 	for _, value := range body {
 		s.checksum += crc32.ChecksumIEEE(value)
 	}
@@ -90,12 +90,15 @@ func (s *segment) pack() record {
 	for i := range s.gone.EachSet() {
 		gone = append(gone, uint64(i))
 	}
-	return record(nil).int(s.size).uint(uint64(s.oldest)).uint(uint64(s.newest)).uint(uint64(s.checksum)).numbers(gone)
+	return record(nil).int(s.size).int(s.bytes).uint(uint64(s.oldest)).uint(uint64(s.newest)).uint(uint64(s.checksum)).numbers(gone)
 }
 
 func (d *Desk) unpackSegment(k, data []byte) *segment {
 	r := read(data)
-	s := &segment{desk: d, first: lastNumber(k), size: r.int(), oldest: instant(r.uint()), newest: instant(r.uint()), checksum: uint32(r.uint())}
+	s := &segment{
+		desk: d, first: lastNumber(k), size: r.int(), bytes: r.int(),
+		oldest: instant(r.uint()), newest: instant(r.uint()), checksum: uint32(r.uint()),
+	}
 	if s.size < 1 || s.size > fullSegment {
 		broken("desk %s: the search index has a part of %d articles", d.Name, s.size)
 	}
@@ -148,6 +151,8 @@ func (s *segment) Terms(prefix string) iter.Seq2[[]byte, []byte] {
 		}
 	}
 }
+
+func (r record) bytes(data []byte) record { return append(r.int(len(data)), data...) }
 
 // bytes is text without a copy, and so is valid only inside the transaction.
 func (r *reader) bytes() []byte {

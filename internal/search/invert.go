@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"maps"
@@ -11,13 +12,12 @@ import (
 
 // An index of some articles maps terms to lists of rising numbers. Articles are
 // numbered from 0, and so are the positions of all their words, in one row.
-// These are the kinds of term.
+// A plain word or a stem lists the articles that have it. These make the other terms.
 const (
-	formSuffix     = "\x01"     // after a plain word or a stem: the articles that have it
-	exactSuffix    = "\x02"     // after a plain word: its positions
-	languagePrefix = " lang "   // before a code: the articles in that language
-	sourcePrefix   = " source " // before a Source: the articles from it
-	endsTerm       = " ends"    // the position that follows each article
+	positionsSuffix = "\x00"        // after a plain word: its positions
+	languagePrefix  = "\x01lang "   // before a code: the articles in that language
+	sourcePrefix    = "\x01source " // before a Source: the articles from it
+	endsTerm        = "\x01ends"    // its positions are those that follow each article
 )
 
 // A list is rising numbers, as varints of their differences.
@@ -49,20 +49,29 @@ func unpack(numbers []uint32, data []byte) []uint32 {
 }
 
 // Invert indexes articles, of which some may be nil. It yields each term with
-// its packed list, in the order of the terms.
-func Invert(articles []*stream.Article) iter.Seq2[string, []byte] {
-	v := inverter{lists: map[string]*list{}, words: map[string]map[string]*wordLists{}}
-	ends := v.list(endsTerm)
+// its packed list, in the order of the terms. A term is valid until the next.
+func Invert(articles []*stream.Article) iter.Seq2[[]byte, []byte] {
+	v := inverter{entries: map[string]*entry{}, words: map[string]map[string]forms{}}
+	ends := v.entry(endsTerm)
 	for i, a := range articles {
 		if a != nil {
 			v.add(uint32(i), a)
 		}
 		v.position++
-		ends.add(v.position)
+		ends.positions.add(v.position)
 	}
-	return func(yield func(string, []byte) bool) {
-		for _, term := range slices.Sorted(maps.Keys(v.lists)) {
-			if !yield(term, v.lists[term].data) {
+	entries := slices.SortedFunc(maps.Values(v.entries), func(a, b *entry) int {
+		if a.head != b.head {
+			return cmp.Compare(a.head, b.head)
+		}
+		return cmp.Compare(a.text, b.text)
+	})
+	return func(yield func(term, list []byte) bool) {
+		var term []byte
+		for _, e := range entries {
+			term = append(term[:0], e.text...)
+			if e.articles.data != nil && !yield(term, e.articles.data) ||
+				e.positions.data != nil && !yield(append(term, positionsSuffix...), e.positions.data) {
 				return
 			}
 		}
@@ -70,43 +79,52 @@ func Invert(articles []*stream.Article) iter.Seq2[string, []byte] {
 }
 
 type inverter struct {
-	lists    map[string]*list                 // by term
-	words    map[string]map[string]*wordLists // by language and spelling
+	entries  map[string]*entry           // by text
+	words    map[string]map[string]forms // by language and spelling
 	position uint32
 }
 
-// wordLists are the lists that a spelling adds to.
-type wordLists struct{ exact, plain, stem *list }
+// An entry is the lists of one text.
+type entry struct {
+	articles, positions list
+	text                string
+	head                uint64 // its first bytes, which settle most of a sort
+}
 
-func (v *inverter) list(term string) *list {
-	l := v.lists[term]
-	if l == nil {
-		l = &list{}
-		v.lists[term] = l
+// forms are the entries that a spelling adds to.
+type forms struct{ plain, stem *entry }
+
+func (v *inverter) entry(text string) *entry {
+	e := v.entries[text]
+	if e == nil {
+		var head [8]byte
+		copy(head[:], text)
+		e = &entry{text: text, head: binary.BigEndian.Uint64(head[:])}
+		v.entries[text] = e
 	}
-	return l
+	return e
 }
 
 func (v *inverter) add(article uint32, a *stream.Article) {
 	language := languageOf(a)
-	v.list(languagePrefix + language).add(article)
-	v.list(sourcePrefix + sourceOf(a)).add(article)
+	v.entry(languagePrefix + language).articles.add(article)
+	v.entry(sourcePrefix + sourceOf(a)).articles.add(article)
 	if v.words[language] == nil {
-		v.words[language] = map[string]*wordLists{}
+		v.words[language] = map[string]forms{}
 	}
 	known := v.words[language]
 	for _, text := range [...]string{a.Title, a.Body} {
 		v.position++ // a gap, so that no phrase spans two texts
 		for spelling := range spellings(text) {
-			lists := known[spelling]
-			if lists == nil {
+			f, ok := known[spelling]
+			if !ok {
 				w := newWord(language, spelling)
-				lists = &wordLists{v.list(w.plain + exactSuffix), v.list(w.plain + formSuffix), v.list(w.stem + formSuffix)}
-				known[spelling] = lists
+				f = forms{v.entry(w.plain), v.entry(w.stem)}
+				known[spelling] = f
 			}
-			lists.exact.add(v.position)
-			lists.plain.add(article)
-			lists.stem.add(article)
+			f.plain.positions.add(v.position)
+			f.plain.articles.add(article)
+			f.stem.articles.add(article)
 			v.position++
 		}
 	}

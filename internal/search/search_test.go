@@ -20,7 +20,11 @@ type index struct {
 }
 
 func invert(articles ...*stream.Article) index {
-	return index{len(articles), maps.Collect(search.Invert(articles))}
+	x := index{len(articles), map[string][]byte{}}
+	for term, list := range search.Invert(articles) {
+		x.lists[string(term)] = list
+	}
+	return x
 }
 
 func (x index) Len() int { return x.size }

@@ -23,6 +23,7 @@ type Selector struct {
 	sources map[*condition]map[string]bool // whether a condition takes a source
 
 	numbers, starts []uint32 // scratch space
+	marks           []byte
 }
 
 // Selector returns a selector for the query.
@@ -94,7 +95,7 @@ func (s *Selector) condition(c *condition) *bitset.BitSet {
 // addForms adds the articles that have a form of a word, by the stemmer of their own language.
 func (s *Selector) addForms(found *bitset.BitSet, spelling string) {
 	plain := newWord("", spelling).plain
-	s.add(found, s.list(plain+formSuffix))
+	s.add(found, s.list(plain))
 	speakers := map[string]*bitset.BitSet{} // by the stem that their language gives
 	for language, data := range s.index.Terms(languagePrefix) {
 		if stem := newWord(string(language), spelling).stem; stem != plain {
@@ -105,7 +106,7 @@ func (s *Selector) addForms(found *bitset.BitSet, spelling string) {
 		}
 	}
 	for stem, articles := range speakers {
-		articles.InPlaceIntersection(s.add(s.none(), s.list(stem+formSuffix)))
+		articles.InPlaceIntersection(s.add(s.none(), s.list(stem)))
 		found.InPlaceUnion(articles)
 	}
 }
@@ -132,7 +133,7 @@ func (s *Selector) addPhrase(found *bitset.BitSet, phrase []string) {
 	if len(starts) == 0 {
 		return
 	}
-	s.numbers = unpack(s.numbers[:0], s.list(endsTerm))
+	s.numbers = unpack(s.numbers[:0], s.list(endsTerm+positionsSuffix))
 	ends, article := s.numbers[:min(len(s.numbers), s.index.Len())], 0
 	for _, start := range starts {
 		for article < len(ends) && ends[article] <= start {
@@ -152,7 +153,7 @@ func (s *Selector) phraseStarts(phrase []string) []uint32 {
 	}
 	parts := make([]part, len(phrase))
 	for i, plain := range phrase {
-		parts[i] = part{uint32(i), s.list(plain + exactSuffix)}
+		parts[i] = part{uint32(i), s.list(plain + positionsSuffix)}
 	}
 	slices.SortFunc(parts, func(a, b part) int { return len(a.positions) - len(b.positions) }) // the rarest may settle it
 	s.starts = unpack(s.starts[:0], parts[0].positions)
@@ -164,22 +165,32 @@ func (s *Selector) phraseStarts(phrase []string) []uint32 {
 			break
 		}
 		s.numbers = unpack(s.numbers[:0], p.positions)
-		s.starts = followed(s.starts, p.offset, s.numbers)
+		s.starts = s.followed(s.starts, p.offset, s.numbers)
 	}
 	return s.starts
 }
 
-// followed keeps the starts that have one of the positions at an offset from them.
-func followed(starts []uint32, offset uint32, positions []uint32) []uint32 {
-	kept, i := 0, 0
-	for _, start := range starts {
-		for i < len(positions) && positions[i] < start+offset {
-			i++
-		}
-		if i < len(positions) && positions[i] == start+offset {
-			starts[kept] = start
-			kept++
+// followed keeps the starts that have one of the positions at an offset from
+// them. It marks and looks up, since a merge would guess wrong at every step.
+func (s *Selector) followed(starts []uint32, offset uint32, positions []uint32) []uint32 {
+	var size uint32
+	if len(positions) > 0 {
+		size = positions[len(positions)-1] + 1
+	}
+	marks := slices.Grow(s.marks[:0], int(size))[:size]
+	clear(marks)
+	for _, position := range positions {
+		if position < size {
+			marks[position] = 1
 		}
 	}
+	kept := 0
+	for _, start := range starts {
+		if position := start + offset; position < size {
+			starts[kept] = start
+			kept += int(marks[position])
+		}
+	}
+	s.marks = marks
 	return starts[:kept]
 }

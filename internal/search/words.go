@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"hash/maphash"
 	"iter"
 	"strings"
@@ -111,7 +112,7 @@ func lower(spelling string) string {
 			return 'е'
 		case isApostrophe(r), r == 'ʼ':
 			return '\''
-		case r == softHyphen, r == '.' && initials, unicode.Is(unicode.Variation_Selector, r):
+		case r == softHyphen, r == '.' && initials, r > unicode.MaxLatin1 && unicode.Is(unicode.Variation_Selector, r):
 			return -1
 		}
 		return r
@@ -161,7 +162,8 @@ func newWord(language, spelling string) *word {
 	}
 	w := &word{language: strings.Clone(language), spelling: strings.Clone(spelling)} // so as not to hold on to the text
 	low := lower(w.spelling)
-	w.plain, w.stem = fold(low), fold(lang.For(w.language).Stem(low))
+	w.plain = cmp.Or(fold(low), low) // a few letters are nothing but an accent
+	w.stem = cmp.Or(fold(lang.For(w.language).Stem(low)), w.plain)
 	slot.Store(w)
 	return w
 }
@@ -169,7 +171,7 @@ func newWord(language, spelling string) *word {
 // plainWords returns the words of a text without their letter case and accents.
 func plainWords(text string) (words []string) {
 	for spelling := range spellings(text) {
-		words = append(words, fold(lower(spelling)))
+		words = append(words, newWord("", spelling).plain)
 	}
 	return words
 }
