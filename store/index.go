@@ -53,6 +53,9 @@ func (d *Desk) segmentOf(number uint64) *segment {
 func (j *Journal) index(root *bolt.Bucket) error {
 	d := &Desk{Name: j.header.Settings.Desk, root: bucket{root}}
 	full, rest := d.spansDue(j.header.Accepted)
+	if j.Hurried {
+		rest = nil
+	}
 	return d.writeSegments(slices.Concat(d.spansOf(j.accepted), full, rest))
 }
 

@@ -12,6 +12,10 @@ import (
 // A Journal gathers what one desk has done since its last commit. A desk has
 // one journal, used by one goroutine at a time.
 type Journal struct {
+	// Hurried says that another commit will follow the next at once, and that
+	// nobody searches in between. The index then skips work that it would redo.
+	Hurried bool
+
 	header Header
 	run    time.Time           // the first end of the current run of windows
 	live   map[uint64]*outline // the stored version of each topic of the last window

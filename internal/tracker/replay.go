@@ -107,7 +107,7 @@ func (r *replay) run(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.commit()
+	return r.commit(true)
 }
 
 // storeRest stores the articles that have to wait for a later window.
@@ -158,12 +158,12 @@ func (r *replay) commitIfDue() error {
 	if time.Since(r.lastCommit) < commitEvery {
 		return nil
 	}
-	return r.commit()
+	return r.commit(false)
 }
 
 // commit begins to store what has been done, if there is a store, and then to
 // print its events. That goes on beside the next windows.
-func (r *replay) commit() error {
+func (r *replay) commit(last bool) error {
 	if err := r.committing.Wait(); err != nil {
 		return err
 	}
@@ -177,7 +177,7 @@ func (r *replay) commit() error {
 		}
 		journals := make([]*store.Journal, len(r.desks))
 		for i, d := range r.desks {
-			journals[i] = d.journal
+			journals[i], d.journal.Hurried = d.journal, !last
 		}
 		keep = r.Store.Prepare(journals...)
 	}
