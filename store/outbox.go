@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -42,6 +43,8 @@ type sinkRecord struct {
 	Stopped string `json:"stopped"` // why nothing is posted to it
 	Left    uint64 `json:"left"`    // the log's last position when it retired
 	Gaps    []gap  `json:"gaps"`    // ahead of the cursor
+
+	Briefed Briefed `json:"briefed"`
 }
 
 // A gap is the part of the log that was written while a sink was retired.
@@ -141,7 +144,7 @@ func (s *Store) Advance(name string, a Attempt) error {
 			r.Gaps = slices.DeleteFunc(r.Gaps, func(g gap) bool { return g.Until <= sink.Cursor })
 			if a.Delivered > 0 {
 				sink.Delivered += uint64(a.Delivered)
-				sink.Sent, sink.Error = a.At.UTC(), ""
+				sink.Sent, sink.Error, r.Briefed.Error = a.At.UTC(), "", ""
 			}
 			if a.Error == "" {
 				sink.Failing = time.Time{}
@@ -170,6 +173,7 @@ func (s *Store) Sinks() (sinks []Sink, err error) {
 			if sink.Failing.IsZero() && sink.Refused == 0 {
 				sink.Error = r.Stopped
 			}
+			sink.Error = cmp.Or(sink.Error, r.Briefed.Error)
 			if !sink.Retired || sink.Refused > 0 || sink.Behind > 0 && !sink.Failing.IsZero() {
 				sinks = append(sinks, sink)
 			}

@@ -10,8 +10,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-const publishersBucket = "publishers" // source key → PublisherEdit
-
 // The faults of a change to a publisher.
 var (
 	ErrNoPublisher = errors.New("there is no such publisher")

@@ -25,6 +25,7 @@ const (
 	topicIDsBucket      = "topicids"      // topic id → desk, topic number
 	threadIDsBucket     = "threadids"     // thread id → desk, thread number
 	editsBucket         = "edits"         // topic id → Edit
+	publishersBucket    = "publishers"    // source key → PublisherEdit
 	sessionsBucket      = "sessions"      // a session's digest → expiry
 	subscriptionsBucket = "subscriptions" // feed key → Subscription
 	dismissedBucket     = "dismissed"     // sink, position → Refusal

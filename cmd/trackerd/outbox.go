@@ -80,14 +80,10 @@ func printRefusals(w io.Writer, refusals []store.Refusal) error {
 		terminal.Column{Title: "EVENT", Shrink: true}, terminal.Column{Title: "REASON", Shrink: true},
 	)
 	for _, r := range refusals {
-		event := string(r.Event.Type)
-		if r.Event.Data.Report != nil {
-			event = r.Event.Data.Headline
-		}
 		if r.Queued {
 			r.Reason = "queued to go again, after " + r.Reason
 		}
-		table.Row(r.Sink, strconv.FormatUint(r.Position, 10), moment(r.At), event, r.Reason)
+		table.Row(r.Sink, strconv.FormatUint(r.Position, 10), moment(r.At), r.Headline(), r.Reason)
 	}
 	fmt.Fprintln(w)
 	return table.Write(w)
@@ -132,7 +128,7 @@ func newResendCommand() *cobra.Command {
 func newDismissCommand() *cobra.Command {
 	return editsRefusals(dismissQuery, "dismissed", &cobra.Command{
 		Use:     "dismiss HOOK [NUMBER]",
-		Short:   "Forget a hook's refused deliveries, or one of them",
+		Short:   "Set a hook's refused deliveries aside, or one of them; the Feeds page can bring them back",
 		Example: "  trackerd hooks dismiss pager 1042",
 		Args:    cobra.RangeArgs(1, 2),
 	})

@@ -76,6 +76,7 @@ func addRunFlags(flags *pflag.FlagSet) *configFlags {
 	addArticleEventsFlag(flags, &c.ArticleEvents)
 	flags.StringVar(&c.KafkaOut.Articles, "kafka-articles-out", "", "the `topic` to write articles' events to, apart from the others")
 	flags.StringArrayVar(&c.Hooks, "hook", nil, "a `URL` for the emerged, surged and revived events; may be repeated")
+	flags.StringVar(&c.Briefing, "briefing", "", "send chat hooks the briefing daily at this `time`, as 07:30 or \"07:30 Europe/London\"")
 	flags.StringVar(&c.Listen, "listen", "", "the `host:port` of the pages (default "+config.DefaultListen+")")
 	flags.Var(optional(&c.Retention), "retention", "delete history older than this (default 0, which keeps it all)")
 	c.Window = overrideWindow(flags)

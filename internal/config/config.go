@@ -63,6 +63,7 @@ type Overrides struct {
 	ArticleEvents lineage.ArticleEvents // for every desk
 
 	Hooks      []string
+	Briefing   string // the time of day, for every chat hook that has none of its own
 	HookSecret string // for every hook that has none of its own
 
 	// Connects is set by a command that serves or sends. For the others, the

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -19,7 +20,7 @@ type hook struct {
 }
 
 func (f *file) readHook(n node) error {
-	h := hook{at: n}
+	h, alerts := hook{at: n}, true
 	addType := func(text string) error {
 		t, err := lineage.ParseType(text)
 		h.Filter.Types = append(h.Filter.Types, t)
@@ -38,6 +39,8 @@ func (f *file) readHook(n node) error {
 		"preset":     scalar(setChoice(&h.Preset, notify.Presets()...)),
 		"chat":       scalar(setText(&h.Chat)),
 		"page":       scalar(setText(&h.Page)),
+		"briefing":   scalar(h.Briefing.Set),
+		"alerts":     scalar(setBool(&alerts)),
 		"types":      list(scalar(commas(addType))),
 		"desks":      list(scalar(commas(addText(&h.Filter.Desks)))),
 		"tags":       list(scalar(commas(addText(&h.Filter.Tags)))),
@@ -50,6 +53,7 @@ func (f *file) readHook(n node) error {
 		read = secret("url", &h.URL)["url"]
 	}
 	err := read(n)
+	h.Filter.NoEvents = !alerts
 	f.hooks = append(f.hooks, h)
 	return err
 }
@@ -65,6 +69,26 @@ func (f *file) settleHooks(o Overrides) (err error) {
 		}
 		if err != nil {
 			return h.at.locate(err)
+		}
+	}
+	return f.setBriefing(o.Briefing)
+}
+
+// setBriefing gives a time to every chat hook that has none of its own.
+func (f *file) setBriefing(text string) error {
+	if text == "" {
+		return nil
+	}
+	var at notify.Daily
+	if err := at.Set(text); err != nil {
+		return fmt.Errorf("--briefing: %w", err)
+	}
+	if !slices.ContainsFunc(f.Hooks, notify.Hook.IsChat) {
+		return errors.New("--briefing needs a Slack, Discord, Telegram or ntfy hook; give one with --hook")
+	}
+	for i, h := range f.Hooks {
+		if h.IsChat() {
+			f.Hooks[i].Briefing = cmp.Or(h.Briefing, at)
 		}
 	}
 	return nil

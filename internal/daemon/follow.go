@@ -42,7 +42,7 @@ func (f follower) Desk(name string) (string, error) {
 	return settings.Name, err
 }
 
-func (f follower) Follow(context.Context) error {
+func (f follower) Follow() error {
 	done := make(chan error, 1)
 	select {
 	case f.feedChanges <- done:

@@ -44,11 +44,6 @@ func fireNow(e lineage.Event) store.Firing {
 	return store.Firing{Event: e, Since: now, Until: now.Add(firesFor)}
 }
 
-// alertmanager raises one alert.
-func alertmanager(h Hook, target *url.URL, d draft) ([]byte, bool) {
-	return h.postable(target, []store.Firing{fireNow(d.events[0])}), true
-}
-
 // postable returns Alertmanager's JSON for alerts, and points target at its API.
 func (h Hook) postable(target *url.URL, alerts []store.Firing) []byte {
 	if !strings.HasSuffix(target.Path, alertmanagerPath) {

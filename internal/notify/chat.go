@@ -11,16 +11,24 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A format puts a draft into a service's JSON, points target at the service's
+// A chatMessage is for people to read: some alerts, or a briefing.
+type chatMessage interface {
+	title() string
+	body(markup) string
+	text(markup) string // the title and the body together
+	destination() string
+}
+
+// A format puts a message into a service's JSON, points target at the service's
 // endpoint, and reports whether the message is within the service's size.
-type format func(h Hook, target *url.URL, d draft) (body []byte, fits bool)
+type format func(h Hook, target *url.URL, d chatMessage) (body []byte, fits bool)
 
 // unmention keeps a name after an @ from notifying anyone, with a word joiner.
 const unmention = "@\u2060"
 
 // slack writes mrkdwn. That has entities for &, < and >, but no escape for its
 // style marks, which are swapped for characters that look the same.
-func slack(_ Hook, _ *url.URL, d draft) ([]byte, bool) {
+func slack(_ Hook, _ *url.URL, d chatMessage) ([]byte, bool) {
 	text := d.text(markup{
 		escape: strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "*", "∗", "_", "ˍ", "~", "∼", "`", "ˋ", "@", unmention).Replace,
 		bold:   func(text string) string { return "*" + text + "*" },
@@ -37,7 +45,7 @@ func slack(_ Hook, _ *url.URL, d draft) ([]byte, bool) {
 
 // discord puts the title in the content, which notifications show, and the
 // rest in an embed, which holds twice as much and previews no links.
-func discord(_ Hook, target *url.URL, d draft) ([]byte, bool) {
+func discord(_ Hook, target *url.URL, d chatMessage) ([]byte, bool) {
 	query := target.Query()
 	query.Set("wait", "true") // or Discord reports success before it has saved the message
 	target.RawQuery = query.Encode()
@@ -66,7 +74,7 @@ func discord(_ Hook, target *url.URL, d draft) ([]byte, bool) {
 }
 
 // telegram writes the Bot API's HTML.
-func telegram(h Hook, target *url.URL, d draft) ([]byte, bool) {
+func telegram(h Hook, target *url.URL, d chatMessage) ([]byte, bool) {
 	if h.Token != "" {
 		target.Path = path.Join("/", target.Path, "bot"+string(h.Token))
 	}
@@ -97,7 +105,7 @@ func telegram(h Hook, target *url.URL, d draft) ([]byte, bool) {
 
 // ntfy publishes JSON, which keeps headlines out of HTTP headers. That goes to
 // the server's root, with the topic in the body.
-func ntfy(_ Hook, target *url.URL, d draft) ([]byte, bool) {
+func ntfy(_ Hook, target *url.URL, d chatMessage) ([]byte, bool) {
 	root, topic := path.Split(strings.TrimRight(target.Path, "/"))
 	target.Path = root
 	body := encode(struct {

@@ -24,6 +24,8 @@ type Filter struct {
 	Relevance, Novelty float64
 	// News leaves out an article's later events, and those of old articles.
 	News bool
+
+	NoEvents bool // for a hook that is sent only briefings
 }
 
 // For returns the filter as a preset applies it: people hear of an article only
@@ -58,7 +60,7 @@ func (f Filter) rule() lineage.Filter {
 func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
 	rule := f.rule()
 	isItsDesk := func(desk string) bool { return strings.EqualFold(desk, entry.Desk) }
-	if !slices.Contains(rule.Candidates(), entry.Type) || len(f.Desks) > 0 && !slices.ContainsFunc(f.Desks, isItsDesk) {
+	if f.NoEvents || !slices.Contains(rule.Candidates(), entry.Type) || len(f.Desks) > 0 && !slices.ContainsFunc(f.Desks, isItsDesk) {
 		return nil, nil
 	}
 	e, err := entry.Event()

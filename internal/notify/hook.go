@@ -55,6 +55,8 @@ type Hook struct {
 	Page   string // where people reach trackerd's pages, for a link to the topic
 	Filter Filter
 
+	Briefing Daily // when it is sent one, if ever
+
 	unnamed bool // Add chose the name
 }
 
@@ -87,6 +89,9 @@ func Add(hooks []Hook, h Hook) (_ []Hook, err error) {
 	return append(hooks, h), nil
 }
 
+// IsChat reports whether people read what the hook is sent.
+func (h Hook) IsChat() bool { return h.Preset.service().chat != nil }
+
 // shortestKey is the fewest bytes that Standard Webhooks allows in a secret.
 const shortestKey = 24
 
@@ -105,6 +110,10 @@ func (h Hook) check(target *url.URL) error {
 		return errors.New("a hook's token must be one line of text")
 	case h.Preset != Webhook && slices.Contains(h.Filter.Types, lineage.WindowClosed):
 		return errHeartbeat
+	case !h.Briefing.IsZero() && !h.IsChat():
+		return errors.New("only a slack, discord, telegram or ntfy hook can be sent a briefing; if this is one, set its preset")
+	case h.Filter.NoEvents && h.Briefing.IsZero():
+		return errors.New("a hook with no alerts and no briefing would be sent nothing")
 	case h.Chat != "" && h.Preset != Telegram:
 		return errors.New("only a telegram hook has a chat")
 	case h.Preset == Telegram && h.Token == "" && !strings.Contains(target.Path, "/bot"):

@@ -56,7 +56,9 @@ func (h *Hooks) Set(hooks []Hook) error {
 	h.keepOnly(hooks)
 	for _, hook := range hooks {
 		if !slices.ContainsFunc(h.running, func(r running) bool { return r.hook.Name == hook.Name }) {
-			h.start(hook)
+			if err := h.start(hook); err != nil {
+				return err
+			}
 		}
 	}
 	return h.retire(before, hooks)
@@ -70,7 +72,16 @@ func (h *Hooks) Close() {
 	h.client.CloseIdleConnections()
 }
 
-func (h *Hooks) start(hook Hook) {
+func (h *Hooks) start(hook Hook) error {
+	if hook.Briefing.IsZero() { // so that one which is set later starts afresh
+		if err := h.db.Brief(hook.Name, store.Briefed{}); err != nil {
+			return err
+		}
+	}
+	briefed, err := h.db.Briefed(hook.Name)
+	if err != nil {
+		return err
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	r := running{hook, cancel, make(chan struct{})}
 	h.running = append(h.running, r)
@@ -83,8 +94,13 @@ func (h *Hooks) start(hook Hook) {
 			second := *c // a courier makes one request at a time
 			repeating.Go(func() { second.repeat(ctx, h.repeatEvery) })
 		}
+		if !hook.Briefing.IsZero() {
+			b := &briefer{*c, briefed}
+			repeating.Go(func() { b.run(ctx) })
+		}
 		pump(ctx, h.db, hook.Name, h.log, c.deliver)
 	}()
+	return nil
 }
 
 // keepOnly stops the running hooks that are not exactly among these.

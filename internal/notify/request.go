@@ -25,9 +25,9 @@ const (
 
 // A service is what a preset knows of the other end.
 type service struct {
-	format format        // nil posts the event itself
-	burst  int           // the most events in one request
-	pace   time.Duration // the pause between requests that keeps under its rate limit
+	chat  format        // nil for a service that programs read
+	burst int           // the most events in one request
+	pace  time.Duration // the pause between requests that keeps under its rate limit
 }
 
 func (p Preset) service() service {
@@ -40,8 +40,6 @@ func (p Preset) service() service {
 		return service{telegram, largestBurst, 3 * time.Second}
 	case Ntfy:
 		return service{ntfy, largestBurst, 5 * time.Second}
-	case Alertmanager:
-		return service{format: alertmanager, burst: 1}
 	default:
 		return service{burst: 1}
 	}
@@ -90,11 +88,14 @@ func (h Hook) compose(alerts []alert) request {
 		for _, a := range r.alerts {
 			r.draft.events = append(r.draft.events, h.Filter.shown(a.event))
 		}
-		if service.format == nil {
+		if h.Preset == Alertmanager {
+			r.body = h.postable(r.target, []store.Firing{fireNow(r.draft.events[0])})
+		}
+		if service.chat == nil {
 			return r
 		}
 		var fits bool
-		r.body, fits = service.format(h, r.target, r.draft)
+		r.body, fits = service.chat(h, r.target, r.draft)
 		switch {
 		case fits || links == 0:
 			return r

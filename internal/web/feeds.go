@@ -114,7 +114,7 @@ func (s *Server) addForm(r *http.Request) (receipt, error) {
 }
 
 func (s *Server) starterForm(r *http.Request) (receipt, error) {
-	result, err := s.addList(r.Context(), newParams(r, time.UTC), http.NoBody)
+	result, err := s.addList(newParams(r, time.UTC), http.NoBody)
 	return result.receipt(), err
 }
 
@@ -124,7 +124,7 @@ func (s *Server) uploadForm(r *http.Request) (receipt, error) {
 		return receipt{}, unreadUpload(err)
 	}
 	defer file.Close()
-	result, err := s.addList(r.Context(), newParams(r, time.UTC), file)
+	result, err := s.addList(newParams(r, time.UTC), file)
 	return result.receipt(), err
 }
 
@@ -172,7 +172,7 @@ func (s *Server) editFeedsForm(r *http.Request) (receipt, error) {
 	case moves && *c.Desk == "":
 		return receipt{}, problem{http.StatusBadRequest, "name the desk to move them to"}
 	}
-	before, after, err := s.editFeeds(r.Context(), ids, c)
+	before, after, err := s.editFeeds(ids, c)
 	if err != nil {
 		return receipt{}, err
 	}

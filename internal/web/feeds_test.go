@@ -38,7 +38,7 @@ func (follower) Desk(name string) (string, error) {
 	return strings.ToLower(name), nil
 }
 
-func (follower) Follow(context.Context) error { return nil }
+func (follower) Follow() error { return nil }
 
 // newsstand serves a feed at /feed, a page that advertises it at /, and one that does not at /plain.
 func newsstand(t testing.TB) string {

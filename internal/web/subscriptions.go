@@ -35,7 +35,7 @@ type Follower interface {
 	Desk(name string) (string, error)
 
 	// Follow returns once the stored subscriptions are in force.
-	Follow(context.Context) error
+	Follow() error
 }
 
 var errNoFollower = problem{http.StatusConflict, "this trackerd only shows a database or the demo, so it follows no feeds; start one on a new database"}
@@ -130,7 +130,7 @@ func (s *Server) subscriptions() (map[string]store.Subscription, error) {
 
 // changeFeeds stores the subscriptions that change returns, given the stored
 // ones, and has them followed. It stores none unless each one's desk can run.
-func (s *Server) changeFeeds(ctx context.Context, change func(stored map[string]store.Subscription) ([]store.Subscription, error)) error {
+func (s *Server) changeFeeds(change func(stored map[string]store.Subscription) ([]store.Subscription, error)) error {
 	if s.settings.Follower == nil {
 		return errNoFollower
 	}
@@ -163,7 +163,7 @@ func (s *Server) changeFeeds(ctx context.Context, change func(stored map[string]
 	if err := s.db.Subscribe(changed, time.Now()); err != nil {
 		return err
 	}
-	return s.settings.Follower.Follow(context.WithoutCancel(ctx)) // even if the client has gone
+	return s.settings.Follower.Follow()
 }
 
 func checkFeedLimits(stored map[string]store.Subscription) error {
@@ -189,10 +189,10 @@ type added struct {
 }
 
 // add subscribes to each new feed, in the desk that its Folder names.
-func (s *Server) add(ctx context.Context, feeds []rss.Subscription) (result added, err error) {
+func (s *Server) add(feeds []rss.Subscription) (result added, err error) {
 	listed := listedFeeds(s.settings.Desks())
 	var news []store.Subscription
-	err = s.changeFeeds(ctx, func(stored map[string]store.Subscription) ([]store.Subscription, error) {
+	err = s.changeFeeds(func(stored map[string]store.Subscription) ([]store.Subscription, error) {
 		now := time.Now().UTC()
 		for i, feed := range feeds {
 			key := feed.Key()
@@ -230,11 +230,11 @@ func (s *Server) addAddress(ctx context.Context, address, desk string) (added, e
 		return added{}, err
 	}
 	feed.Title, feed.Folder = p.Title, desk
-	return s.add(ctx, []rss.Subscription{feed})
+	return s.add([]rss.Subscription{feed})
 }
 
 // addList subscribes to the feeds of the starter list that the parameters name, or else of an OPML file.
-func (s *Server) addList(ctx context.Context, p *params, file io.Reader) (added, error) {
+func (s *Server) addList(p *params, file io.Reader) (added, error) {
 	starter, desk, folders := param(p, "starter", oneOf("english", "russian")), p.text("desk"), p.flag("folders")
 	if p.err != nil {
 		return added{}, p.err
@@ -259,7 +259,7 @@ func (s *Server) addList(ctx context.Context, p *params, file io.Reader) (added,
 			feed.Folder = desk
 		}
 	}
-	return s.add(ctx, feeds)
+	return s.add(feeds)
 }
 
 func unreadUpload(err error) error {
@@ -277,8 +277,8 @@ type feedChange struct {
 }
 
 // editFeeds changes the feeds with these ids, and returns them as they were and as they are.
-func (s *Server) editFeeds(ctx context.Context, ids []string, c feedChange) (before, after []store.Subscription, err error) {
-	err = s.changeFeeds(ctx, func(stored map[string]store.Subscription) ([]store.Subscription, error) {
+func (s *Server) editFeeds(ids []string, c feedChange) (before, after []store.Subscription, err error) {
+	err = s.changeFeeds(func(stored map[string]store.Subscription) ([]store.Subscription, error) {
 		for _, id := range ids {
 			feed, ok := stored[id]
 			if !ok {
@@ -325,7 +325,7 @@ func (s *Server) postPreview(r *http.Request) (preview, error) {
 
 // postList reads no form, since curl calls any body that it is given one.
 func (s *Server) postList(r *http.Request) (added, error) {
-	return s.addList(r.Context(), &params{values: r.URL.Query()}, r.Body)
+	return s.addList(&params{values: r.URL.Query()}, r.Body)
 }
 
 func (s *Server) patchFeed(r *http.Request) (feedChange, error) {
@@ -333,7 +333,7 @@ func (s *Server) patchFeed(r *http.Request) (feedChange, error) {
 	if err != nil {
 		return c, err
 	}
-	_, after, err := s.editFeeds(r.Context(), []string{r.PathValue("id")}, c)
+	_, after, err := s.editFeeds([]string{r.PathValue("id")}, c)
 	if err != nil {
 		return c, err
 	}
