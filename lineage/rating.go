@@ -78,7 +78,7 @@ func (s *step) rate() {
 	}
 	events := s.settings.ArticleEvents
 	for _, it := range s.Arrived {
-		rating := Rating{Relevance: s.watchlist.relevance(it)}
+		rating := Rating{Relevance: s.watchlist.relevance(&s.Slice, it)}
 		if events == AllArticles || events == WatchedArticles && len(rating.Relevance) > 0 {
 			rating.Filed, rating.Novelty = true, hundredths(s.Novelty(it))
 		}
@@ -93,7 +93,7 @@ func (s *step) retag() {
 		if _, arrived := slices.BinarySearchFunc(s.Arrived, it, compareItems); arrived {
 			continue
 		}
-		rating, relevance := s.ratings[it.Number], s.watchlist.relevance(it)
+		rating, relevance := s.ratings[it.Number], s.watchlist.relevance(&s.Slice, it)
 		if !maps.Equal(rating.Relevance, relevance) {
 			rating.Relevance = relevance
 			s.setRating(it, rating)

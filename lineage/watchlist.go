@@ -36,9 +36,12 @@ func newWatchlist(watches []Watch) watchlist {
 	return list
 }
 
-// relevance returns how far an item is about each tag that it names.
-func (l watchlist) relevance(it *window.Item) Relevance {
-	mentions := it.Mentions(l.names)
+// relevance returns how far one of a slice's items is about each tag that it names.
+func (l watchlist) relevance(s *window.Slice, it *window.Item) Relevance {
+	if len(l.watches) == 0 {
+		return nil
+	}
+	mentions := s.Mentions(it, l.names)
 	if len(mentions) == 0 {
 		return nil
 	}

@@ -46,10 +46,6 @@ func (it *Item) Time() time.Time {
 // opening of its body if it has no title.
 func (it *Item) Headline() string { return terms.Headline(it.Article, it.Boilerplate) }
 
-// Mentions returns the groups of names that the item's text mentions. A window
-// must hold the item.
-func (it *Item) Mentions(names *terms.Names) []terms.Mention { return names.In(it.text) }
-
 // Keys yields the keys of the item's terms, in order of first use. A window must
 // hold the item.
 func (it *Item) Keys() iter.Seq[string] { return it.text.Keys() }

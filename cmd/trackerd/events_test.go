@@ -91,7 +91,7 @@ func TestEventsOfEveryTypeFitTheSchema(t *testing.T) {
 		return schema.Validate(instance)
 	}
 	seen := map[string]int{}
-	for _, line := range append(replayed(t, eventfulNews()), replayed(t, eventfulNews(), "--method", "stories")...) {
+	for _, line := range append(replayed(t, eventfulNews()), replayed(t, eventfulNews(), "--method", "stories", "--article-events", "all")...) {
 		var e event.Event
 		if err := e.UnmarshalJSON([]byte(line)); err != nil {
 			t.Fatalf("%v: %s", err, line)
@@ -99,7 +99,7 @@ func TestEventsOfEveryTypeFitTheSchema(t *testing.T) {
 		if cloud, own := e.Validate(), validate(line); cloud != nil || own != nil {
 			t.Fatalf("CloudEvents says %v, and the schema says %v: %s", cloud, own, line)
 		}
-		if validate(strings.Replace(line, `"articles":`, `"count":`, 1)) == nil {
+		if validate(strings.NewReplacer(`"articles":`, `"count":`, `"seen":`, `"read":`).Replace(line)) == nil {
 			t.Fatalf("the schema lets a field go missing: %s", line)
 		}
 		seen[e.Type()]++
@@ -129,14 +129,16 @@ func TestEveryEventFieldIsDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	for typ, described := range map[reflect.Type]object{
-		reflect.TypeFor[lineage.Event]():    schema,
-		reflect.TypeFor[lineage.Data]():     schema.Defs["heartbeat"],
-		reflect.TypeFor[lineage.Summary]():  schema.Defs["summary"],
-		reflect.TypeFor[lineage.Report]():   schema.Defs["report"],
-		reflect.TypeFor[lineage.Evidence](): schema.Defs["evidence"],
-		reflect.TypeFor[lineage.Reach]():    schema.Defs["reach"],
-		reflect.TypeFor[lineage.Relative](): schema.Defs["relative"],
-		reflect.TypeFor[lineage.Citation](): schema.Defs["citation"],
+		reflect.TypeFor[lineage.Event]():        schema,
+		reflect.TypeFor[lineage.Data]():         schema.Defs["heartbeat"],
+		reflect.TypeFor[lineage.Summary]():      schema.Defs["summary"],
+		reflect.TypeFor[lineage.Report]():       schema.Defs["report"],
+		reflect.TypeFor[lineage.Filing]():       schema.Defs["filing"],
+		reflect.TypeFor[lineage.FiledArticle](): schema.Defs["article"],
+		reflect.TypeFor[lineage.Evidence]():     schema.Defs["evidence"],
+		reflect.TypeFor[lineage.Reach]():        schema.Defs["reach"],
+		reflect.TypeFor[lineage.Relative]():     schema.Defs["relative"],
+		reflect.TypeFor[lineage.Citation]():     schema.Defs["citation"],
 	} {
 		for field := range typ.Fields() {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -30,6 +30,7 @@ type snapshotTopic struct {
 	Counterparts []string       `json:"counterparts,omitempty"`
 	Label        string         `json:"label"`
 	Terms        []string       `json:"terms"`
+	Tags         []string       `json:"tags,omitempty"`
 	Links        []snapshotLink `json:"links"`
 	Articles     []string       `json:"articles"`
 }
@@ -116,7 +117,10 @@ func (s *snapshots) write(d *desk) error {
 	topics := d.lineage.Topics()
 	line := snapshot{End: d.end, Desk: d.name, Topics: make([]snapshotTopic, len(topics))}
 	for i, t := range topics {
-		topic := snapshotTopic{ID: t.ID, Label: t.Label, Terms: window.Words(t.Terms), Links: make([]snapshotLink, len(t.Links)), Articles: window.IDs(t.Items)}
+		topic := snapshotTopic{
+			ID: t.ID, Label: t.Label, Terms: window.Words(t.Terms), Tags: t.Tags,
+			Links: make([]snapshotLink, len(t.Links)), Articles: window.IDs(t.Items),
+		}
 		topic.Counterparts = d.lineage.CounterpartsOf(t)
 		if thread := d.lineage.ThreadOf(t); thread != nil {
 			topic.Thread = thread.ID

@@ -58,7 +58,7 @@ func (d *Describer) Terms(s *Story, n int) []int32 {
 // terms that many of its articles have, however common, and above all its names.
 func (d *Describer) Subject(s *Story) []Ranked {
 	return d.rank(s, subjectTerms, func(w weight) float64 {
-		return math.Sqrt(float64(w.holders)/float64(s.size)) * (plainWord + (1-plainWord)*d.capitals.Name(w.term))
+		return math.Sqrt(float64(w.holders)/float64(s.size)) * (plainWord + (1-plainWord)*d.Capitals.Name(w.term))
 	})
 }
 

@@ -21,12 +21,12 @@ import (
 // for most is a story of one.
 type Partition struct {
 	Frequencies terms.Frequencies
+	Capitals    terms.Capitals
 	Background  terms.Background // the caller keeps it up
 
 	span      float64 // in seconds
 	caution   float64
 	index     index
-	capitals  terms.Capitals
 	published map[string]*int // articles, by publisher
 	lastRank  uint64
 	lastStory uint64
@@ -121,7 +121,7 @@ func (p *Partition) count(articles []*Article) {
 	for _, a := range articles {
 		p.Frequencies.Add(a.Text)
 		if p.span > 0 { // only a stream's stories are asked for their Subject
-			p.capitals.Add(a.Text)
+			p.Capitals.Add(a.Text)
 		}
 		if p.published[a.Text.Publisher] == nil {
 			p.published[a.Text.Publisher] = new(int)
@@ -161,7 +161,7 @@ func (p *Partition) Remove(a *Article) {
 	}
 	p.index.remove(a)
 	p.Frequencies.Remove(a.Text)
-	p.capitals.Remove(a.Text)
+	p.Capitals.Remove(a.Text)
 	*a.published--
 	if *a.published == 0 {
 		delete(p.published, a.Text.Publisher)

@@ -32,3 +32,9 @@ func (c *Capitals) count(t *Text, sign int32) {
 func (c *Capitals) Name(term int32) float64 {
 	return (float64(c.uses[term].capital) + 0.25) / (float64(c.uses[term].all) + 0.5)
 }
+
+// mostlyPlain reports whether a term, which need not have been counted, is more
+// often written without a capital than with one.
+func (c *Capitals) mostlyPlain(term int32) bool {
+	return term != noTerm && int(term) < len(c.uses) && c.Name(term) < 0.5
+}

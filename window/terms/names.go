@@ -32,10 +32,7 @@ func NewNames(groups [][]string) *Names {
 }
 
 // find returns the hits of each group that has any, in order.
-func (n *Names) find(t *Text) (hits map[int][]hit) {
-	if len(n.groups) == 0 {
-		return nil
-	}
+func (n *Names) find(t *Text, usage *Capitals) (hits map[int][]hit) {
 	if n.byLang[t.Lang] == nil {
 		n.byLang[t.Lang] = n.compile(t.vocabulary)
 	}
@@ -45,12 +42,10 @@ func (n *Names) find(t *Text) (hits map[int][]hit) {
 			if !t.says(at, candidate.words) {
 				continue
 			}
-			h := hit{at: at, plain: !t.capitalises(at, candidate.words)}
-			h.certain = !h.plain && (candidate.words[0].exact != "" || t.capitalTells(at))
 			if hits == nil {
 				hits = map[int][]hit{}
 			}
-			hits[candidate.group] = append(hits[candidate.group], h)
+			hits[candidate.group] = append(hits[candidate.group], hit{at, t.judge(at, candidate.words, usage)})
 		}
 	}
 	return hits

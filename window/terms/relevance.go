@@ -24,16 +24,25 @@ type Mention struct {
 
 // A hit is a place where a text has the words of a name.
 type hit struct {
-	at int
-	// Plain says that it lacks the name's capitals, and so is no mention.
-	plain bool
-	// Certain says that a plain word would not be written so there.
-	certain bool
+	at    int
+	sense sense
 }
 
+// A sense is what a hit's letter case says of it. A title may give any word a
+// capital, as in "Jets Strike Targets".
+type sense int
+
+const (
+	plainWord    sense = iota // it lacks the name's capitals, and so is no mention
+	unlikelyName              // its capital proves nothing, and other texts write the word without
+	likelyName                // its capital proves nothing
+	certainName
+)
+
 // In returns the groups that a text mentions outside its boilerplate, in order.
-func (n *Names) In(t *Text) (mentions []Mention) {
-	for group, hits := range n.find(t) {
+// Usage is how other texts of its language write their words, and may be empty.
+func (n *Names) In(t *Text, usage *Capitals) (mentions []Mention) {
+	for group, hits := range n.find(t, usage) {
 		if relevance := t.relevance(hits); relevance > 0 {
 			mentions = append(mentions, Mention{group, relevance})
 		}
@@ -42,16 +51,16 @@ func (n *Names) In(t *Text) (mentions []Mention) {
 	return mentions
 }
 
-// relevance returns the chance that any of the hits shows what the text is
-// about. "Strikes Hit Targets" is not about Target if it goes on with "targets".
+// relevance returns the chance that any of the hits shows what the text is about.
 func (t *Text) relevance(hits []hit) float64 {
+	has := func(s sense) bool { return slices.ContainsFunc(hits, func(h hit) bool { return h.sense == s }) }
 	trust := 1.0
-	if slices.ContainsFunc(hits, func(h hit) bool { return h.plain }) && !slices.ContainsFunc(hits, func(h hit) bool { return h.certain }) {
+	if !has(certainName) && (has(plainWord) || !has(likelyName)) {
 		trust = doubted
 	}
 	passing, last := 1.0, -1
 	for _, h := range hits {
-		if !h.plain && h.at != last { // Apple and Apple Inc may both be found there
+		if h.sense != plainWord && h.at != last { // Apple and Apple Inc may both be found there
 			passing, last = passing*(1-trust*t.prominence(h.at)), h.at
 		}
 	}
@@ -70,14 +79,29 @@ func (t *Text) prominence(at int) float64 {
 	return max(bodyStart/(1+float64(at-t.titleWords)/halfChanceAt), bodyFloor)
 }
 
-// capitalTells reports whether a capital in the given word marks a name: in the
-// middle of a sentence, or of a title that leaves its plain words without one.
-func (t *Text) capitalTells(at int) bool {
-	if at >= t.titleWords {
-		return t.midSentence(at)
+// judge returns the sense of a name's words, which the text says at a place.
+func (t *Text) judge(at int, words []nameWord, usage *Capitals) sense {
+	name, written, inTitle := words[0], t.vocabulary.words[t.tokens[at].word()], at < t.titleWords
+	uninflected := written.hash == name.whole
+	switch {
+	case !t.capitalises(at, words):
+		return plainWord
+	case len(words) > 1 || !name.capital || name.exact != "":
+		return certainName
+	case !inTitle && uninflected, inTitle && at > 0 && t.inSentenceCase():
+		return certainName
+	case at == 0 && uninflected: // a headline begins with its subject
+		return likelyName
+	case usage.mostlyPlain(written.term):
+		return unlikelyName
 	}
-	return t.tokens[at]&afterPause == 0 && slices.ContainsFunc(t.tokens[:t.titleWords], func(tok token) bool {
+	return likelyName
+}
+
+// inSentenceCase reports whether the title leaves some term without a capital.
+func (t *Text) inSentenceCase() bool {
+	return slices.ContainsFunc(t.tokens[:t.titleWords], func(tok token) bool {
 		w := t.vocabulary.words[tok.word()]
-		return w.term != noTerm && !w.capital && !isDigit(t.vocabulary.spellings.strings[tok.word()][0])
+		return w.term != noTerm && !w.capital && tok&afterHyphen == 0 && !isDigit(t.vocabulary.spellings.strings[tok.word()][0])
 	})
 }

@@ -29,10 +29,14 @@ func TestRelevanceFollowsWhereAndHowOftenANameStands(t *testing.T) {
 		"all through a long text":   {"A year in retail", strings.Repeat(filler+"as at Target, ", 10), 0.5, 0.9},
 		"with no title":             {"", "Prices fall at Target, " + filler, 0.8, 0.9},
 		"likely a plain word":       {"Jets Strike Targets in the Hills", "The targets were depots.", 0.1, 0.3},
+		"mostly a plain word":       {"Growth Falls Short of Target", filler, 0.1, 0.3},
+		"a name by its body":        {"Thieves Flock to Target", "Target is closing stores.", 0.85, 1},
 		"a name beside the word":    {"Profit falls at Target", "It has missed its target.", 0.75, 0.9},
 	} {
-		text := newReader().Read([]*stream.Article{{Lang: "en", Title: c.title, Body: c.body}})[0]
-		got := NewNames([][]string{{"Target", "Target Corp"}}).In(text)
+		texts := newReader().Read([]*stream.Article{{Lang: "en", Title: c.title, Body: c.body}, {Lang: "en", Body: "The bank has met its target."}})
+		var usage Capitals
+		usage.Add(texts[1])
+		got := NewNames([][]string{{"Target", "Target Corp"}}).In(texts[0], &usage)
 		if len(got) != 1 || got[0].Relevance < c.from-1e-9 || got[0].Relevance > c.to+1e-9 {
 			t.Errorf("%s: got %v, want %v to %v", name, got, c.from, c.to)
 		}

@@ -152,7 +152,7 @@ func TestNames(t *testing.T) {
 		"Акции Газпрома выросли":                {3},
 		"U.S. jobs": {4},
 	} {
-		if got := groupsOf(names.In(newReader().Read([]*stream.Article{{Title: title}})[0])); !slices.Equal(got, want) {
+		if got := groupsOf(names.In(newReader().Read([]*stream.Article{{Title: title}})[0], new(Capitals))); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", title, got, want)
 		}
 	}
@@ -162,7 +162,7 @@ func TestNamesAreFoundAnywhereAndByTheirWholeStems(t *testing.T) {
 	reader := NewReader(Options{Words: 300, Whole: true, Letters: 6}, nil)
 	a := &stream.Article{Lang: "en", Title: "Microscopes sell", Body: strings.Repeat("echo delta foxtrot, ", 2000) + "says Nvidia"}
 	text := reader.Read([]*stream.Article{a})[0]
-	if got := groupsOf(NewNames([][]string{{"Microsoft"}, {"Nvidia"}}).In(text)); !slices.Equal(got, []int{1}) || strings.Contains(keys(text), "nvidia") {
+	if got := groupsOf(NewNames([][]string{{"Microsoft"}, {"Nvidia"}}).In(text, new(Capitals))); !slices.Equal(got, []int{1}) || strings.Contains(keys(text), "nvidia") {
 		t.Errorf("it mentions %v, and has the terms %q", got, keys(text))
 	}
 }
