@@ -28,7 +28,8 @@ type Alerts struct {
 }
 
 // ReadAlerts returns up to q.Limit alerts, by default of every kind that a hook
-// sends. Like a hook, it keeps silent about muted stories.
+// sends. Like a hook, it keeps silent about muted stories, and announces a story
+// once in however many languages.
 func ReadAlerts(tx *store.Tx, q Query) (page Alerts, err error) {
 	o := newOverlay(tx, q)
 	c, err := o.choose(q)
@@ -53,6 +54,15 @@ func ReadAlerts(tx *store.Tx, q Query) (page Alerts, err error) {
 		if s.ID == "" || st.Muted || !c.takes(s, slices.Concat(s.Tags, st.watched)) {
 			continue
 		}
+		all := o.inAllLanguages(s, entry.Time)
+		// An earlier alert was listed only if it passed the same filters.
+		wasListed := func(other story) bool {
+			st := o.standing(other)
+			return alertedFirst(other, s) && !st.Muted && c.takes(other, slices.Concat(other.Tags, st.watched))
+		}
+		if entry.Type == lineage.Emerged && q.Search == "" && q.Tag == "" && slices.ContainsFunc(all[1:], wasListed) {
+			continue
+		}
 		if q.Limit > 0 && len(page.Alerts) == q.Limit {
 			page.Next = strconv.FormatUint(last, 10)
 			break
@@ -61,9 +71,17 @@ func ReadAlerts(tx *store.Tx, q Query) (page Alerts, err error) {
 		if err != nil {
 			return page, err
 		}
+		if best := slices.MinFunc(all, func(a, b story) int { return o.preference(a) - o.preference(b) }); best.ID != s.ID && q.Lang == "" {
+			alert.Headline, alert.Lang = o.headline(best), best.Lang
+		}
 		page.Alerts, last = append(page.Alerts, alert), entry.Position
 	}
 	return page, nil
+}
+
+// alertedFirst reports whether one story raised its alert before another did.
+func alertedFirst(a, b story) bool {
+	return !a.Emerged.IsZero() && cmp.Or(a.Emerged.Compare(b.Emerged), cmp.Compare(a.Number, b.Number)) < 0
 }
 
 // newAlert describes an event as the kind that a filter takes it for.

@@ -71,10 +71,15 @@ type News struct {
 
 // A change is what a period did to a story.
 type change struct {
-	last, shown story
+	line
 	standing
 	added  int     // articles, if it is from before
 	weight float64 // its publishers, times the share of it that is new; 0 if it only faded
+}
+
+func (ch *change) takeIn(other change) {
+	ch.line.takeIn(other.line)
+	ch.added, ch.weight, ch.Pinned = ch.added+other.added, ch.weight+other.weight, ch.Pinned || other.Pinned
 }
 
 // ReadBriefing returns the briefing up to q.At, from q.Since or else for
@@ -108,6 +113,7 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 		changes[key] = append(changes[key], ch)
 	}
 	for _, key := range keys {
+		changes[key] = joinLanguages(o, changes[key], change.linked, (*change).takeIn)
 		fresh := slices.DeleteFunc(slices.Clone(changes[key]), func(ch change) bool { return ch.weight == 0 })
 		switch {
 		case len(fresh) > 0 && o.alertedBy(fresh[0].last, b.Since):
@@ -149,9 +155,9 @@ func (o *overlay) storiesSince(editions []edition, since time.Time) (stories []s
 // changeOf reports what has become of a story since a time, if it is worth a
 // line. One that raised no alert is, only if it is pinned or watched.
 func (o *overlay) changeOf(s story, since time.Time) (change, bool) {
-	ch := change{last: s, shown: s}
+	ch := change{line: newLine(s, s)}
 	if !s.left.IsZero() {
-		ch.shown = o.atPeak(s)
+		ch.line = newLine(s, o.atPeak(s))
 	}
 	ch.standing = o.standing(ch.shown)
 	if s.Emerged.IsZero() && !ch.Pinned && ch.watched == nil {
@@ -179,11 +185,11 @@ func (o *overlay) alertedBy(s story, at time.Time) bool {
 
 func (o *overlay) newItem(changes []change, named bool) Item {
 	slices.SortStableFunc(changes, func(a, b change) int {
-		return cmp.Or(trueFirst(a.Pinned, b.Pinned), cmp.Compare(b.weight, a.weight), b.shown.Publishers-a.shown.Publishers)
+		return cmp.Or(trueFirst(a.Pinned, b.Pinned), cmp.Compare(b.weight, a.weight), b.publishers-a.publishers)
 	})
 	lead := changes[0]
 	thread := o.threadOf(lead.last)
-	item := Item{Thread: thread.ID, pinned: lead.Pinned || o.edits[thread.ID].Pinned, weight: cmp.Or(lead.weight, float64(lead.shown.Publishers))}
+	item := Item{Thread: thread.ID, pinned: lead.Pinned || o.edits[thread.ID].Pinned, weight: cmp.Or(lead.weight, float64(lead.publishers))}
 	if named {
 		item.Name = thread.Name
 	}
@@ -191,7 +197,7 @@ func (o *overlay) newItem(changes []change, named bool) Item {
 		item.weight += ch.weight / 2 // several stories add up, but a lone large one comes first
 	}
 	for _, ch := range head(changes, mostBriefed) {
-		item.Stories = append(item.Stories, News{o.newStory(ch.last, ch.shown), ch.added, ch.watched})
+		item.Stories = append(item.Stories, News{o.newStory(ch.line), ch.added, ch.watched})
 	}
 	item.More = len(changes) - len(item.Stories)
 	return item

@@ -44,6 +44,7 @@ func (o *overlay) choose(q Query) (choice, error) {
 func (c choice) takes(s story, tags []string) bool {
 	return c.speaks(s.Lang) &&
 		(c.Tag == "" || slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(tag, c.Tag) })) &&
+		(c.Abroad == "" || c.isOnlyAbroad(s)) &&
 		(c.Thread == "" || c.overlay.threadOf(s).ID == c.Thread) &&
 		(c.Publisher == "" || c.covered(s, func(p store.Publisher) bool { return p.Key == c.Publisher })) &&
 		(!c.Missed || !c.covered(s, func(p store.Publisher) bool { return p.Ours }))
@@ -51,11 +52,23 @@ func (c choice) takes(s story, tags []string) bool {
 
 func (c choice) takesMuted(muted bool) bool { return c.Muted == nil || *c.Muted == muted }
 
-// covered reports whether such a publisher has had an article in the story,
-// even one that has since left the window.
+// isOnlyAbroad reports whether a story has raised an alert in some language, and
+// is not told in the reader's own.
+func (c choice) isOnlyAbroad(s story) bool {
+	all := c.overlay.inAllLanguages(s, c.at())
+	return slices.ContainsFunc(all, func(s story) bool { return !s.Emerged.IsZero() }) &&
+		!slices.ContainsFunc(all, func(s story) bool { return strings.EqualFold(s.Lang, c.Abroad) })
+}
+
+// covered reports whether such a publisher has had an article in the story, in
+// any language, even one that has since left the window.
 func (c choice) covered(s story, by func(store.Publisher) bool) bool {
-	return slices.ContainsFunc(c.overlay.members(s, c.at()), func(m store.Member) bool {
-		it := s.desk.Item(m.Article)
-		return it != nil && m.Out.IsZero() && by(c.overlay.publishers.Of(it.Source))
-	})
+	for _, s := range c.overlay.inAllLanguages(s, c.at()) {
+		for _, m := range c.overlay.members(s, c.at()) {
+			if it := s.desk.Item(m.Article); it != nil && m.Out.IsZero() && by(c.overlay.publishers.Of(it.Source)) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -28,12 +28,16 @@ type Entry struct {
 	Topics []Topic `json:"topics"` // the first in the order asked for, and then the latest developments
 }
 
-// ReadEntries returns up to q.Limit entries as they stood at q.At. With
-// q.Thread, the one entry has all of its topics.
+// ReadEntries returns up to q.Limit entries as they stood at q.At. A story in
+// several languages is one topic, with the figures of all. With q.Thread, the one
+// entry has all of its topics.
 func ReadEntries(tx *store.Tx, q Query) (Entries, error) {
 	o := newOverlay(tx, q)
 	front, err := o.front(q)
-	entries := o.gather(front.Topics)
+	topics := joinLanguages(o, front.Topics, func(t Topic) story { return t.story }, (*Topic).takeIn)
+	slices.SortStableFunc(topics, q.Sort.compare)
+	front.Total = len(topics)
+	entries := o.gather(topics)
 	slices.SortStableFunc(entries, func(a, b Entry) int {
 		return trueFirst(a.Pinned || a.Topics[0].Pinned, b.Pinned || b.Topics[0].Pinned)
 	})

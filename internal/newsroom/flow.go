@@ -29,7 +29,14 @@ type Stream struct {
 	Articles int    `json:"articles"`
 	Counts   []int  `json:"counts"` // in equal bins
 
+	story story
 	score int
+}
+
+// takeIn adds a counterpart's band.
+func (s *Stream) takeIn(other Stream) {
+	s.Articles, s.score = s.Articles+other.Articles, s.score+other.score
+	addCounts(s.Counts, other.Counts)
 }
 
 // ReadFlow returns the flow that leads up to q.At.
@@ -48,6 +55,7 @@ func ReadFlow(tx *store.Tx, q Query) (Flow, error) {
 	for _, e := range editions {
 		f.Streams = append(f.Streams, o.streams(f, e, c)...)
 	}
+	f.Streams = joinLanguages(o, f.Streams, func(s Stream) story { return s.story }, (*Stream).takeIn)
 	slices.SortStableFunc(f.Streams, func(a, b Stream) int { return cmp.Compare(b.score, a.score) })
 	f.Streams = head(f.Streams, flowTopics)
 	slices.SortStableFunc(f.Streams, func(a, b Stream) int { return cmp.Compare(b.Articles, a.Articles) })
@@ -75,7 +83,7 @@ func (o *overlay) streams(f Flow, e edition, c choice) (streams []Stream) {
 			if st := o.standing(v); !c.takesMuted(st.Muted) || !c.takes(v, slices.Concat(v.Tags, st.watched)) {
 				continue
 			}
-			s := Stream{ID: v.ID, Label: o.title(v), Counts: make([]int, flowBins)}
+			s := Stream{ID: v.ID, Label: o.title(v), Counts: make([]int, flowBins), story: v}
 			for _, m := range o.members(v, e.End) {
 				if t, ok := times[m.Article]; ok && m.Out.IsZero() {
 					Counts{f.From, f.To, s.Counts}.add(t)

@@ -13,6 +13,7 @@ import (
 type overlay struct {
 	tx         *store.Tx
 	at         time.Time
+	reader     []string // the languages to prefer
 	edits      map[string]store.Edit
 	rules      []store.Rule
 	publishers *store.Publishers
@@ -33,7 +34,7 @@ type threadNumber struct {
 
 func newOverlay(tx *store.Tx, q Query) *overlay {
 	o := &overlay{
-		tx: tx, at: q.at(), edits: tx.Edits(), rules: tx.Rules(), publishers: tx.Publishers(),
+		tx: tx, at: q.at(), reader: q.Reader, edits: tx.Edits(), rules: tx.Rules(), publishers: tx.Publishers(),
 		merged: map[string][]store.Topic{}, removed: map[string][]uint64{}, moved: map[string]string{},
 		found: map[ruleSpan]map[uint64]time.Time{}, threads: map[threadNumber]store.Thread{},
 	}

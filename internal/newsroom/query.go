@@ -31,6 +31,7 @@ type Query struct {
 	Desk, Lang, Tag string
 	Search          string
 	Limit           int
+	Reader          []string // the languages in which to show a story that is in several, best first
 
 	// For topics.
 	Sort      Sort
@@ -39,6 +40,7 @@ type Query struct {
 	Thread    string // its id
 	Publisher string // only those that it has covered, by its name or domain
 	Missed    bool   // only those that our own outlet has not covered
+	Abroad    string // only those that have raised an alert, and are not in this language
 
 	// For articles, rubrics and events.
 	From, To time.Time
@@ -135,6 +137,13 @@ func longest(editions []edition) (length time.Duration) {
 		length = max(length, e.length)
 	}
 	return length
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
 }
 
 func later(a, b time.Time) time.Time {

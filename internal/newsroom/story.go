@@ -108,10 +108,12 @@ func unite(topics []store.Topic, at time.Time) story {
 		}
 	}
 	whole := slices.MaxFunc(parts, func(a, b story) int { return cmp.Or(a.left, never).Compare(cmp.Or(b.left, never)) })
-	whole.ID, whole.Number, whole.Thread, whole.Articles, whole.Tags = topics[0].ID, topics[0].Number, parts[0].Thread, nil, nil
+	whole.ID, whole.Number, whole.Thread = topics[0].ID, topics[0].Number, parts[0].Thread
+	whole.Articles, whole.Tags, whole.Counterparts = nil, nil, nil
 	for _, part := range parts {
 		if part.left.Equal(whole.left) {
 			whole.Articles, whole.Tags = append(whole.Articles, part.Without(whole.Version)...), include(whole.Tags, part.Tags...)
+			whole.Counterparts = append(whole.Counterparts, part.Counterparts...)
 		}
 		if part.Started.Before(whole.Started) {
 			whole.Started, whole.First = part.Started, part.First

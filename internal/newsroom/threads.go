@@ -114,37 +114,6 @@ type Timeline struct {
 	More    int       `json:"more"`    // the smaller ones that are left out
 }
 
-// A Story is one line of a timeline or a briefing.
-type Story struct {
-	ID         string    `json:"id"`
-	Lang       string    `json:"lang"`
-	Started    time.Time `json:"started"`
-	Emerged    time.Time `json:"emerged,omitzero"`
-	Left       time.Time `json:"left,omitzero"` // the first window that lacked it
-	Headline   string    `json:"headline"`
-	Source     string    `json:"source,omitempty"`    // the headline's
-	Publisher  string    `json:"publisher,omitempty"` // the source's name
-	URL        string    `json:"url,omitempty"`       // and its link
-	First      Article   `json:"first,omitzero"`      // its first report
-	Label      string    `json:"label"`               // or the editors' name
-	Articles   int       `json:"articles"`
-	Publishers int       `json:"publishers"`
-}
-
-// newStory describes a story by how it last stood, and how it is to be shown.
-func (o *overlay) newStory(last, shown story) Story {
-	headline := o.article(shown, shown.Headline)
-	s := Story{
-		ID: last.ID, Lang: last.Lang, Started: last.Started, Emerged: last.Emerged, Left: last.left,
-		Headline: headline.Title, Source: headline.Source, Publisher: headline.Publisher, URL: headline.URL, Label: o.title(shown),
-		Articles: len(shown.Articles), Publishers: shown.Publishers,
-	}
-	if first := o.article(last, last.First); first.ID != "" {
-		s.First = first
-	}
-	return s
-}
-
 // ReadTimeline returns q.Thread up to q.At, each story as it stood at its
 // largest. Up to q.Limit, it takes first those in the window that raised an
 // alert, and then the largest. If the thread had turned out to be part of another
@@ -159,23 +128,23 @@ func ReadTimeline(tx *store.Tx, q Query) (Timeline, error) {
 	if !ok {
 		return Timeline{}, noThread(q.Thread)
 	}
-	type line struct{ last, peak story }
 	var lines []line
 	var live []story
 	stories := o.storiesOf(thread)
 	for _, s := range stories {
-		lines = append(lines, line{s, o.atPeak(s)})
+		lines = append(lines, newLine(s, o.atPeak(s)))
 		if s.left.IsZero() {
 			live = append(live, s)
 		}
 	}
+	lines = joinLanguages(o, lines, line.linked, (*line).takeIn)
 	isCurrent := func(l line) bool { return l.last.left.IsZero() && !l.last.Emerged.IsZero() }
 	slices.SortStableFunc(lines, func(a, b line) int {
-		return cmp.Or(trueFirst(isCurrent(a), isCurrent(b)), b.peak.Publishers-a.peak.Publishers, len(b.peak.Articles)-len(a.peak.Articles))
+		return cmp.Or(trueFirst(isCurrent(a), isCurrent(b)), b.publishers-a.publishers, b.articles-a.articles)
 	})
 	t := Timeline{Thread: o.newThread(thread, stories, live), End: w.End}
 	for _, l := range head(lines, q.Limit) {
-		t.Stories = append(t.Stories, o.newStory(l.last, l.peak))
+		t.Stories = append(t.Stories, o.newStory(l))
 	}
 	t.More = len(lines) - len(t.Stories)
 	slices.SortStableFunc(t.Stories, func(a, b Story) int { return a.Started.Compare(b.Started) })

@@ -26,18 +26,20 @@ const sparkBins = 24
 
 // A Topic is one row of the front page.
 type Topic struct {
-	ID         string   `json:"id"`
-	Desk       string   `json:"desk"`
-	Lang       string   `json:"lang"`
-	Thread     string   `json:"thread,omitempty"` // its id
-	ThreadName string   `json:"thread_name,omitempty"`
-	Headline   string   `json:"headline"`
-	Source     string   `json:"source,omitempty"`    // the headline's
-	Publisher  string   `json:"publisher,omitempty"` // the source's name
-	URL        string   `json:"url,omitempty"`       // and its link
-	Label      string   `json:"label"`
-	Terms      []string `json:"terms"`
-	Tags       []string `json:"tags"` // a watchlist's, and watch words
+	ID           string     `json:"id"`
+	Desk         string     `json:"desk"`
+	Lang         string     `json:"lang"`
+	Thread       string     `json:"thread,omitempty"` // its id
+	ThreadName   string     `json:"thread_name,omitempty"`
+	Headline     string     `json:"headline"`
+	Source       string     `json:"source,omitempty"`    // the headline's
+	Publisher    string     `json:"publisher,omitempty"` // the source's name
+	URL          string     `json:"url,omitempty"`       // and its link
+	Label        string     `json:"label"`
+	Terms        []string   `json:"terms"`
+	Tags         []string   `json:"tags"`                   // a watchlist's, and watch words
+	Counterparts []string   `json:"counterparts,omitempty"` // the ids of the same story in other languages
+	Coverage     []Coverage `json:"coverage,omitempty"`     // by language, if it has counterparts
 	store.Edit
 	MutedBy string `json:"muted_by,omitempty"` // the muted thread's name or the standing mute, unless it is muted itself
 	Marks   []Mark `json:"marks"`
@@ -125,11 +127,27 @@ func (o *overlay) newTopic(e edition, s story, p pace) Topic {
 	return t
 }
 
+// takeIn adds the figures of a counterpart.
+func (t *Topic) takeIn(other Topic) {
+	t.Articles, t.Publishers = t.Articles+other.Articles, t.Publishers+other.Publishers
+	t.Matches, t.Added, t.Rising = t.Matches+other.Matches, t.Added+other.Added, max(t.Rising, other.Rising)
+	t.Started, t.Grew = earlier(t.Started, other.Started), later(t.Grew, other.Grew)
+	t.Pinned, t.Tags = t.Pinned || other.Pinned, include(include(nil, t.Tags...), other.Tags...)
+	t.story.Emerged = cmp.Or(t.story.Emerged, other.story.Emerged)
+	addCounts(t.Spark, other.Spark)
+}
+
 // finish adds what only the rows that are shown need.
 func (o *overlay) finish(t *Topic) {
 	v, e := t.story, t.edition
 	a := o.article(v, v.Headline)
 	t.Headline, t.Source, t.Publisher, t.URL = a.Title, a.Source, a.Publisher, a.URL
+	t.Coverage = o.coverage(v, e.End)
+	for _, c := range t.Coverage {
+		if c.Topic != t.ID {
+			t.Counterparts = append(t.Counterparts, c.Topic)
+		}
+	}
 	lately := e.End.Add(-e.length / 8)
 	if v.Emerged.After(lately) {
 		t.Marks = []Mark{New}

@@ -125,7 +125,16 @@ func (p frontPage) Live() bool { return p.Query.At.IsZero() }
 // Filtered reports whether some stories are left out at the reader's wish.
 func (p frontPage) Filtered() bool {
 	q := p.Query
-	return q.Search+q.Lang+q.Tag+q.Thread+q.Publisher != "" || q.Missed || !q.Since.IsZero()
+	return q.Search+q.Lang+q.Tag+q.Thread+q.Publisher+q.Abroad != "" || q.Missed || !q.Since.IsZero()
+}
+
+// Home returns the reader's own language among the window's, if it has several.
+func (p frontPage) Home() string {
+	i := slices.IndexFunc(p.Query.Reader, func(code string) bool { return slices.Contains(p.Langs, code) })
+	if i < 0 || len(p.Langs) < 2 {
+		return ""
+	}
+	return p.Query.Reader[i]
 }
 
 // Stride returns the seconds that a step in time takes.

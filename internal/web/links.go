@@ -11,7 +11,7 @@ import (
 )
 
 // storyFilters are the parameters that choose among a window's stories.
-var storyFilters = []string{"desk", "lang", "tag", "thread", "publisher", "missed", "since", "muted"}
+var storyFilters = []string{"desk", "lang", "tag", "thread", "publisher", "missed", "abroad", "since", "muted"}
 
 // Param returns one of the page's parameters.
 func (v view) Param(name string) string { return v.url.Query().Get(name) }
@@ -55,7 +55,9 @@ func (v view) Filtered(path string, names ...string) string {
 
 // To returns another page's address at this page's time, with each name set to
 // the value after it. A link made any other way jumps to today.
-func (v view) To(path string, pairs ...string) string { return link(path, v.Keep("at"), pairs) }
+func (v view) To(path string, pairs ...string) string {
+	return link(path, v.Keep("at", "reader"), pairs)
+}
 
 // Topic returns the address of a story's page.
 func (v view) Topic(id string) string { return v.To("/topics/" + id) }

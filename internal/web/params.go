@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/language"
+
 	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
@@ -27,11 +29,12 @@ const (
 type params struct {
 	values url.Values
 	zone   *time.Location // of a time that names none
+	speaks string         // the browser's Accept-Language
 	err    error
 }
 
 func newParams(r *http.Request, zone *time.Location) *params {
-	p := &params{zone: zone}
+	p := &params{zone: zone, speaks: r.Header.Get("Accept-Language")}
 	if err := r.ParseForm(); err != nil {
 		p.err = problem{http.StatusBadRequest, "cannot read the parameters: " + err.Error()}
 	}
@@ -61,10 +64,25 @@ func (p *params) query(limit int) newsroom.Query {
 		Limit:  cmp.Or(p.number("limit", largestLimit), limit),
 		Sort:   param(p, "sort", oneOf(newsroom.BySize, newsroom.ByRising, newsroom.ByNewest)),
 		Thread: p.text("thread"), Publisher: p.text("publisher"), Missed: *cmp.Or(p.flag("missed"), new(false)),
+		Reader: p.reader(), Abroad: p.text("abroad"),
 		Alert: p.time("alert"), Family: param(p, "family", oneOf("all")) != "",
 		Period: param(p, "period", parsePeriod), Kind: param(p, "kind", oneOf(store.Watch, store.Mute)),
 		Muted: p.flag("muted"), Types: param(p, "type", parseTypes),
 	}
+}
+
+// reader returns the reader's languages, best first: the one that they chose,
+// and then their browser's.
+func (p *params) reader() (codes []string) {
+	if chosen := strings.ToLower(p.text("reader")); chosen != "" {
+		codes = append(codes, chosen)
+	}
+	tags, _, _ := language.ParseAcceptLanguage(p.speaks) // a header that cannot be read names none
+	for _, tag := range tags {
+		base, _ := tag.Base()
+		codes = append(codes, base.String())
+	}
+	return codes
 }
 
 func (p *params) text(name string) string {

@@ -140,15 +140,16 @@ func (v view) Choice(name, all string, options []string, fewest int) *choice {
 type editable struct {
 	ID, Action, Kind string
 	store.Edit
-	Label string // what it is called unless it is renamed
+	Also  []string // the ids of its counterparts, which are pinned and muted with it
+	Label string   // what it is called unless it is renamed
 }
 
 func newToggles(id, kind string, pinned, muted bool) editable {
 	return editable{ID: id, Kind: kind, Edit: store.Edit{Pinned: pinned, Muted: muted}}
 }
 
-func newEditable(action, kind string, pinned, muted bool, name, label string) editable {
-	return editable{Action: action, Kind: kind, Edit: store.Edit{Pinned: pinned, Muted: muted, Name: name}, Label: label}
+func newEditable(action, kind string, pinned, muted bool, name, label string, also []string) editable {
+	return editable{Action: action, Kind: kind, Edit: store.Edit{Pinned: pinned, Muted: muted, Name: name}, Label: label, Also: also}
 }
 
 func first[T any](n int, list []T) []T { return list[:min(n, len(list))] }
