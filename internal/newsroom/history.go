@@ -16,6 +16,7 @@ type History struct {
 	Merged time.Time `json:"merged,omitzero"` // when the topic that was asked for joined another, on its way to this one
 	Older  time.Time `json:"older,omitzero"`  // set if it reaches further back: ask at this time
 
+	Summary       []Sentence `json:"summary"`  // of Topic
 	Total         int        `json:"articles"` // over its life
 	Publishers    []Share    `json:"publishers"`
 	Earliest      Article    `json:"earliest,omitzero"`
@@ -67,6 +68,7 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 		h.Merged = when
 	}
 	h.Topic = o.topicOf(l)
+	h.Summary = o.summarize(d, h.Topic.Headline, h.Topic.story.Articles)
 	for _, part := range o.parts(l.topic()) {
 		list, err := moments(tx.TopicEvents(part.ID), h.End)
 		if err != nil {
