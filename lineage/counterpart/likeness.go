@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/trackerd/trackerd/window/vector"
 )
 
 // Likeness says how far two numbered stories in different languages are one,
@@ -41,16 +43,16 @@ func (s *story) trust() float64 { return 1 - smallStory/float64(s.reports) }
 
 // weigh returns a sound's weight in a story, for a comparison with one in another language.
 func (h heard) weigh(own, other *language) float64 {
-	here, there := h.rate(own), h.rate(other)
+	here, there := h.in(own).articles, h.in(other).articles
 	if there == 0 {
-		return h.weight * untranslated * -math.Log(here)
+		return h.weight * untranslated * own.rarity(here)
 	}
-	return h.weight * -math.Log(max(here, there))
+	return h.weight * min(own.rarity(here), other.rarity(there))
 }
 
-// rate returns the share of a language's articles that have the sound.
-func (s *sound) rate(l *language) float64 {
-	return min(float64(s.in(l).articles), float64(l.articles)) / (float64(l.articles) + unseenArticles)
+// rarity returns the inverse document frequency of a sound that so many articles have.
+func (l *language) rarity(articles int) float64 {
+	return float64(vector.Log(l.articles+unseenArticles) - vector.Log(min(articles, l.articles)))
 }
 
 // Nearest returns the few stories in each other language that share most with
@@ -69,7 +71,8 @@ func (x *Index) Nearest(number uint64) (numbers []uint64) {
 	return numbers
 }
 
-func (s *story) nearest(l *language) (found []*story) {
+func (s *story) nearest(l *language) (best []*story) {
+	var found []*story
 	for _, h := range s.profile {
 		holders := h.in(l).stories
 		if len(holders) > commonSound {
@@ -82,9 +85,15 @@ func (s *story) nearest(l *language) (found []*story) {
 			other.rough += h.weight * other.weight / math.Sqrt(float64(len(holders)))
 		}
 	}
-	slices.SortFunc(found, func(a, b *story) int { return cmp.Or(cmp.Compare(b.rough, a.rough), cmp.Compare(a.number, b.number)) })
+	nearer := func(a, b *story) int { return cmp.Or(cmp.Compare(b.rough, a.rough), cmp.Compare(a.number, b.number)) }
+	for _, other := range found {
+		if len(best) < triedStories || nearer(other, best[triedStories-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(best, other, nearer)
+			best = slices.Insert(best[:min(len(best), triedStories-1)], at, other)
+		}
+	}
 	for _, other := range found {
 		other.rough = 0
 	}
-	return found[:min(len(found), triedStories)]
+	return best
 }

@@ -14,7 +14,8 @@ type sound struct {
 	terms int   // that have it
 	uses  []use // by the number of a language
 
-	other float64 // scratch for likeness
+	other float64 // scratch for Likeness
+	taken bool    // scratch for profile
 }
 
 type key struct {

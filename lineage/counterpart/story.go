@@ -12,7 +12,8 @@ type story struct {
 	language *language
 	reports  int
 	time     float64 // their mean, in seconds
-	profile  []heard // those of one term stand together
+	profile  []heard // by term, the most shared first
+	listed   int     // how many of those two reports have; only they can lead to the story
 
 	rough float64 // scratch for nearest
 }
@@ -28,11 +29,12 @@ type heard struct {
 func (x *Index) Set(number uint64, items []*window.Item) {
 	x.Drop(number)
 	reports := sample(items)
-	s := &story{number: number, language: x.languages[items[0].Language], reports: len(reports), profile: x.profile(reports)}
+	s := &story{number: number, language: x.languages[items[0].Language], reports: len(reports)}
+	s.profile, s.listed = x.profile(reports)
 	for _, it := range reports {
 		s.time += float64(it.Time().Unix()) / float64(len(reports))
 	}
-	for _, h := range s.profile {
+	for _, h := range s.profile[:s.listed] {
 		use := h.in(s.language)
 		use.stories = append(use.stories, holder{s, h.weight})
 	}
@@ -45,9 +47,11 @@ func (x *Index) Drop(number uint64) {
 	if s == nil {
 		return
 	}
-	for _, h := range s.profile {
+	for _, h := range s.profile[:s.listed] {
 		use := h.in(s.language)
-		use.stories = slices.DeleteFunc(use.stories, func(other holder) bool { return other.story == s })
+		at, last := slices.Index(use.stories, holder{s, h.weight}), len(use.stories)-1
+		use.stories[at], use.stories[last] = use.stories[last], holder{}
+		use.stories = use.stories[:last]
 	}
 	delete(x.stories, number)
 }
@@ -62,9 +66,10 @@ func sample(items []*window.Item) (reports []*window.Item) {
 	return reports
 }
 
-// profile returns the sounds of the terms that most of some reports have.
-func (x *Index) profile(reports []*window.Item) []heard {
-	var terms []*term
+// profile returns the sounds of the terms that most of some reports have, and
+// how many of them two reports have.
+func (x *Index) profile(reports []*window.Item) (profile []heard, shared int) {
+	terms := make([]*term, 0, 4*articleTerms)
 	for _, it := range reports {
 		for _, t := range x.articles[it.Number] {
 			if t.holders == 0 {
@@ -74,20 +79,26 @@ func (x *Index) profile(reports []*window.Item) []heard {
 		}
 	}
 	slices.SortStableFunc(terms, func(a, b *term) int { return b.holders - a.holders })
-	var profile []heard
+	profile = make([]heard, 0, 3*min(len(terms), storyTerms))
 	for _, t := range terms[:min(len(terms), storyTerms)] {
 		share := float64(t.holders) / float64(len(reports))
 		if share < leastShare {
 			break
 		}
 		for _, s := range t.sounds {
-			if !slices.ContainsFunc(profile, func(h heard) bool { return h.sound == s }) {
-				profile = append(profile, heard{s, t, share * s.weight()})
+			if !s.taken {
+				s.taken, profile = true, append(profile, heard{s, t, share * s.weight()})
 			}
+		}
+		if t.holders >= min(len(reports), 2) {
+			shared = len(profile)
 		}
 	}
 	for _, t := range terms {
 		t.holders = 0
 	}
-	return profile
+	for _, h := range profile {
+		h.taken = false
+	}
+	return profile, shared
 }

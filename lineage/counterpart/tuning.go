@@ -15,7 +15,7 @@ const (
 // A story's profile.
 const (
 	// The first terms of each article that count.
-	articleTerms = 40
+	articleTerms = 32
 	// A larger story is spoken for by about so many of its articles.
 	sampledArticles = 64
 	// It keeps the terms that most of its reports have, and at least this share.
@@ -50,5 +50,5 @@ const (
 // The search for a story's nearest in one language.
 const (
 	commonSound  = 32 // a sound that more stories have is passed over
-	triedStories = 4  // how many it returns
+	triedStories = 3  // how many it returns
 )
