@@ -240,7 +240,7 @@ func TestBadParametersAreNamed(t *testing.T) {
 	for _, path := range []string{
 		"topics?at=soon", "topics?limit=0", "topics?limit=99999", "topics?sort=best", "topics?muted=perhaps", "topics?q=" + strings.Repeat("a", 201),
 		"articles?cursor=abc", "events?cursor=-1", "events?type=exploded", "events/stream?cursor=x", "rubrics?top=-1", "articles.csv?from=03/04/2026",
-		"topics?as_of=2026-03-10", "articles?tag=port", "events/stream?at=2026-03-10",
+		"topics?as_of=2026-03-10", "articles?type=emerged", "events/stream?at=2026-03-10",
 	} {
 		_, query, _ := strings.Cut(path, "?")
 		name, _, _ := strings.Cut(query, "=")

@@ -1,12 +1,9 @@
 package story
 
-import "math"
-
 const (
-	// The likeness of two articles is raised to the power of one, and this for
-	// each span between them. Time hardly lessens that of a rewrite, while a loose
-	// one from yesterday is only the same subject.
-	noveltyAging = 1.5
+	// How fast a loose likeness fades with the time between two articles. One
+	// from yesterday is only the same subject, while a rewrite is never news.
+	noveltyAging = 6
 	// The share of its best term that a loose likeness loses: one name in common
 	// does not make a report old.
 	noveltyOneTerm = 0.5
@@ -22,8 +19,8 @@ func (p *Partition) Novelty(a *Article) float64 {
 		o := p.judge.scratch.with(neighbour.weights)
 		cosine := min(float64(o.dot)/(unit*unit), 1)
 		likeness := cosine - noveltyOneTerm*(1-cosine)*float64(o.best)/(unit*unit)
-		apart := math.Abs(float64(a.Time-neighbour.Time)) / p.span
-		closest = max(closest, math.Pow(likeness, 1+noveltyAging*apart))
+		apart := float64(a.Time-neighbour.Time) / p.span
+		closest = max(closest, likeness/(1+noveltyAging*(1-likeness)*apart*apart))
 	}
 	p.judge.scratch.erase(a.weights)
 	return 1 - closest
