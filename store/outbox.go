@@ -45,6 +45,7 @@ type sinkRecord struct {
 	Gaps    []gap  `json:"gaps"`    // ahead of the cursor
 
 	Briefed Briefed `json:"briefed"`
+	Told    []Told  `json:"told,omitempty"`
 }
 
 // A gap is the part of the log that was written while a sink was retired.
@@ -130,6 +131,7 @@ func (s *Store) unsentAfter(name string, after uint64, limit int) (sink Sink, en
 type Attempt struct {
 	At        time.Time
 	Cursor    uint64 // the last position that it is done with, if it has moved
+	Told      []Told // as of Cursor
 	Delivered int
 	Error     string    // why it has to try again
 	NotBefore time.Time // and when
@@ -140,6 +142,9 @@ func (s *Store) Advance(name string, a Attempt) error {
 	return s.update(func(tx *Tx) error {
 		return tx.editSink(name, func(r *sinkRecord) {
 			sink := &r.Sink
+			if a.Cursor > sink.Cursor {
+				r.Told = a.Told
+			}
 			sink.Cursor, sink.NotBefore = max(sink.Cursor, a.Cursor), a.NotBefore.UTC()
 			r.Gaps = slices.DeleteFunc(r.Gaps, func(g gap) bool { return g.Until <= sink.Cursor })
 			if a.Delivered > 0 {

@@ -125,8 +125,12 @@ of a Slack hook with the default filter.`,
 		span   time.Duration
 
 		relevance, novelty float64
+		languages          []string
+		counterparts       notify.Counterparts
 	)
 	flags.Var(oneOf(&preset, notify.Presets()...), "preset", "the service to write for")
+	flags.Var(oneOf(&counterparts, notify.Once, notify.Each), "counterparts", "alerts for one story in several languages (default once for a chat)")
+	flags.Func("lang", "only stories in this `language`, such as en; may be repeated", config.AddLanguage(&languages))
 	flags.Func("relevance", "only articles with this `score` for a tag, from 0 to 1", config.SetScore(&relevance))
 	flags.Func("novelty", "only articles with this `score`, from 0 to 1; a first report has about 0.8", config.SetScore(&novelty))
 	flags.Var(duration(&span), "since", "only this much of the latest history, such as 7d")
@@ -146,6 +150,10 @@ of a Slack hook with the default filter.`,
 		hook.Preset = cmp.Or(preset, hook.Preset)
 		if hook.Filter, err = overrideFilter(hook.Filter, *types, *desks, *tags); err != nil {
 			return err
+		}
+		hook.Filter.Counterparts = cmp.Or(counterparts, hook.Filter.Counterparts)
+		if len(languages) > 0 {
+			hook.Filter.Languages = languages
 		}
 		if flags.Changed("publishers") {
 			hook.Filter.Publishers = *fewest

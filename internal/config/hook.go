@@ -12,6 +12,7 @@ import (
 	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/notify"
 	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/stream"
 )
 
 type hook struct {
@@ -35,19 +36,21 @@ func (f *file) readHook(n node) error {
 		return nil
 	}
 	read := mapping(secret("url", &h.URL), secret("secret", &h.Secret), secret("token", &h.Token), keys{
-		"name":       scalar(setText(&h.Name)),
-		"preset":     scalar(setChoice(&h.Preset, notify.Presets()...)),
-		"chat":       scalar(setText(&h.Chat)),
-		"page":       scalar(setText(&h.Page)),
-		"briefing":   scalar(h.Briefing.Set),
-		"alerts":     scalar(setBool(&alerts)),
-		"types":      list(scalar(commas(addType))),
-		"desks":      list(scalar(commas(addText(&h.Filter.Desks)))),
-		"tags":       list(scalar(commas(addText(&h.Filter.Tags)))),
-		"follow":     list(scalar(commas(addFollowed))),
-		"publishers": scalar(setCount(&h.Filter.Publishers)),
-		"relevance":  scalar(SetScore(&h.Filter.Relevance)),
-		"novelty":    scalar(SetScore(&h.Filter.Novelty)),
+		"name":         scalar(setText(&h.Name)),
+		"preset":       scalar(setChoice(&h.Preset, notify.Presets()...)),
+		"chat":         scalar(setText(&h.Chat)),
+		"page":         scalar(setText(&h.Page)),
+		"briefing":     scalar(h.Briefing.Set),
+		"alerts":       scalar(setBool(&alerts)),
+		"types":        list(scalar(commas(addType))),
+		"desks":        list(scalar(commas(addText(&h.Filter.Desks)))),
+		"tags":         list(scalar(commas(addText(&h.Filter.Tags)))),
+		"languages":    list(scalar(commas(AddLanguage(&h.Filter.Languages)))),
+		"counterparts": scalar(setChoice(&h.Filter.Counterparts, notify.Once, notify.Each)),
+		"follow":       list(scalar(commas(addFollowed))),
+		"publishers":   scalar(setCount(&h.Filter.Publishers)),
+		"relevance":    scalar(SetScore(&h.Filter.Relevance)),
+		"novelty":      scalar(SetScore(&h.Filter.Novelty)),
 	})
 	if n.Kind == yaml.ScalarNode {
 		read = secret("url", &h.URL)["url"]
@@ -56,6 +59,18 @@ func (f *file) readHook(n node) error {
 	h.Filter.NoEvents = !alerts
 	f.hooks = append(f.hooks, h)
 	return err
+}
+
+// AddLanguage returns a function that adds a language's code to a list.
+func AddLanguage(codes *[]string) func(string) error {
+	return func(text string) error {
+		code := stream.LangCode(text)
+		if code == "" {
+			return fmt.Errorf("%q is not a language; give its code, such as en or pl", text)
+		}
+		*codes = append(*codes, code)
+		return nil
+	}
 }
 
 func (f *file) settleHooks(o Overrides) (err error) {

@@ -32,6 +32,10 @@ func (h *Hooks) Sinks() ([]store.Sink, error) {
 
 // owed counts the alerts that a hook has yet to be sent.
 func (h *Hooks) owed(hook Hook) (alerts uint64, err error) {
+	picker, err := newPicker(h.db, hook)
+	if err != nil {
+		return 0, err
+	}
 	for after := uint64(0); ; {
 		entries, err := h.db.UnsentAfter(hook.Name, after, pageSize)
 		if err != nil || len(entries) == 0 {
@@ -42,7 +46,7 @@ func (h *Hooks) owed(hook Hook) (alerts uint64, err error) {
 			if entry.CatchUp {
 				continue
 			}
-			a, err := hook.Filter.pick(h.db, entry)
+			a, err := picker.pick(entry)
 			if err != nil {
 				return 0, err
 			}

@@ -38,26 +38,41 @@ type courier struct {
 // deliver is a deliverFunc. It makes one request: of new alerts if there are
 // any, and otherwise of refused ones that are queued to go again.
 func (c *courier) deliver(ctx context.Context, entries []store.Entry) (p progress, err error) {
+	picker, err := newPicker(c.db, c.hook)
+	if err != nil {
+		return p, err
+	}
 	var alerts []alert
-	stops := []int{0} // how many entries are done once so many of the alerts are settled
+	stops := []progress{{}} // the progress once so many of the alerts are sent
+	var refused progress    // and if the first is refused
 	for ; p.done < len(entries) && len(alerts) < c.hook.Preset.service().burst; p.done++ {
 		if entries[p.done].CatchUp {
 			continue
 		}
-		a, err := c.hook.Filter.pick(c.db, entries[p.done])
+		before := picker.told
+		a, err := picker.pick(entries[p.done])
 		if err != nil {
 			return progress{}, err
 		}
-		if a != nil {
-			alerts, stops = append(alerts, *a), append(stops, p.done+1)
+		if a == nil {
+			continue
 		}
+		if len(alerts) == 0 {
+			refused = progress{done: p.done + 1, told: before}
+		}
+		alerts = append(alerts, *a)
+		stops = append(stops, progress{p.done + 1, len(alerts), picker.told})
 	}
 	if len(alerts) == 0 {
+		p.told = picker.told
 		p.sent, err = c.resend(ctx)
 		return p, err
 	}
 	settled, sent, err := c.send(ctx, alerts, true)
-	return progress{stops[settled], sent}, err
+	if settled > sent {
+		return refused, err
+	}
+	return stops[sent], err
 }
 
 func (c *courier) resend(ctx context.Context) (sent int, err error) {

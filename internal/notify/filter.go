@@ -16,6 +16,7 @@ type Filter struct {
 	Types      []lineage.Type // by default the alerts
 	Desks      []string
 	Tags       []string
+	Languages  []string // ISO 639-1 codes
 	Follow     []string // ids of threads, newsroom.Pinned or newsroom.Watched
 	Publishers int      // the fewest that the topic may have
 
@@ -25,16 +26,21 @@ type Filter struct {
 	// News leaves out an article's later events, and those of old articles.
 	News bool
 
+	// Counterparts is what the hook asks for, and OneAlert what that comes to.
+	Counterparts Counterparts
+	OneAlert     bool
+
 	NoEvents bool // for a hook that is sent only briefings
 }
 
 // For returns the filter as a preset applies it: people hear of an article only
-// while it is news, and a program gets all that it asks for.
+// while it is news, and of a story in one language only, and a program gets all that it asks for.
 func (f Filter) For(p Preset) (Filter, error) {
 	if f.scored() && !f.TakesArticles() {
 		return f, errors.New("only articles have a novelty and a relevance; add filed to the types, or leave the types out")
 	}
 	f.News = p != Webhook
+	f.OneAlert = f.Counterparts == Once || f.Counterparts == "" && p.service().chat != nil
 	return f, nil
 }
 
@@ -70,6 +76,9 @@ func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
 	if _, ok := rule.Match(e); !ok {
 		return nil, nil
 	}
+	if r := e.Data.Report; r != nil && len(f.Languages) > 0 && !slices.Contains(f.Languages, r.Lang) {
+		return nil, nil
+	}
 	var wanted bool
 	err = db.View(func(tx *store.Tx) error {
 		wanted = newsroom.Wanted(tx, e, f.Follow)
@@ -86,6 +95,8 @@ func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
 func (f Filter) shown(e lineage.Event) lineage.Event {
 	if as, ok := f.rule().Match(e); ok {
 		e.Type = as
+	} else if e.Type == lineage.Grew && e.Data.Was != nil {
+		e.Type = e.Data.Was.Since // it brings an alert that was spared
 	}
 	return e
 }

@@ -46,6 +46,7 @@ func (f Filter) History(db *store.Store, span time.Duration) (h History, err err
 		}
 		return nil
 	})
+	picker := picker{Filter: f, db: db}
 	for after := uint64(0); err == nil; {
 		var entries []store.Entry
 		if entries, err = readLog(db, after); len(entries) == 0 {
@@ -56,7 +57,7 @@ func (f Filter) History(db *store.Store, span time.Duration) (h History, err err
 			if entry.Time.Before(since) {
 				continue
 			}
-			a, err := f.pick(db, entry)
+			a, err := picker.pick(entry)
 			if err != nil {
 				return h, err
 			}

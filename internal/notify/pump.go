@@ -18,8 +18,9 @@ const pageSize = 500 // log entries read at a time
 type deliverFunc func(ctx context.Context, entries []store.Entry) (progress, error)
 
 type progress struct {
-	done int // entries, from the first
-	sent int // events
+	done int          // entries, from the first
+	sent int          // events
+	told []store.Told // by the end of those entries
 }
 
 // pump keeps a sink that has joined the log up to date, until ctx ends. It
@@ -82,7 +83,7 @@ func (f *follower) turn(ctx context.Context) (moved bool, err error) {
 	p, err := f.deliver(ctx, entries)
 	attempt := store.Attempt{At: time.Now(), Delivered: p.sent}
 	if p.done > 0 {
-		attempt.Cursor = entries[p.done-1].Position
+		attempt.Cursor, attempt.Told = entries[p.done-1].Position, p.told
 	}
 	moved = p.done > 0 || p.sent > 0
 	switch {
