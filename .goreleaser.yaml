@@ -17,7 +17,7 @@ builds:
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
 
 archives:
-  - files: [LICENSE, README.md, CHANGELOG.md, docs/*, configs/*, completions/*]
+  - files: [LICENSE, README.md, CHANGELOG.md, docs/*, configs/*.opml, configs/*.yaml, configs/*.service, completions/*]
     format_overrides:
       - {goos: windows, formats: [zip]}
 

@@ -60,6 +60,7 @@ desks:
 #    url: ${SLACK_WEBHOOK_URL}
 #    desks: [world]
 #    publishers: 8 # wait until a story has this many
+#    briefing: 07:30 Europe/London
 #  - name: oil
 #    url: https://example.org/trackerd
 #    secret: ${HOOK_SECRET}

@@ -26,6 +26,9 @@ func (s *Store) Brief(sink string, b Briefed) error {
 		return tx.editSink(sink, func(r *sinkRecord) {
 			if b.Date > r.Briefed.Date && b.Error == "" {
 				r.Sink.Delivered, r.Sink.Sent = r.Sink.Delivered+1, time.Now().UTC()
+				if r.Sink.Failing.IsZero() { // it has recovered from any refusal
+					r.Sink.Error = ""
+				}
 			}
 			r.Briefed = b
 		})

@@ -76,7 +76,7 @@ func (s *Store) fromFormat1() error {
 			if d.bucket(streamsBucket).bolt != nil {
 				err = errors.Join(err, d.root.bolt.DeleteBucket([]byte(streamsBucket)))
 			}
-			err = errors.Join(err, d.root.bolt.Put(headerKey, toJSON(d.Header)))
+			err = errors.Join(err, d.countHosts(), d.root.bolt.Put(headerKey, toJSON(d.Header)))
 		}
 		return errors.Join(err, tx.put(metaBucket, metaKey, toJSON(m)))
 	})

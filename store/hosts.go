@@ -42,10 +42,12 @@ func (h host) name() string {
 		return h.Source
 	}
 	domain := stream.Publisher("https://" + h.Key)
-	if h.Source != domain { // a host such as feeds.a.dj.com may only serve the feed of another site
-		domain = cmp.Or(stream.Majority(h.Sites), domain)
+	name := cmp.Or(stream.NameOfDomain(domain), h.Source)
+	// A host such as feeds.a.dj.com only serves another site's feed. One whose domain reads as words is itself.
+	if site := stream.Majority(h.Sites); site != "" && h.Source != domain && !strings.Contains(name, " ") {
+		return stream.NameOfDomain(site)
 	}
-	return cmp.Or(stream.NameOfDomain(domain), h.Source)
+	return name
 }
 
 // hostChanges are what is to be added to a desk's hosts, by Source.

@@ -45,9 +45,9 @@ func TestPublishersHaveNamesWithoutAnEditor(t *testing.T) {
 	db := published(t,
 		"feeds.a.qx.com", "https://www.harbourtimes.com/1", "feeds.a.qx.com", "https://www.harbourtimes.com/2",
 		"rss.links.org", "https://one.org/", "rss.links.org", "https://two.org/",
-		"Coast Radio", "", "tvp.example", "https://tvp.example/1", "", "")
+		"feeds.citynews.com", "https://citynews.go.com/1", "Coast Radio", "", "tvp.example", "https://tvp.example/1", "", "")
 	note(db, stream.Batch{Feeds: []stream.FeedState{{Key: "feed", Title: "Sport | The Valley Post", Publisher: "tvp.example"}}})
-	wantPublishers(t, db, "Links [links.org] 2 false; Harbour Times [qx.com] 2 false; Coast Radio [coast radio] 1 false; The Valley Post [tvp.example] 1 false; ")
+	wantPublishers(t, db, "Links [links.org] 2 false; Harbour Times [qx.com] 2 false; City News [citynews.com] 1 false; Coast Radio [coast radio] 1 false; The Valley Post [tvp.example] 1 false; ")
 }
 
 func TestEditorsRenameJoinAndMarkPublishersAndUndoIt(t *testing.T) {

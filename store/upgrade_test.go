@@ -44,6 +44,13 @@ func wantFormat1Contents(t *testing.T, db *store.Store, contents string) {
 	want("exports", exports+`{"end":`)
 	want("sinks", line(must(db.Sinks())))
 	view(db, func(tx *store.Tx, d *store.Desk) {
+		counted := 0
+		for _, p := range tx.Publishers().All() {
+			counted += p.Articles
+		}
+		if counted != int(d.Accepted) {
+			t.Errorf("its publishers have %d of its %d articles", counted, d.Accepted)
+		}
 		want("offsets", line(d.Offsets()))
 		want("edits", line(tx.Edits()))
 		want("windows", line(slices.Collect(d.Windows(start, d.State.End))))

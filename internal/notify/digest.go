@@ -10,7 +10,10 @@ import (
 	"github.com/trackerd/trackerd/internal/newsroom"
 )
 
-const longestThreadName = 60
+const (
+	longestThreadName = 60
+	endedLines        = 3 // which leaves the room to what is still news
+)
 
 // A digest is a briefing as one chat message, with a line for each thread.
 type digest struct {
@@ -43,17 +46,18 @@ func (d digest) title() string {
 
 func (d digest) body(m markup) string {
 	var lines []string
+	d.Ended.Items, d.Ended.More = cutItems(d.Ended.Items, endedLines)
 	for _, section := range d.Sections() {
 		if len(section.Items) == 0 {
 			continue
 		}
 		lines = append(lines, "", m.bold(section.Title))
-		shown := section.Items[:min(len(section.Items), d.lines)]
+		shown, more := cutItems(section.Items, d.lines)
 		for _, item := range shown {
 			lines = append(lines, "• "+d.line(m, item))
 		}
-		if more := len(section.Items) - len(shown); more > 0 {
-			lines = append(lines, fmt.Sprintf("and %d more", more))
+		if more+section.More > 0 {
+			lines = append(lines, fmt.Sprintf("and %d more", more+section.More))
 		}
 	}
 	switch {
@@ -66,6 +70,11 @@ func (d digest) body(m markup) string {
 		lines = append(lines, "", m.link("The whole briefing", whole))
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+func cutItems(items []newsroom.Item, most int) (kept []newsroom.Item, more int) {
+	kept = items[:min(len(items), most)]
+	return kept, len(items) - len(kept)
 }
 
 func (d digest) line(m markup, item newsroom.Item) string {

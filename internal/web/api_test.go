@@ -298,7 +298,7 @@ func TestRubrics(t *testing.T) {
 func TestHealthOfFeedsAndHooks(t *testing.T) {
 	s := newSite(t, Settings{})
 	feeds := get[sources](s, "/api/v1/feeds").Desks[0].Feeds
-	equal(t, "feeds", list(feeds, func(f feedHealth) string { return f.State }), "failing ok stale waiting")
+	equal(t, "feeds", list(feeds, func(f feedHealth) string { return f.State }), "failing stale waiting ok")
 	contains(t, s.text("/feeds"), "Good Gazette", "no broker answers", "commits are failing", "Send again")
 
 	s.want(http.StatusBadRequest, "POST /api/v1/hooks/dismiss", "")

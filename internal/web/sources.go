@@ -165,9 +165,14 @@ func readDesk(stored *store.Desk, r Running, added []store.Subscription) deskHea
 		}
 	}
 	slices.SortFunc(d.Feeds, func(a, b feedHealth) int {
-		return cmp.Or(cmp.Compare(a.State, b.State), cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), cmp.Compare(a.URL, b.URL))
+		return cmp.Or(a.rank()-b.rank(), cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), cmp.Compare(a.URL, b.URL))
 	})
 	return d
+}
+
+// rank puts the feeds that need a look first. The others keep their places as they are polled or paused.
+func (f feedHealth) rank() int {
+	return -slices.Index([]string{"stale", "flooding", "failing"}, f.State)
 }
 
 func newFeedHealth(s stream.FeedState) feedHealth {
