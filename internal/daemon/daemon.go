@@ -145,6 +145,18 @@ func (d *daemon) awaitHistory(ctx context.Context) error {
 	}
 }
 
+// setDesks notes which desks run, so that the pages drop one that has been renamed or removed.
+func (d *daemon) setDesks(desks []*desk) {
+	d.desks.Store(&desks)
+	var names []string
+	for _, k := range desks {
+		names = append(names, k.Name)
+	}
+	if err := d.db.SetRunning(names); err != nil {
+		d.Log.Warn("the pages may show the stories of a desk that no longer runs", zap.Error(err))
+	}
+}
+
 // start starts the sinks before the desks, so that they are owed every event.
 func (d *daemon) start(ctx context.Context) error {
 	c := d.config.Load()
@@ -157,7 +169,7 @@ func (d *daemon) start(ctx context.Context) error {
 			d.Log.Warn("the desk has nothing to read yet; add feeds on the pages, or give it --feed, --opml or --kafka-in", zap.String("desk", settings.Name))
 		}
 	}
-	d.desks.Store(&desks)
+	d.setDesks(desks)
 	if err := d.hooks.Set(c.Hooks); err != nil {
 		return err
 	}

@@ -115,7 +115,7 @@ func (d *daemon) switchTo(ctx context.Context, desks []*desk) (err error) {
 		}
 		desks[i].start(ctx, d.group)
 	}
-	d.desks.Store(&desks)
+	d.setDesks(desks)
 	return nil
 }
 

@@ -49,7 +49,7 @@ func ReadEdits(tx *store.Tx, _ Query) (Edits, error) {
 	return list, nil
 }
 
-// ReadSubject names the topic or thread q.Topic. A topic has the headline that it had at q.At.
+// ReadSubject names the topic or thread q.Topic as a reader saw it at q.At.
 func ReadSubject(tx *store.Tx, q Query) (Subject, error) {
 	o := newOverlay(tx, q)
 	subject, ok := o.subject(q.Topic)
@@ -59,6 +59,7 @@ func ReadSubject(tx *store.Tx, q Query) (Subject, error) {
 	if s, ok := o.storyAt(q.Topic, o.at); ok && s.left.IsZero() {
 		subject.Title = o.headline(s)
 	}
+	subject.Title = cmp.Or(o.edits[q.Topic].Name, subject.Title)
 	return subject, nil
 }
 

@@ -50,7 +50,7 @@ func BenchmarkLatency(b *testing.B) {
 		at := stamp(whole.First.Add(time.Duration(dice.Int64N(int64(whole.Last.Sub(whole.First))))))
 		if topics := get[newsroom.Front](s, "/api/v1/topics?limit=5&at="+at).Topics; len(topics) > 0 {
 			t := topics[dice.IntN(len(topics))]
-			draws = append(draws, strings.NewReplacer("AT", at, "ID", t.ID, "THREAD", t.Thread, "WORD", url.QueryEscape(t.Terms[0])))
+			draws = append(draws, strings.NewReplacer("AT", at, "ID", t.ID, "THREAD", t.Thread, "SOURCE", url.QueryEscape(t.Source), "WORD", url.QueryEscape(t.Terms[0])))
 		}
 	}
 	for _, c := range []struct{ name, path string }{
@@ -58,6 +58,12 @@ func BenchmarkLatency(b *testing.B) {
 		{"page/search", "/?at=AT&q=WORD"},
 		{"page/search-for-nothing", "/?q=xylograph"},
 		{"page/topic", "/topics/ID?at=AT"},
+		{"page/thread", "/threads/THREAD?at=AT"},
+		{"page/briefing", "/briefing?at=AT"},
+		{"page/by-publisher", "/?at=AT&publisher=SOURCE"},
+		{"page/merge-or-move", "/topics/ID/correct?at=AT"},
+		{"page/rule-preview", "/edits?kind=mute&words=WORD"},
+		{"page/alerts", "/alerts?at=AT"},
 		{"page/rubrics", "/rubrics"},
 		{"page/rubrics-first-visit", "/rubrics?at=AT"},
 		{"page/feeds", "/feeds"},

@@ -77,13 +77,33 @@ func (b tab) await(expression, want string) {
 	b.t.Helper()
 	var got string
 	var err error
-	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); <-time.After(10 * time.Millisecond) {
+	for deadline := time.Now().Add(8 * time.Second); time.Now().Before(deadline); <-time.After(10 * time.Millisecond) {
 		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.readyState === 'complete' ? String("+expression+") : 'loading'"))
 		if err == nil && got == want {
 			return
 		}
 	}
 	b.t.Fatalf("%s: got %q (%v), want %q", expression, got, err, want)
+}
+
+// eval runs an expression once, and returns its text.
+func (b tab) eval(expression string) string {
+	return must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")")))
+}
+
+// awaitTexts waits for the texts of all that a selector finds, with bars between them.
+func (b tab) awaitTexts(selector, want string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf(`$$(%q).map(e => e.textContent.replace(/[\u2068\u2069]/g, '').replace(/\s+/g, ' ').trim()).join('|')`, selector), want)
+}
+
+// act presses a button that posts a form, and waits until the page shows the result.
+func (b tab) act(selector, receipt string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf(`$(%q) !== null`, selector), "true")
+	b.eval(fmt.Sprintf(`($(%[1]q).focus(), $(%[1]q).click())`, selector))
+	b.awaitTexts("#notice .sentence", receipt)
+	b.await(`asked`, "0")
 }
 
 func (b tab) awaitRows(want string) {
@@ -93,7 +113,8 @@ func (b tab) awaitRows(want string) {
 
 func hostileText(b tab) {
 	for path, selector := range map[string]string{
-		"/": "#tattack h3", "/topics/attack": "h1", "/?q=script": ".found h3", "/feeds": "td b[dir]",
+		"/": "#tattack h3", "/topics/attack": "h1", "/briefing": "#Brokeattack h4", "/alerts": "li:nth-child(3) h3",
+		"/edits?kind=mute&words=script": "#preview h3", "/topics/launch/correct": "#tattack h3", "/?q=script": ".found h3", "/feeds": "td b[dir]",
 	} {
 		b.open(path)
 		b.await(fmt.Sprintf(`$(%q).textContent`, selector), hostile)
@@ -108,7 +129,7 @@ func liveUpdates(b tab) {
 	const places = `$$('.story').map(row => row.getBoundingClientRect().top)`
 	b.open("/")
 	b.await(`$('#status').className`, "status old")
-	before := must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+places+")")))
+	before := b.eval(places)
 	b.news.Story("quake", "quake", "coast").Report("Quake hits the coast", 20).Raise(lineage.Emerged)
 	b.launch.Report("Launch is scrubbed", 9)
 	b.news.Close(1)
@@ -211,7 +232,7 @@ func preferences(b tab) {
 	must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Kathmandu"}))
 	b.open("/")
 	b.await(`$('#moment span').textContent`, "13:45")
-	light := must(chromedp.Run(b.ctx, chromedp.Evaluate[string](`getComputedStyle(document.body).backgroundColor`)))
+	light := b.eval(`getComputedStyle(document.body).backgroundColor`)
 	b.press("t")
 	b.open("/?at=2026-03-10T06:45")
 	b.awaitRows("strike flood ferry")
@@ -221,11 +242,19 @@ func preferences(b tab) {
 func phone(b tab) {
 	b.run(chromedp.EmulateViewport(360, 700))
 	defer b.run(chromedp.EmulateViewport(1280, 800))
-	for _, path := range []string{"/", "/?at=" + hour(2), "/?q=script", "/topics/strike", "/topics/attack", "/rubrics", "/feeds"} {
+	for _, path := range []string{
+		"/", "/?at=" + hour(2), "/?q=script", "/topics/strike", "/topics/attack", "/topics/attack/correct", "/threads/ports",
+		"/briefing", "/edits?kind=mute&words=script", "/alerts", "/rubrics", "/feeds",
+	} {
 		b.open(path)
 		b.await(`[location.pathname, document.documentElement.scrollWidth <= innerWidth]`, strings.Split(path, "?")[0]+",true")
 		b.await(`$$('h1, .story h3, .articles h3, .plot').filter(e => e.checkVisibility() && e.getBoundingClientRect().width < 60).length`, "0")
 	}
+	b.open("/")
+	b.await(`[$('#date').checkVisibility(), $('#latest li').getBoundingClientRect().top < $('.story').getBoundingClientRect().top]`, "true,true")
+	b.news.Story("quake", "quake").Report("Quake hits the coast", 20)
+	b.news.Close(1)
+	b.await(`$('#waiting').getBoundingClientRect().top > $('.masthead').getBoundingClientRect().bottom`, "true")
 }
 
 func firstWindow(b tab) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -22,7 +23,7 @@ type editsPage struct {
 func (s *Server) editsPage(w http.ResponseWriter, r *http.Request) error {
 	p := newParams(r, zone(r))
 	q := p.query(shownEdits)
-	q.Search = p.text("words") // q is the search in the masthead
+	q.Search, q.Kind = p.text("words"), cmp.Or(q.Kind, store.Watch) // "q" is the search in the masthead
 	if p.err != nil {
 		return p.err
 	}
