@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -70,6 +71,9 @@ func writeItem(text *strings.Builder, item newsroom.Item) {
 	}
 	for _, s := range item.Stories {
 		fmt.Fprintf(text, "%s- %s (%s)\n", indent, markdownLink(s.Headline, s.URL), markdown(facts(s)))
+		for _, sentence := range s.Summary {
+			fmt.Fprintf(text, "%s  > %s: %s\n", indent, markdownLink(cmp.Or(sentence.Article.Publisher, "Source"), sentence.Article.URL), markdown(sentence.Text))
+		}
 	}
 	if item.More > 0 {
 		fmt.Fprintf(text, "%s- and %d more\n", indent, item.More)

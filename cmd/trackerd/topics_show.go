@@ -69,6 +69,9 @@ func printFact(w io.Writer, name, fact string) {
 func printHistory(w io.Writer, h newsroom.History, asked string) error {
 	t := h.Topic
 	fmt.Fprintf(w, "%s\n\n", terminal.Line(notes(t)+t.Headline))
+	for _, s := range h.Summary {
+		fmt.Fprintf(w, "%s\n\n", terminal.Line(s.Text+" – "+s.Article.Publisher))
+	}
 	printFact(w, "Topic", t.ID+", on the desk "+t.Desk)
 	if asked != t.ID {
 		printFact(w, "Absorbed", asked)

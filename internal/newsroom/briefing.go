@@ -58,6 +58,7 @@ type Item struct {
 	Stories []News `json:"stories"`        // the weightiest first
 	More    int    `json:"more"`           // its other stories of the period
 
+	lead   story
 	pinned bool
 	weight float64
 }
@@ -127,6 +128,9 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 	for _, section := range []*Section{&b.Broke, &b.Developed, &b.Ended} {
 		section.keep(q.Limit)
 	}
+	for _, item := range slices.Concat(head(b.Broke.Items, summarized), head(b.Developed.Items, summarized)) {
+		item.Stories[0].Summary = o.summarize(item.lead)
+	}
 	return b, nil
 }
 
@@ -189,7 +193,7 @@ func (o *overlay) newItem(changes []change, named bool) Item {
 	})
 	lead := changes[0]
 	thread := o.threadOf(lead.last)
-	item := Item{Thread: thread.ID, pinned: lead.Pinned || o.edits[thread.ID].Pinned, weight: cmp.Or(lead.weight, float64(lead.publishers))}
+	item := Item{Thread: thread.ID, lead: lead.shown, pinned: lead.Pinned || o.edits[thread.ID].Pinned, weight: cmp.Or(lead.weight, float64(lead.publishers))}
 	if named {
 		item.Name = thread.Name
 	}

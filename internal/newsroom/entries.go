@@ -20,12 +20,13 @@ type Entries struct {
 
 // An Entry is a thread's topics in the window, or a topic that has no thread.
 type Entry struct {
-	Thread string  `json:"thread,omitempty"`
-	Name   string  `json:"name,omitempty"`
-	Pinned bool    `json:"pinned"` // the thread is
-	Muted  bool    `json:"muted"`
-	Total  int     `json:"total"`  // of its topics
-	Topics []Topic `json:"topics"` // the first in the order asked for, and then the latest developments
+	Thread  string     `json:"thread,omitempty"`
+	Name    string     `json:"name,omitempty"`
+	Pinned  bool       `json:"pinned"` // the thread is
+	Muted   bool       `json:"muted"`
+	Total   int        `json:"total"`             // of its topics
+	Topics  []Topic    `json:"topics"`            // the first in the order asked for, and then the latest developments
+	Summary []Sentence `json:"summary,omitempty"` // of the first topic, in the first few entries
 }
 
 // ReadEntries returns up to q.Limit entries as they stood at q.At. A story in
@@ -53,6 +54,9 @@ func ReadEntries(tx *store.Tx, q Query) (Entries, error) {
 		e.Topics = append([]Topic{lead}, rest...)
 		for j := range e.Topics {
 			o.finish(&e.Topics[j])
+		}
+		if i < summarized {
+			e.Summary = o.summarize(lead.story)
 		}
 	}
 	return page, err

@@ -68,7 +68,7 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 		h.Merged = when
 	}
 	h.Topic = o.topicOf(l)
-	h.Summary = o.summarize(d, h.Topic.Headline, h.Topic.story.Articles)
+	h.Summary = o.summarize(h.Topic.story)
 	for _, part := range o.parts(l.topic()) {
 		list, err := moments(tx.TopicEvents(part.ID), h.End)
 		if err != nil {

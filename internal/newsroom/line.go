@@ -8,19 +8,20 @@ import (
 
 // A Story is one line of a timeline or a briefing.
 type Story struct {
-	ID         string    `json:"id"`
-	Lang       string    `json:"lang"`
-	Started    time.Time `json:"started"`
-	Emerged    time.Time `json:"emerged,omitzero"`
-	Left       time.Time `json:"left,omitzero"` // the first window that lacked it
-	Headline   string    `json:"headline"`
-	Source     string    `json:"source,omitempty"`    // the headline's
-	Publisher  string    `json:"publisher,omitempty"` // the source's name
-	URL        string    `json:"url,omitempty"`       // and its link
-	First      Article   `json:"first,omitzero"`      // its first report
-	Label      string    `json:"label"`               // or the editors' name
-	Articles   int       `json:"articles"`
-	Publishers int       `json:"publishers"`
+	ID         string     `json:"id"`
+	Lang       string     `json:"lang"`
+	Started    time.Time  `json:"started"`
+	Emerged    time.Time  `json:"emerged,omitzero"`
+	Left       time.Time  `json:"left,omitzero"` // the first window that lacked it
+	Headline   string     `json:"headline"`
+	Source     string     `json:"source,omitempty"`    // the headline's
+	Publisher  string     `json:"publisher,omitempty"` // the source's name
+	URL        string     `json:"url,omitempty"`       // and its link
+	First      Article    `json:"first,omitzero"`      // its first report
+	Label      string     `json:"label"`               // or the editors' name
+	Articles   int        `json:"articles"`
+	Publishers int        `json:"publishers"`
+	Summary    []Sentence `json:"summary,omitempty"` // only of a list's most prominent
 }
 
 // A line is a story on its way to being a Story.

@@ -81,6 +81,10 @@ func (o *overlay) corrected(s story, at time.Time) (story, bool) {
 		return s, true
 	}
 	slices.SortFunc(items, func(a, b *window.Item) int { return place(a).Compare(place(b)) })
+	s.Articles = s.Articles[:0]
+	for _, it := range items {
+		s.Articles = append(s.Articles, it.Number)
+	}
 	if isRemoved(s.First) {
 		s.First, s.Started = items[0].Number, items[0].Published
 	}

@@ -1,10 +1,12 @@
 package newsroom
 
 import (
-	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/window"
 	"github.com/trackerd/trackerd/window/summary"
 )
+
+// summarized is how many stories of a list have a summary: the most prominent.
+const summarized = 12
 
 // A Sentence is a part of a story's summary, with the article that it is taken from.
 type Sentence struct {
@@ -12,17 +14,16 @@ type Sentence struct {
 	Article Article `json:"article"`
 }
 
-// summarize returns up to three sentences that add to a story's headline, given
-// its articles in time order.
-func (o *overlay) summarize(d *store.Desk, headline string, articles []uint64) (sentences []Sentence) {
+// summarize returns up to three sentences that add to a story's headline.
+func (o *overlay) summarize(s story) (sentences []Sentence) {
 	var items []*window.Item
-	for _, number := range summary.Sample(articles) {
-		if it := d.Item(number); it != nil { // or retention has taken it
+	for _, number := range summary.Sample(s.Articles) {
+		if it := s.desk.Item(number); it != nil { // or retention has taken it
 			items = append(items, it)
 		}
 	}
-	for _, s := range summary.Of(headline, items) {
-		sentences = append(sentences, Sentence{s.Text, o.cite(s.Item)})
+	for _, sentence := range summary.Of(o.headline(s), items) {
+		sentences = append(sentences, Sentence{sentence.Text, o.cite(sentence.Item)})
 	}
 	return sentences
 }

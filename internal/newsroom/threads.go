@@ -143,8 +143,11 @@ func ReadTimeline(tx *store.Tx, q Query) (Timeline, error) {
 		return cmp.Or(trueFirst(isCurrent(a), isCurrent(b)), b.publishers-a.publishers, b.articles-a.articles)
 	})
 	t := Timeline{Thread: o.newThread(thread, stories, live), End: w.End}
-	for _, l := range head(lines, q.Limit) {
+	for i, l := range head(lines, q.Limit) {
 		t.Stories = append(t.Stories, o.newStory(l))
+		if i < summarized {
+			t.Stories[i].Summary = o.summarize(l.shown)
+		}
 	}
 	t.More = len(lines) - len(t.Stories)
 	slices.SortStableFunc(t.Stories, func(a, b Story) int { return a.Started.Compare(b.Started) })
