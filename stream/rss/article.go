@@ -40,6 +40,7 @@ func (c *channel) feed(from origin, now time.Time) *Feed {
 	}
 	feed.identify(items, stream.LinkKey(base.String()), from.key)
 	dropSharedFooters(feed.Articles)
+	settleLanguage(feed.Articles)
 	for i := range feed.traces { // only now, since a footer makes short texts alike
 		feed.traces[i].Gist = feed.Articles[i].Gist()
 	}

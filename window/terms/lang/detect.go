@@ -13,13 +13,39 @@ const sampleSize = 400
 // decides first. Among the languages of one script, stop words, letters and
 // word endings vote, and without a clear vote Latin is English and Cyrillic is
 // Russian. A script that is not known gives "und".
-func Detect(title, body string) string {
+func Detect(title, body string) string { return DetectAmong("", title, body) }
+
+// DetectAmong is Detect for an article from a feed whose usual language is
+// known. Without a clear vote, that is the article's too, if it has its script.
+func DetectAmong(usual, title, body string) string {
 	title, body = sample(title), sample(body)
-	code := byScript(title, body)
-	if code != "en" && code != "ru" && code != "ar" {
-		return code
+	script := byScript(title, body)
+	if script != "en" && script != "ru" && script != "ar" {
+		return script
 	}
-	return elect(code, title, body)
+	for _, c := range &candidates {
+		if c.code == usual && c.script == script {
+			return elect(script, usual, title, body)
+		}
+	}
+	return elect(script, script, title, body)
+}
+
+// Usual returns the language of a feed, given what Detect made of each of its
+// articles, or "" if it cannot tell. A script's default is also what Detect
+// falls back on, so another language needs only a third of the articles.
+func Usual(detected []string) (usual string) {
+	counts := map[string]int{}
+	for _, code := range detected {
+		counts[code]++
+	}
+	most := 1
+	for _, c := range &candidates {
+		if n := counts[c.code]; c.code != c.script && n > most && 3*n >= len(detected) {
+			usual, most = c.code, n
+		}
+	}
+	return usual
 }
 
 func sample(text string) string {

@@ -11,35 +11,36 @@ import (
 // A clue is worth two points, or one in a capitalised word, which may be a name
 // ("Los Angeles", "Pelé"). A telling word and a telling letter are two clues.
 const (
-	headStart = 4  // of a script's default, which no one word overturns
+	headStart = 4  // of the language that is expected, which no one word overturns
 	clearLead = 4  // beyond the head start, which saves a second round
 	landslide = 16 // a lead that ends the count
 )
 
 type ballot struct {
-	clues  *clues
-	points [len(candidates)]int
-	voted  []string // a repeated word votes once
+	clues            *clues
+	script, expected string
+	points           [len(candidates)]int
+	voted            []string // a repeated word votes once
 }
 
 // elect returns the language of texts, among those written in a script.
-func elect(script string, texts ...string) string {
-	b := ballot{clues: allClues(), voted: make([]string, 0, 32)}
+func elect(script, expected string, texts ...string) string {
+	b := ballot{clues: allClues(), script: script, expected: expected, voted: make([]string, 0, 32)}
 	for _, text := range texts {
 		for field := range strings.FieldsSeq(text) {
 			if !b.count(field) {
 				continue
 			}
-			if code, lead := b.leader(script); lead >= landslide {
+			if code, lead := b.leader(); lead >= landslide {
 				return code
 			}
 		}
 	}
-	if code, lead := b.leader(script); script != "en" || code == "en" && lead >= headStart+clearLead {
+	if code, lead := b.leader(); script != "en" || code == expected && lead >= headStart+clearLead {
 		return code
 	}
 	b.countSpellings(texts)
-	code, _ := b.leader(script)
+	code, _ := b.leader()
 	return code
 }
 
@@ -119,15 +120,15 @@ func (b *ballot) add(v voters, points int) {
 	}
 }
 
-func (b *ballot) leader(script string) (code string, lead int) {
+func (b *ballot) leader() (code string, lead int) {
 	first, second := 0, 0
 	for i := range candidates {
 		candidate, points := &candidates[i], b.points[i]
-		if points == 0 && code != "" || candidate.script != script {
-			continue
-		}
-		if code == "" {
+		if candidate.code == b.expected {
 			points += headStart
+		}
+		if points == 0 || candidate.script != b.script {
+			continue
 		}
 		if points > first {
 			code, first, second = candidate.code, points, first
