@@ -131,7 +131,7 @@ func TestTheHistoryHasEveryTurnOfAStory(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{".emerged", ".grew", ".changed", ".split", ".faded", `"thread_name"`} {
+	for _, want := range []string{".emerged", ".grew", ".changed", ".split", ".faded", `"thread_name"`, `"counterparts"`} {
 		if !strings.Contains(events.String(), want) {
 			t.Errorf("no event has %s", want)
 		}

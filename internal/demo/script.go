@@ -11,12 +11,15 @@ import (
 //go:embed text
 var text embed.FS
 
+// english is the language of most of the newswire.
+const english = "en"
+
 // A script is all that the newswire has to say.
 type script struct {
 	acts       []act
 	briefs     []string
-	publishers []string
-	names      [][]string // each group's names can stand in for one another
+	publishers map[string][]string // by language
+	names      [][]string          // each group's names can stand in for one another
 }
 
 // An act is one stretch of a story. text/stories.txt describes its form.
@@ -24,12 +27,17 @@ type act struct {
 	start, span time.Duration
 	articles    int
 	burst       bool
+	lang        string
 	headlines   []string
 	sentences   []string
 }
 
 func loadScript() (*script, error) {
-	s := &script{briefs: lines("briefs"), publishers: lines("publishers")}
+	s := &script{briefs: lines("briefs"), publishers: map[string][]string{}}
+	for _, line := range lines("publishers") {
+		lang, names, _ := strings.Cut(line, " ")
+		s.publishers[lang] = append(s.publishers[lang], strings.Fields(names)...)
+	}
 	for _, group := range lines("names") {
 		s.names = append(s.names, strings.Fields(group))
 	}
@@ -59,7 +67,10 @@ func parseAct(fields []string) (a act, err error) {
 	if a.span, err = time.ParseDuration(fields[1]); err != nil {
 		return act{}, err
 	}
-	a.burst = fields[3] == "burst"
+	a.burst, a.lang = fields[3] == "burst", english
+	if len(fields) > 4 {
+		a.lang = fields[4]
+	}
 	a.articles, err = strconv.Atoi(fields[2])
 	return a, err
 }

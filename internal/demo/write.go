@@ -42,13 +42,14 @@ func (s *script) write(round int, origin time.Time) []stream.Article {
 	for i := range briefsPerRound {
 		brief := strings.ReplaceAll(s.briefs[(round*briefsPerRound+i)%len(s.briefs)], "VILLAGE", w.village())
 		title, body, _ := strings.Cut(brief, " / ")
-		w.publish(-history+scale(briefEvery, float64(i)+w.Float64()), w.pick(s.publishers), title, body)
+		w.publish(-history+scale(briefEvery, float64(i)+w.Float64()), english, w.pick(s.publishers[english]), title, body)
 	}
 	return w.articles
 }
 
 func (w *writer) act(a act) {
-	publishers := w.Perm(len(w.publishers))
+	publishers := w.publishers[a.lang]
+	order := w.Perm(len(publishers))
 	var titles, bodies []string
 	var title, body string
 	for i := range a.articles {
@@ -61,11 +62,11 @@ func (w *writer) act(a act) {
 		if a.burst {
 			progress *= progress
 		}
-		publisher := w.pick(w.publishers)
+		publisher := w.pick(publishers)
 		if i < firstReports {
-			publisher = w.publishers[publishers[i]]
+			publisher = publishers[order[i]]
 		}
-		w.publish(a.start+scale(a.span, progress), publisher, title, body)
+		w.publish(a.start+scale(a.span, progress), a.lang, publisher, title, body)
 	}
 }
 
@@ -105,10 +106,10 @@ func (w *writer) village() string {
 
 func (w *writer) pick(from []string) string { return from[w.IntN(len(from))] }
 
-func (w *writer) publish(after time.Duration, publisher, title, body string) {
+func (w *writer) publish(after time.Duration, lang, publisher, title, body string) {
 	id := fmt.Sprintf("demo-%d-%d", w.round, len(w.articles))
 	w.articles = append(w.articles, stream.Article{
-		ID: id, Published: w.origin.Add(after).Truncate(time.Second), Lang: "en",
+		ID: id, Published: w.origin.Add(after).Truncate(time.Second), Lang: lang,
 		Title: w.renamer.Replace(title), Body: w.renamer.Replace(body),
 		Source: publisher, URL: "https://" + publisher + "/invented/" + id,
 	})
