@@ -2,20 +2,19 @@ package store
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
-	"github.com/trackerd/trackerd/window"
 )
 
 // A filing says which topic has an article from one window on. Filings are read
 // from the topics' history, so a desk has them whether or not it raised events of them.
 type filing struct {
 	time    time.Time
-	item    *window.Item
+	article uint64
 	refiled bool // it is not the article's first
 	home    home // zero for none
 }
@@ -26,141 +25,167 @@ type home struct {
 	articles, publishers int
 }
 
-// A filingReader reads a desk's filings in order of time, about a window's
-// length at once. It keeps nothing of the transaction.
-type filingReader struct {
-	runs      []stream.Span
-	from, end time.Time // what is left to read, both included
+// filingSteps is how many parts a window's length is read in. A part must be
+// small beside the window, and each looks at every live topic.
+const filingSteps = 48
 
-	born   uint64             // the last topic's number that has been met
-	topics map[uint64]Version // the last that was read of those that are live or will return
-	homes  map[uint64][]home  // by article; only an island's may have several
+// A filingReader reads a desk's filings in order of time. It keeps a little of
+// each article of one window, and nothing of the transaction.
+type filingReader struct {
+	runs []stream.Span // of the windows that are left to read
+	from time.Time     // in the first of them
+
+	published time.Time // the articles from before this have been met
+	born      uint64    // and the topics up to this number
+	articles  map[uint64]*filedArticle
+	topics    []filedTopic // those that have more versions, in order of birth
+}
+
+type filedArticle struct {
+	number    uint64
+	id        string
+	published time.Time
+	admitted  time.Time // by the window with this end, if it was not too old by then
+	homes     []*home   // only an island's article may have several
+}
+
+type filedTopic struct {
+	last Version   // that has been read
+	next time.Time // of the version after that
 }
 
 func newFilingReader(d *Desk) *filingReader {
-	return &filingReader{runs: d.Runs(), from: d.firstEnd(), end: d.State.End, topics: map[uint64]Version{}, homes: map[uint64][]home{}}
+	return &filingReader{
+		runs: d.Runs(), published: d.firstEnd().Add(-d.Settings.Window.Length), articles: map[uint64]*filedArticle{},
+	}
 }
 
-// next returns the next few filings, and none at the end.
-func (r *filingReader) next(d *Desk) (filings []filing) {
-	for len(filings) == 0 && len(r.runs) > 0 && !r.from.After(r.end) {
-		to := slices.MinFunc([]time.Time{r.from.Add(max(d.Settings.Window.Length, time.Hour)), r.end}, time.Time.Compare)
-		filings = r.read(d, to)
-		r.from = to.Add(1)
+func (r *filingReader) more() bool { return len(r.runs) > 0 }
+
+// next returns the filings of the next stretch of time, which may have none.
+func (r *filingReader) next(d *Desk) []filing {
+	run := r.runs[0]
+	r.from = slices.MaxFunc([]time.Time{r.from, run.From}, time.Time.Compare)
+	to := slices.MinFunc([]time.Time{r.from.Add(d.Settings.Window.Length / filingSteps), run.To}, time.Time.Compare)
+	filings := r.read(d, to)
+	r.from = to.Add(1)
+	if to.Equal(run.To) {
+		r.runs = r.runs[1:]
 	}
 	return filings
 }
 
 // A move is an article's coming into the window or a topic, or its leaving a topic.
 type move struct {
+	*filedArticle
 	time time.Time
-	item *window.Item
-	home home // zero for the window
+	home *home // nil for the window
 	out  bool
 }
 
 // read returns the filings up to a time.
 func (r *filingReader) read(d *Desk, to time.Time) (filings []filing) {
 	length := d.Settings.Window.Length
+	for it := range d.Items(r.published, to) {
+		r.articles[it.Number] = &filedArticle{number: it.Number, id: strings.Clone(it.ID), published: it.Published, admitted: r.firstEnd(it.FirstWindow)}
+	}
+	r.published = to
 	var moves []move
-	items := map[uint64]*window.Item{}
-	for it := range d.Items(r.from.Add(-length), to) {
-		items[it.Number] = it
-		if end := r.firstEnd(it); !end.Before(r.from) && !end.After(to) {
-			moves = append(moves, move{time: end, item: it})
+	for number, a := range r.articles {
+		if a.published.Before(r.from.Add(-length)) {
+			delete(r.articles, number)
+		} else if !a.admitted.Before(r.from) && !a.admitted.After(to) {
+			moves = append(moves, move{filedArticle: a, time: a.admitted})
 		}
 	}
-	moves = append(moves, r.topicMoves(d, to, items)...)
+	moves = append(moves, r.topicMoves(d, to)...)
 	// Growing too old for the window is no move.
-	moves = slices.DeleteFunc(moves, func(m move) bool { return m.item == nil || m.item.Published.Before(m.time.Add(-length)) })
+	moves = slices.DeleteFunc(moves, func(m move) bool { return m.filedArticle == nil || m.published.Before(m.time.Add(-length)) })
 	slices.SortStableFunc(moves, func(a, b move) int {
-		return cmp.Or(a.time.Compare(b.time), stream.Compare(a.item.Article, b.item.Article))
+		return cmp.Or(a.time.Compare(b.time), a.published.Compare(b.published), strings.Compare(a.id, b.id))
 	})
 
 	for len(moves) > 0 {
 		first := moves[0]
-		was := r.home(first.item)
-		for ; len(moves) > 0 && moves[0].item == first.item && moves[0].time.Equal(first.time); moves = moves[1:] {
-			r.apply(moves[0])
+		was := first.lastHome()
+		for ; len(moves) > 0 && moves[0].filedArticle == first.filedArticle && moves[0].time.Equal(first.time); moves = moves[1:] {
+			moves[0].apply()
 		}
-		if now, refiled := r.home(first.item), first.home != (home{}); !refiled || now.topic != was.topic {
-			filings = append(filings, filing{first.time, first.item, refiled, now})
+		if now, refiled := first.lastHome(), first.home != nil; !refiled || now.topic != was.topic {
+			filings = append(filings, filing{first.time, first.number, refiled, now})
 		}
 	}
-	maps.DeleteFunc(r.homes, func(article uint64, _ []home) bool { return items[article] == nil })
 	return filings
 }
 
-// firstEnd returns the first closed window that might hold an item, or the zero time.
-func (r *filingReader) firstEnd(it *window.Item) time.Time {
-	i, _ := slices.BinarySearchFunc(r.runs, it.FirstWindow, func(run stream.Span, t time.Time) int { return run.To.Compare(t) })
+// firstEnd returns the first closed end that is not before the given one, or the zero time.
+func (r *filingReader) firstEnd(earliest time.Time) time.Time {
+	i, _ := slices.BinarySearchFunc(r.runs, earliest, func(run stream.Span, t time.Time) int { return run.To.Compare(t) })
 	if i == len(r.runs) {
 		return time.Time{}
 	}
-	return slices.MaxFunc([]time.Time{it.FirstWindow, r.runs[i].From}, time.Time.Compare)
+	return slices.MaxFunc([]time.Time{earliest, r.runs[i].From}, time.Time.Compare)
 }
 
 // topicMoves returns the differences between the topics' versions up to a time.
-func (r *filingReader) topicMoves(d *Desk, to time.Time, items map[uint64]*window.Item) (moves []move) {
+func (r *filingReader) topicMoves(d *Desk, to time.Time) (moves []move) {
 	for _, data := range d.bucket(topicsBucket).scan(numberKey(r.born+1), nil) {
 		identity := fromJSON[lineage.Identity](data)
 		if identity.Born.After(to) {
 			break
 		}
-		r.born, r.topics[identity.Number] = identity.Number, Version{Identity: identity, Gone: true}
+		r.born, r.topics = identity.Number, append(r.topics, filedTopic{Version{Identity: identity, Gone: true}, identity.Born})
 	}
-	for _, number := range slices.Sorted(maps.Keys(r.topics)) {
-		last, returns := r.topics[number], false
-		for k, data := range d.bucket(versionsBucket).scan(numberKey(number).time(last.Since.Add(1)), numberKey(number+1)) {
-			if returns = lastTime(k).After(to); returns {
+	for i := range r.topics {
+		t := &r.topics[i]
+		if t.next.After(to) {
+			continue
+		}
+		from := numberKey(t.last.Number).time(t.next)
+		t.next = time.Time{}
+		for k, data := range d.bucket(versionsBucket).scan(from, numberKey(t.last.Number+1)) {
+			if lastTime(k).After(to) {
+				t.next = lastTime(k)
 				break
 			}
-			v := unpackVersion(last.Identity, k, data)
-			moves, last = appendMoves(moves, d, last, v, items), v
-		}
-		r.topics[number] = last
-		if last.Gone && !returns {
-			delete(r.topics, number)
+			v := unpackVersion(t.last.Identity, k, data)
+			moves, t.last = r.appendMoves(moves, d, t.last, v), v
 		}
 	}
-	for i, m := range moves {
-		if m.time.Before(r.from) { // retention has taken the windows since
-			moves[i].time = r.from
-		}
-	}
+	r.topics = slices.DeleteFunc(r.topics, func(t filedTopic) bool { return t.next.IsZero() })
 	return moves
 }
 
-func appendMoves(moves []move, d *Desk, last, v Version, items map[uint64]*window.Item) []move {
-	h := home{topic: v.ID, label: v.Label, articles: len(v.Articles), publishers: v.Publishers}
+func (r *filingReader) appendMoves(moves []move, d *Desk, last, v Version) []move {
+	at := slices.MaxFunc([]time.Time{v.Since, r.from}, time.Time.Compare) // retention may have taken its window
+	h := &home{topic: v.ID, label: strings.Clone(v.Label), articles: len(v.Articles), publishers: v.Publishers}
 	for _, article := range last.Without(v) {
-		moves = append(moves, move{v.Since, items[article], h, true})
+		moves = append(moves, move{r.articles[article], at, h, true})
 	}
 	joined := v.Without(last)
 	if len(joined) > 0 {
-		thread, _ := d.ThreadAt(v.Thread, v.Since)
+		thread, _ := d.ThreadAt(v.Thread, at)
 		h.thread = thread.ID
 	}
 	for _, article := range joined {
-		moves = append(moves, move{v.Since, items[article], h, false})
+		moves = append(moves, move{r.articles[article], at, h, false})
 	}
 	return moves
 }
 
-func (r *filingReader) apply(m move) {
-	homes := r.homes[m.item.Number]
+func (m move) apply() {
 	switch {
 	case m.out:
-		r.homes[m.item.Number] = slices.DeleteFunc(homes, func(h home) bool { return h.topic == m.home.topic })
-	case m.home != home{}:
-		r.homes[m.item.Number] = append(homes, m.home)
+		m.homes = slices.DeleteFunc(m.homes, func(h *home) bool { return h.topic == m.home.topic })
+	case m.home != nil:
+		m.homes = append(m.homes, m.home)
 	}
 }
 
-// home returns the last that an item has joined of the topics that have it.
-func (r *filingReader) home(it *window.Item) home {
-	if homes := r.homes[it.Number]; len(homes) > 0 {
-		return homes[len(homes)-1]
+// lastHome returns the last that the article has joined of the topics that have it.
+func (a *filedArticle) lastHome() home {
+	if len(a.homes) == 0 {
+		return home{}
 	}
-	return home{}
+	return *a.homes[len(a.homes)-1]
 }

@@ -74,23 +74,28 @@ const articleColumns = "time,desk,id,refiled,published,seen,backlog,source,lang,
 
 // filingParts reads a desk's filings, up to its last window as it stands.
 func filingParts(d *Desk) partReader {
-	filings := newFilingReader(d)
-	name := d.Name
+	filings, name := newFilingReader(d), d.Name
 	return func(tx *Tx, part *bytes.Buffer) error {
 		d, out := tx.Desk(name), csv.NewWriter(part)
-		for _, f := range filings.next(d) {
-			if err := addFilingRows(out, d, f); err != nil {
-				return err
+		for part.Len() < partSize && filings.more() {
+			for _, f := range filings.next(d) {
+				if err := addFilingRows(out, d, f); err != nil {
+					return err
+				}
 			}
+			out.Flush()
 		}
-		out.Flush()
 		return out.Error()
 	}
 }
 
 // addFilingRows adds a row for each tag that the article names, or one with none.
 func addFilingRows(out *csv.Writer, d *Desk, f filing) error {
-	it, rating, code := f.item, d.Rating(f.item.Number, f.time), f.item.Lang
+	it := d.Item(f.article)
+	if it == nil { // retention has just taken it
+		return nil
+	}
+	rating, code := d.Rating(f.article, f.time), it.Lang
 	if code == "" {
 		code = lang.Detect(it.Title, it.Body)
 	}

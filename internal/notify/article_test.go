@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -62,7 +63,7 @@ func TestPeopleHearOfAnArticleOnce(t *testing.T) {
 	commit(t, db, false, article("Ash", 0.9), refiled(article("Ash", 0.9), "Elm"), story("Elm"))
 	hook := checked(Hook{URL: receiverURL, Preset: Slack, Filter: Filter{Types: []lineage.Type{lineage.Filed}}})
 	var picked int
-	for _, entry := range must(readLog(db, 0)) {
+	for _, entry := range must(readLog(db, 0, time.Time{}, true)) {
 		if must(hook.Filter.pick(db, entry)) != nil {
 			picked++
 		}

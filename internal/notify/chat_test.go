@@ -75,11 +75,11 @@ func TestABurstReadsAsAList(t *testing.T) {
 
 *New: Dam bursts above Ash*
 4 publishers in 20 minutes – <https://post.example/Ash|post.example>
-news · Ash, dam · 10 Mar 09:30 UTC · <https://desk.example/topics/Ash|Open topic>
+news · Ash, dam · 10 Mar 09:30 UTC · <https://desk.example/topics/Ash?alert=1773135000|Open topic>
 
 *Surging: Dam bursts above Birch*
 4 publishers in 20 minutes – <https://post.example/Birch|post.example>
-news · watching WATER · Birch, dam · 10 Mar 09:30 UTC · <https://desk.example/topics/Birch|Open topic>`
+news · watching WATER · Birch, dam · 10 Mar 09:30 UTC · <https://desk.example/topics/Birch?alert=1773135000|Open topic>`
 	if got := decoded(composed(Hook{Preset: Slack, URL: receiverURL, Page: "https://desk.example/"}, ash, birch)).Text; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

@@ -49,14 +49,11 @@ func (f Filter) History(db *store.Store, span time.Duration) (h History, err err
 	picker := picker{Filter: f, db: db}
 	for after := uint64(0); err == nil; {
 		var entries []store.Entry
-		if entries, err = readLog(db, after); len(entries) == 0 {
+		if entries, err = readLog(db, after, since, f.TakesArticles()); len(entries) == 0 {
 			break
 		}
 		after = entries[len(entries)-1].Position
 		for _, entry := range entries {
-			if entry.Time.Before(since) {
-				continue
-			}
 			a, err := picker.pick(entry)
 			if err != nil {
 				return h, err
@@ -79,10 +76,15 @@ func (h *History) add(at time.Time, a *alert) {
 	}
 }
 
-// readLog returns a page of the entries after a position.
-func readLog(db *store.Store, after uint64) (entries []store.Entry, err error) {
+// readLog returns a page of the entries after a position and since a time, with
+// or without those of articles.
+func readLog(db *store.Store, after uint64, since time.Time, articles bool) (entries []store.Entry, err error) {
+	filter := store.EventFilter{From: since}
+	if !articles {
+		filter.Types = lineage.Filter{}.Candidates()
+	}
 	err = db.View(func(tx *store.Tx) error {
-		for e := range tx.Events(after) {
+		for e := range tx.FindEvents(filter, after, true) {
 			if entries = append(entries, e); len(entries) == pageSize {
 				break
 			}
