@@ -7,14 +7,21 @@ import (
 	"github.com/trackerd/trackerd/store"
 )
 
-// shownDevelopments is how many stories an entry shows beneath its lead,
-// besides those that are pinned or half as widely covered as the lead.
-const shownDevelopments = 3
+const (
+	// An entry shows this many stories beneath its lead, besides any that are
+	// pinned or large.
+	shownDevelopments = 3
+
+	// These are shares of the publishers of a thread's largest story. A story
+	// with the first is large, and a later one with the second takes the lead.
+	largeShare   = 0.5
+	leadingShare = 0.6
+)
 
 // Entries are the front page: the latest window's topics, gathered by thread.
 type Entries struct {
 	Overview
-	Entries []Entry `json:"entries"` // in the order of their leads, pinned ones first
+	Entries []Entry `json:"entries"` // by their first topics in the order asked for, pinned ones first
 	More    int     `json:"more"`    // the entries beyond the limit
 }
 
@@ -25,7 +32,7 @@ type Entry struct {
 	Pinned  bool       `json:"pinned"` // the thread is
 	Muted   bool       `json:"muted"`
 	Total   int        `json:"total"`             // of its topics
-	Topics  []Topic    `json:"topics"`            // the first in the order asked for, and then the latest developments
+	Topics  []Topic    `json:"topics"`            // the lead, and then the latest developments
 	Summary []Sentence `json:"summary,omitempty"` // of the first topic, in the first few entries
 }
 
@@ -46,7 +53,11 @@ func ReadEntries(tx *store.Tx, q Query) (Entries, error) {
 	page.More = len(entries) - len(page.Entries)
 	for i := range page.Entries {
 		e := &page.Entries[i]
-		lead, rest := e.Topics[0], e.Topics[1:]
+		at := 0
+		if cmp.Or(q.Sort, BySize) == BySize && q.Search == "" {
+			at = leading(e.Topics)
+		}
+		lead, rest := e.Topics[at], slices.Concat(e.Topics[:at], e.Topics[at+1:])
 		if q.Thread == "" {
 			rest = developments(lead, rest)
 		}
@@ -78,12 +89,24 @@ func (o *overlay) gather(topics []Topic) (entries []Entry) {
 	return entries
 }
 
+// leading returns the place of the lead among a thread's topics, given the
+// largest first. Yesterday's story must not head the news that has overtaken it.
+func leading(topics []Topic) (lead int) {
+	for i, t := range topics {
+		rivals := !t.story.Emerged.IsZero() && float64(t.Publishers) >= leadingShare*float64(topics[0].Publishers)
+		if rivals && t.Pinned == topics[0].Pinned && t.Started.After(topics[lead].Started) {
+			lead = i
+		}
+	}
+	return lead
+}
+
 // developments picks the topics to show beneath a lead: the latest that raised
 // an alert, or failing those the next in order, and any too large to hide.
 func developments(lead Topic, others []Topic) (shown []Topic) {
 	slices.SortStableFunc(others, func(a, b Topic) int { return b.story.Emerged.Compare(a.story.Emerged) })
 	for i, t := range others {
-		isLarge := !t.story.Emerged.IsZero() && 2*t.Publishers >= lead.Publishers
+		isLarge := !t.story.Emerged.IsZero() && float64(t.Publishers) >= largeShare*float64(lead.Publishers)
 		if i < shownDevelopments || t.Pinned || isLarge {
 			shown = append(shown, t)
 		}

@@ -46,6 +46,9 @@ type Query struct {
 	From, To time.Time
 	Topic    string
 
+	// For a timeline.
+	Alerted bool // only the stories that raised an alert, if there are several
+
 	// For a briefing that has no Since.
 	Period time.Duration
 

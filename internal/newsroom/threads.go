@@ -143,7 +143,11 @@ func ReadTimeline(tx *store.Tx, q Query) (Timeline, error) {
 		return cmp.Or(trueFirst(isCurrent(a), isCurrent(b)), b.publishers-a.publishers, b.articles-a.articles)
 	})
 	t := Timeline{Thread: o.newThread(thread, stories, live), End: w.End}
-	for i, l := range head(lines, q.Limit) {
+	shown := lines
+	if alerted := slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.last.Emerged.IsZero() }); q.Alerted && len(alerted) > 1 {
+		shown = alerted
+	}
+	for i, l := range head(shown, q.Limit) {
 		t.Stories = append(t.Stories, o.newStory(l))
 		if i < summarized {
 			t.Stories[i].Summary = o.summarize(l.shown)

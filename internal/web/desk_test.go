@@ -18,7 +18,7 @@ import (
 func TestAnEditorRunsTheDeskInABrowser(t *testing.T) {
 	ctx := newBrowser(t)
 	for name, test := range map[string]func(tab){
-		"threads": threads, "briefing": briefing, "watch words": watchWords, "standing mutes": standingMutes,
+		"threads": threads, "summaries": summaries, "briefing": briefing, "watch words": watchWords, "standing mutes": standingMutes,
 		"rivals": rivals, "merging": merging, "taking an article out": takingOut, "moving": moving, "languages": languages,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -209,6 +209,26 @@ func languages(b tab) {
 	b.act("#out", "Took “Start rakiety opóźniony” out of its thread.")
 	b.open("/?desk=news")
 	b.awaitRows("strike launch start sejm attack")
+}
+
+func TestNewsThatOvertakesAStoryLeadsItsThread(t *testing.T) {
+	s := newSite(t, Settings{})
+	lead := func() string { return get[newsroom.Entries](s, "/api/v1/entries").Entries[0].Topics[0].ID }
+	equal(t, "while it is small", lead(), "strike")
+	s.launch.Report("Launch is scrubbed", 2)
+	s.news.Close(1)
+	equal(t, "once it is nearly as large", lead(), "launch")
+}
+
+func summaries(b tab) {
+	b.launch.Report("Rocket launch is delayed", 3, func(it *window.Item) {
+		it.Body = "Engineers found a leaking fuel valve on the rocket shortly before the launch was due to begin on Tuesday."
+	})
+	b.news.Close(1)
+	for _, path := range []string{"/", "/topics/launch", "/threads/ports", "/briefing?period=2h"} {
+		b.open(path)
+		b.await(`[$('.summary bdi').textContent.slice(0, 15), $('.summary a').host === $('.summary a').textContent.toLowerCase() + '.example']`, "Engineers found,true")
+	}
 }
 
 func TestAHookFollowsAThread(t *testing.T) {

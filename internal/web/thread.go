@@ -11,7 +11,7 @@ const threadStories = 40
 func (s *Server) threadPage(w http.ResponseWriter, r *http.Request) error {
 	p := newParams(r, zone(r))
 	q := p.query(threadStories)
-	q.Thread = r.PathValue("id")
+	q.Thread, q.Alerted = r.PathValue("id"), !p.values.Has("limit")
 	if p.err != nil {
 		return p.err
 	}

@@ -80,3 +80,15 @@ func TestAGraphsWordsStayApartAndInside(t *testing.T) {
 		}
 	}
 }
+
+func TestABreakingStoryIsCaptionedInWholeWords(t *testing.T) {
+	steady, breaking := slices.Repeat([]int{4}, 144), make([]int, 144)
+	breaking[142], breaking[143] = 30, 30
+	for _, band := range Stream([]Series{{"budget talks", steady}, {"Ilse Vantrell, resigns", breaking}})[1:] {
+		for _, c := range []Caption{band.Wide, band.Narrow} {
+			if got := strings.Join(c.Lines, " "); got != "Ilse Vantrell" {
+				t.Errorf("got %q", got)
+			}
+		}
+	}
+}

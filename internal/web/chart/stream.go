@@ -27,7 +27,7 @@ type Band struct {
 type Caption struct {
 	Lines  []string // none, one or two
 	X, Y   float64
-	Beside bool // the band is too brief to hold it, so it ends at X
+	Beside bool // it overhangs its band, and ends at X
 }
 
 // Stream stacks series of one length, given largest first, into a stream
@@ -97,8 +97,8 @@ func outline(top, bottom []float64) string {
 }
 
 // caption drops a label's last terms until it fits in a band, where the first
-// term may take two lines. A band that is tall but too brief even for that, as a
-// breaking story's is, has the term beside its peak.
+// term may take two lines. A breaking story's band is tall but too brief even
+// for that, so its term ends at the graph's edge and overhangs its neighbours.
 func caption(label string, top, bottom []float64, screen Screen) Caption {
 	var wordings [][]string
 	terms := strings.Split(label, ", ")
@@ -120,12 +120,10 @@ func caption(label string, top, bottom []float64, screen Screen) Caption {
 			peak = x
 		}
 	}
-	if bottom[peak]-top[peak] < streamHeight/6 {
+	if peak < len(top)*9/10 || bottom[peak]-top[peak] < streamHeight/6 {
 		return Caption{}
 	}
-	c := Caption{Lines: terms[:1], Y: round((top[peak] + bottom[peak]) / 2), Beside: true}
-	c.X = round(max(spread(peak, len(top)), c.width(screen)))
-	return c
+	return Caption{Lines: terms[:1], X: 100, Y: round((top[peak] + bottom[peak]) / 2), Beside: true}
 }
 
 // width returns the share of the graph's width that a caption takes, in per cent.
