@@ -16,9 +16,10 @@ import (
 
 // Settings describe the desk that a lineage follows.
 type Settings struct {
-	Desk      string
-	Window    window.Settings
-	Watchlist []Watch
+	Desk   string
+	Window window.Settings
+	// A watchlist may have thousands of names, so only its digest is stored, in the State.
+	Watchlist []Watch `json:"-"`
 
 	ArticleEvents ArticleEvents // which need the Stories method
 }

@@ -18,22 +18,29 @@ type watchlist struct {
 	watches    []Watch
 	names      *terms.Names
 	thresholds map[string]int // by tag
-	digest     string         // tells it from any other
+	digest     string
 }
 
 func newWatchlist(watches []Watch) watchlist {
 	list := watchlist{watches: watches, thresholds: map[string]int{}}
-	var spelled []byte
 	groups := make([][]string, len(watches))
 	for i, w := range watches {
 		groups[i] = w.Names
-		spelled = fmt.Appendf(spelled, "%q %q %d\n", w.Tag, w.Names, w.Publishers)
 		if w.Publishers > 0 {
 			list.thresholds[w.Tag] = w.Publishers
 		}
 	}
-	list.names, list.digest = terms.NewNames(groups), fmt.Sprint(terms.Hash(string(spelled)))
+	list.names, list.digest = terms.NewNames(groups), Digest(watches)
 	return list
+}
+
+// Digest tells a watchlist from any other.
+func Digest(watches []Watch) string {
+	var spelled []byte
+	for _, w := range watches {
+		spelled = fmt.Appendf(spelled, "%q %q %d\n", w.Tag, w.Names, w.Publishers)
+	}
+	return fmt.Sprint(terms.Hash(string(spelled)))
 }
 
 // relevance returns how far one of a slice's items is about each tag that it names.

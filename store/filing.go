@@ -27,7 +27,7 @@ type home struct {
 
 // filingSteps is how many parts a window's length is read in. A part must be
 // small beside the window, and each looks at every live topic.
-const filingSteps = 48
+const filingSteps = 12
 
 // A filingReader reads a desk's filings in order of time. It keeps a little of
 // each article of one window, and nothing of the transaction.

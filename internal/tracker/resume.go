@@ -28,7 +28,7 @@ func skipStored(tx *store.Tx, desks []*plannedDesk) error {
 }
 
 func (d *plannedDesk) skip(stored *store.Desk) error {
-	if !slices.EqualFunc(d.input.settings.Watchlist, stored.Settings.Watchlist, func(a, b lineage.Watch) bool { return fmt.Sprint(a) == fmt.Sprint(b) }) {
+	if was := stored.State.Watchlist; was != "" && was != lineage.Digest(d.input.settings.Watchlist) {
 		return errors.New("its watchlist was different")
 	}
 	if now, was := d.input.settings.ArticleEvents, stored.Settings.ArticleEvents; now != was && (now.On() || was.On()) {
