@@ -22,15 +22,23 @@ func (d *Desk) unpackArticle(data []byte) *stream.Article {
 	}
 }
 
-// Item returns the numbered article with its Reading, or nil if there is none.
-func (d *Desk) Item(number uint64) *window.Item {
-	k := numberKey(number)
-	data := d.bucket(articlesBucket).get(k)
+// Article returns the numbered article, or nil if there is none.
+func (d *Desk) Article(number uint64) *stream.Article {
+	data := d.bucket(articlesBucket).get(numberKey(number))
 	if data == nil {
 		return nil
 	}
-	reading, _ := getJSON[window.Reading](d.bucket(readingsBucket), k)
-	return &window.Item{Article: d.unpackArticle(data), Number: number, Reading: reading}
+	return d.unpackArticle(data)
+}
+
+// Item is Article with its Reading.
+func (d *Desk) Item(number uint64) *window.Item {
+	a := d.Article(number)
+	if a == nil {
+		return nil
+	}
+	reading, _ := getJSON[window.Reading](d.bucket(readingsBucket), numberKey(number))
+	return &window.Item{Article: a, Number: number, Reading: reading}
 }
 
 // Lookup returns the number of the article with the given id, or 0.

@@ -24,14 +24,21 @@ var headerKey = []byte("header")
 type Desk struct {
 	Name string
 	Header
-	tx   *Tx
-	root bucket
+	tx      *Tx
+	root    bucket
+	buckets map[string]bucket // those that have been opened; nil if its transaction writes
 }
 
 // Desk returns the named desk. One that was never committed is empty.
 func (tx *Tx) Desk(name string) *Desk {
+	if d := tx.desks[name]; d != nil {
+		return d
+	}
 	d := &Desk{Name: name, tx: tx, root: tx.bucket(desksBucket).child(name)}
 	d.Header, _ = getJSON[Header](d.root, headerKey)
+	if tx.desks != nil {
+		tx.desks[name], d.buckets = d, map[string]bucket{}
+	}
 	return d
 }
 
@@ -43,7 +50,16 @@ func (tx *Tx) Desks() (desks []*Desk) {
 	return desks
 }
 
-func (d *Desk) bucket(name string) bucket { return d.root.child(name) }
+func (d *Desk) bucket(name string) bucket {
+	b, opened := d.buckets[name]
+	if !opened {
+		b = d.root.child(name)
+		if d.buckets != nil {
+			d.buckets[name] = b
+		}
+	}
+	return b
+}
 
 // Feeds returns the state of every feed that the desk has polled.
 func (d *Desk) Feeds() []stream.FeedState { return allJSON[stream.FeedState](d.bucket(feedsBucket)) }

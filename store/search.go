@@ -13,17 +13,22 @@ import (
 // Query reads a search that knows publishers as the editors do: by their names,
 // and with their joined hosts. It is valid only inside the transaction.
 func (tx *Tx) Query(text string) *search.Query {
-	publishers := tx.Publishers()
-	return search.Parse(text).WithNames(func(source string) []string {
-		p := publishers.Of(source)
-		names := []string{p.Name, p.Key}
-		for key := range publishers.edits {
-			if publishers.root(key) == p.Key {
-				names = append(names, key)
-			}
+	if tx.searched == nil {
+		tx.searched = search.NewPublishers(tx.Publishers().namesOf)
+	}
+	return search.Parse(text).Among(tx.searched)
+}
+
+// namesOf returns the name of a source's publisher, and all its hosts.
+func (p *Publishers) namesOf(source string) []string {
+	publisher := p.Of(source)
+	names := []string{publisher.Name, publisher.Key}
+	for key := range p.edits {
+		if p.root(key) == publisher.Key {
+			names = append(names, key)
 		}
-		return names
-	})
+	}
+	return names
 }
 
 // A Place is where an article stands among those of all desks.

@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/trackerd/trackerd/internal/search"
 )
 
 // Format is the version of the layout below. An older file is upgraded, and a
@@ -113,11 +115,17 @@ func (s *Store) announce() {
 // damaged record ends the transaction, and View reports it.
 type Tx struct {
 	bolt *bolt.Tx
+
+	// A page asks for these hundreds of times.
+	desks    map[string]*Desk // nil if it writes
+	searched *search.Publishers
 }
 
 // View calls read with the database as it stands.
 func (s *Store) View(read func(*Tx) error) error {
-	return s.guard(func() error { return s.db.View(func(tx *bolt.Tx) error { return read(&Tx{tx}) }) })
+	return s.guard(func() error {
+		return s.db.View(func(tx *bolt.Tx) error { return read(&Tx{bolt: tx, desks: map[string]*Desk{}}) })
+	})
 }
 
 var errUnchanged = errors.New("there is nothing to commit")
@@ -127,7 +135,7 @@ var errUnchanged = errors.New("there is nothing to commit")
 func (s *Store) update(write func(*Tx) error) error {
 	err := s.guard(func() error {
 		return s.db.Update(func(tx *bolt.Tx) error {
-			err := write(&Tx{tx})
+			err := write(&Tx{bolt: tx})
 			if stats := tx.Stats(); err == nil && stats.GetNodeCount() == 0 { // a node is a page taken to be changed
 				return errUnchanged
 			}

@@ -65,7 +65,7 @@ func (c choice) isOnlyAbroad(s story) bool {
 func (c choice) covered(s story, by func(store.Publisher) bool) bool {
 	for _, s := range c.overlay.inAllLanguages(s, c.at()) {
 		for _, m := range c.overlay.members(s, c.at()) {
-			if it := s.desk.Item(m.Article); it != nil && m.Out.IsZero() && by(c.overlay.publishers.Of(it.Source)) {
+			if a := s.desk.Article(m.Article); a != nil && m.Out.IsZero() && by(c.overlay.publishers.Of(a.Source)) {
 				return true
 			}
 		}

@@ -116,7 +116,7 @@ func (o *overlay) newTopic(e edition, s story, p pace) Topic {
 			recent += p.weight(published)
 		}
 	}
-	if last := e.desk.Item(slices.Max(s.Articles)); last != nil && last.FirstWindow.After(t.Grew) {
+	if last := e.desk.Article(slices.Max(s.Articles)); last != nil && last.FirstWindow.After(t.Grew) {
 		t.Grew = last.FirstWindow
 	}
 	// The excess over the desk's own rhythm, in standard deviations, so that

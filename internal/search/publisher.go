@@ -8,15 +8,17 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// publishers work out once what each source is called.
-type publishers struct {
+// Publishers work out once what each source is called. Queries may share them.
+type Publishers struct {
 	mu    sync.Mutex
 	names func(source string) []string // other than its own; may be nil
 	known map[string]*publisher        // by source
 }
 
-func newPublishers(names func(source string) []string) *publishers {
-	return &publishers{names: names, known: map[string]*publisher{}}
+// NewPublishers returns publishers that also go by the names and hosts that a
+// function returns for an article's Source. It is called one source at a time.
+func NewPublishers(names func(source string) []string) *Publishers {
+	return &Publishers{names: names, known: map[string]*publisher{}}
 }
 
 // A publisher is the ways to ask for one source.
@@ -26,7 +28,7 @@ type publisher struct {
 	tails []string // and from each of their words on
 }
 
-func (ps *publishers) of(source string) *publisher {
+func (ps *Publishers) of(source string) *publisher {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	if p := ps.known[source]; p != nil {

@@ -15,7 +15,7 @@ import (
 type Query struct {
 	clauses    [][]condition // each clause needs one of its conditions to hold
 	language   string        // if set, only this is found
-	publishers *publishers
+	publishers *Publishers
 }
 
 // A condition asks for one of a word, a phrase, a source and a domain.
@@ -41,7 +41,7 @@ type condition struct {
 // Letter case, accents and punctuation are ignored, so every text has a reading.
 // A blank search finds everything, and one that has no word finds nothing.
 func Parse(text string) *Query {
-	q := &Query{publishers: newPublishers(nil)}
+	q := &Query{publishers: NewPublishers(nil)}
 	var either bool
 	for _, f := range fields(text) {
 		c, ok := f.condition()
@@ -72,10 +72,9 @@ func (q *Query) InLanguage(code string) *Query {
 	return &Query{q.clauses, strings.ToLower(code), q.publishers}
 }
 
-// WithNames returns a query that also knows publishers by the names and hosts that
-// a function returns for an article's Source. It is called one source at a time.
-func (q *Query) WithNames(names func(source string) []string) *Query {
-	return &Query{q.clauses, q.language, newPublishers(names)}
+// Among returns a query that knows publishers as these do.
+func (q *Query) Among(publishers *Publishers) *Query {
+	return &Query{q.clauses, q.language, publishers}
 }
 
 // A field is a part of a search that spaces or quotes set apart.

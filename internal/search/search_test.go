@@ -105,7 +105,7 @@ func TestPublishers(t *testing.T) {
 	} {
 		a := &stream.Article{Lang: "en", Title: "Rail strike", Source: c.source}
 		for _, text := range slices.Concat(c.finds, c.misses) {
-			expect(t, search.Parse(text).WithNames(names), text, a, slices.Contains(c.finds, text))
+			expect(t, search.Parse(text).Among(search.NewPublishers(names)), text, a, slices.Contains(c.finds, text))
 		}
 	}
 }
