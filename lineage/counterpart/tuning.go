@@ -5,7 +5,7 @@ package counterpart
 // The bars that a likeness must pass.
 const (
 	// Two stories become counterparts at one, and stay so down to the other.
-	LinkAt, UnlinkAt = 0.17, 0.145
+	LinkAt, UnlinkAt = 0.17, 0.15
 	// A story takes another's place only if it is this many times as alike.
 	DisplaceAt = 1.15
 	// Counterparts of counterparts need only this.
@@ -15,7 +15,7 @@ const (
 // A story's profile.
 const (
 	// The first terms of each article that count.
-	articleTerms = 32
+	articleTerms = 40
 	// A larger story is spoken for by about so many of its articles.
 	sampledArticles = 64
 	// It keeps the terms that most of its reports have, and at least this share.
