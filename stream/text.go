@@ -85,37 +85,16 @@ var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // isPrintable is the quick way out for nearly all text.
 func isPrintable(s string) bool {
-	for i := 0; i < len(s); {
-		if len(s)-i >= 8 && isPrintableASCII(s[i:i+8]) {
-			i += 8
+	for _, r := range s {
+		if ' ' <= r && r <= '~' {
 			continue
 		}
-		for stop := min(i+8, len(s)); i < stop; {
-			if c := s[i]; ' ' <= c && c <= '~' || c == '\n' {
-				i++
-				continue
-			}
-			r, size := utf8.DecodeRuneInString(s[i:])
-			accent := '\u0300' <= r && r <= '\u036f' || r == '\u3099' || r == '\u309a'
-			if accent || r == utf8.RuneError || (r < 'Ѐ' || r > 'џ') && visible(r) != r {
-				return false
-			}
-			i += size
+		accent := '\u0300' <= r && r <= '\u036f' || r == '\u3099' || r == '\u309a'
+		if accent || r == utf8.RuneError || (r < 'Ѐ' || r > 'џ') && visible(r) != r {
+			return false
 		}
 	}
 	return true
-}
-
-// isPrintableASCII tests eight bytes at once for being line feeds, or lying
-// between ' ' and '~'. Each sum leaves its answer in the high bit of each byte.
-func isPrintableASCII(s string) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	w := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-	tooHigh := w | (w + ones)
-	tooLow := ^(w + (0x80-' ')*ones)
-	notLineFeed := (w ^ '\n'*ones) + 0x7f*ones
-	return (tooHigh|tooLow&notLineFeed)&highs == 0
 }
 
 // visible returns what stands for r in plain text, or -1 for nothing.

@@ -47,20 +47,6 @@ func TestTidyLine(t *testing.T) {
 	}
 }
 
-func TestPrintableASCIIAgreesWithEachByte(t *testing.T) {
-	for _, fill := range []string{" ", "~", "\n"} {
-		for place := range 8 {
-			for c := range 256 {
-				word := []byte(strings.Repeat(fill, 8))
-				word[place] = byte(c)
-				if want := c == '\n' || ' ' <= c && c <= '~'; isPrintableASCII(string(word)) != want {
-					t.Fatalf("%q: want %v", word, want)
-				}
-			}
-		}
-	}
-}
-
 func FuzzTidy(f *testing.F) {
 	for _, c := range texts {
 		f.Add(c.in)

@@ -2,7 +2,6 @@ package story
 
 import (
 	"slices"
-	"sort"
 	"sync"
 
 	"github.com/trackerd/trackerd/window/vector"
@@ -16,12 +15,12 @@ type index struct {
 }
 
 type posting struct {
-	rank  uint32 // the low bits, which are enough to compare those of one window
 	slot  int32
 	value int32
 }
 
-func (x *index) add(a *Article, width int) {
+// add returns how many articles before this one have each of its terms.
+func (x *index) add(a *Article, width int) (earlier []int32) {
 	x.postings = append(x.postings, make([][]posting, width-len(x.postings))...)
 	slot := int32(len(x.articles))
 	if last := len(x.free) - 1; last >= 0 {
@@ -30,10 +29,12 @@ func (x *index) add(a *Article, width int) {
 	} else {
 		x.articles = append(x.articles, a)
 	}
-	a.slot = slot
-	for _, w := range a.weights {
-		x.postings[w.term] = append(x.postings[w.term], posting{uint32(a.Rank), slot, w.value})
+	a.slot, earlier = slot, make([]int32, len(a.weights))
+	for i, w := range a.weights {
+		earlier[i] = int32(len(x.postings[w.term]))
+		x.postings[w.term] = append(x.postings[w.term], posting{slot, w.value})
 	}
+	return earlier
 }
 
 func (x *index) remove(a *Article) {
@@ -50,13 +51,6 @@ func (x *index) remove(a *Article) {
 	x.free = append(x.free, a.slot)
 }
 
-// before returns the latest postings of a term that came before an article.
-func (x *index) before(a *Article, term int32) []posting {
-	list := x.postings[term]
-	end := sort.Search(len(list), func(i int) bool { return int32(list[i].rank-uint32(a.Rank)) >= 0 })
-	return list[max(end-searchDepth, 0):end]
-}
-
 // searches keeps scratch space, whose size is the window's, from one close to the next.
 var searches = sync.Pool{New: func() any { return new(search) }}
 
@@ -69,17 +63,17 @@ type search struct {
 
 // link sets an article's neighbours. It goes by the article's heaviest terms
 // and their latest uses, so its cost does not grow with the window.
-func (s *search) link(x *index, a *Article) {
+func (s *search) link(x *index, a *Article, earlier []int32) {
 	s.dots = append(s.dots, make([]int32, max(len(x.articles)-len(s.dots), 0))...)
 	s.leading, s.touched = s.leading[:0], s.touched[:0]
 	for i, w := range a.weights {
-		if x.postings[w.term][0].slot != a.slot {
+		if earlier[i] > 0 {
 			s.leading = append(s.leading, vector.Cell{Index: int32(i), Value: float32(w.value)})
 		}
 	}
 	for _, c := range s.leading.Heaviest(searchTerms) {
-		w := a.weights[c.Index]
-		for _, p := range x.before(a, w.term) {
+		w, end := a.weights[c.Index], earlier[c.Index]
+		for _, p := range x.postings[w.term][max(end-searchDepth, 0):end] {
 			if s.dots[p.slot] == 0 {
 				s.touched = append(s.touched, p.slot)
 			}

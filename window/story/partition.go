@@ -96,16 +96,17 @@ func (p *Partition) Add(articles []*Article) {
 			articles[i].unpack()
 		}
 	})
-	for _, a := range articles {
+	earlier := make([][]int32, len(articles))
+	for i, a := range articles {
 		p.lastRank++
 		a.Rank = p.lastRank
-		p.index.add(a, p.Frequencies.Width())
+		earlier[i] = p.index.add(a, p.Frequencies.Width())
 	}
 	parallel.Over(len(articles), grain, func(indexes iter.Seq[int]) {
 		s := searches.Get().(*search)
 		defer searches.Put(s)
 		for i := range indexes {
-			s.link(&p.index, articles[i])
+			s.link(&p.index, articles[i], earlier[i])
 		}
 	})
 	if p.span == 0 {
