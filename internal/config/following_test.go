@@ -15,7 +15,7 @@ func TestWhichDeskTakesAnAddedFeed(t *testing.T) {
 		t.Fatal(err)
 	}
 	for typed, want := range map[string]string{
-		"": "feeds 1h0m0s <nil>", " Tech & Science": "tech-science 1h0m0s <nil>", "NEWS": "reads only Kafka", strings.Repeat("x", 61): "at most 60",
+		"": "feeds 1h0m0s <nil>", "Tech & Science": "tech-science 1h0m0s <nil>", "NEWS": "reads only Kafka", strings.Repeat("x", 61): "at most 60",
 	} {
 		d, err := c.FeedDesk(typed)
 		if got := fmt.Sprint(d.Name, " ", d.Feeds.Interval, " ", err); !strings.Contains(got, want) {

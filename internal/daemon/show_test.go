@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -17,7 +18,8 @@ func TestWithNoSourcesItOnlyShowsADatabase(t *testing.T) {
 	url := p.url()
 	requireText(t, get(t, url+"api/v1/topics"), `"headline"`)
 	requireText(t, get(t, url+"healthz"), "ok")
-	p.stop()
+	must(t, p.Process.Signal(syscall.SIGHUP)) // it has nothing to reload, and ends with its terminal
+	must(t, p.Wait())
 	if !slices.Equal(m.export("events"), want) {
 		t.Error("showing the database changed its events")
 	}

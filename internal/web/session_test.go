@@ -24,7 +24,8 @@ func TestASessionLastsUntilItIsSignedOut(t *testing.T) {
 	kept, ended := s.session(), s.session()
 	request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, s.url+"/api/v1/events/stream", nil))
 	request.Header.Set("Cookie", ended)
-	stream := must((&http.Client{Timeout: time.Minute}).Do(request))
+	stream, err := (&http.Client{Timeout: time.Minute}).Do(request)
+	must(0, err)
 	defer stream.Body.Close()
 	equal(t, "the stream", must(bufio.NewReader(stream.Body).ReadString('\n')), "retry: 2000\n")
 
