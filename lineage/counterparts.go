@@ -13,8 +13,8 @@ import (
 // Only stories that have been re-formed, or have lost a counterpart, are looked at.
 func (s *step) linkLanguages() {
 	var open []*Topic
-	for _, t := range slices.SortedFunc(slices.Values(s.outcome.Topics), byNumber) {
-		if !t.Live() {
+	for _, t := range s.outcome.Topics {
+		if !t.Live() && len(t.Counterparts) > 0 {
 			open = append(open, s.unlink(t)...)
 		}
 	}
@@ -80,8 +80,9 @@ type pairing struct {
 // link finds counterparts for some stories, the likeliest first. It returns the
 // stories that have lost theirs by it.
 func (s *step) link(topics []*Topic) (displaced []*Topic) {
+	slices.SortFunc(topics, byNumber)
 	var pairings []pairing
-	for _, t := range topics {
+	for _, t := range slices.Compact(topics) {
 		if !t.Live() {
 			continue
 		}

@@ -144,6 +144,10 @@ func (c *checker) topics() {
 	for _, s := range c.memory().Lineage.Topics {
 		identity, _ := c.Identity(s.Number)
 		c.require(identity.ID == s.ID && identity.Heir == s.Heir, "topic %d is not as the lineage remembers it", s.Number)
+		for _, number := range s.Counterparts {
+			other, _ := c.Version(number, c.State.End)
+			c.require(slices.Contains(other.Counterparts, s.Number), "topic %d is not its counterpart's counterpart", s.Number)
+		}
 	}
 }
 

@@ -65,7 +65,7 @@ const (
 	threadsBucket     = "threads"     // thread number → lineage.ThreadIdentity
 	profilesBucket    = "profiles"    // thread number → lineage.Thread, until it is folded or forgotten
 	namesBucket       = "names"       // thread number, end → name
-	filedBucket       = "filed"       // thread number, the number of a topic that began in it
+	filedBucket       = "filed"       // thread number, the number of a topic that has been in it
 	foldedBucket      = "folded"      // thread number, the number of one that was folded into it
 	feedsBucket       = "feeds"       // key → stream.FeedState
 	hostsBucket       = "hosts"       // source key → host

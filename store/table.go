@@ -43,7 +43,7 @@ func (s *Store) ExportTable(w io.Writer, what Export) error {
 }
 
 const eventColumns = "time,desk,sequence,id,type,topic,thread,tags,lang,label,headline,url,started,articles,publishers," +
-	"fresh_articles,fresh_publishers,log_p,from_topics,into_topics,catch_up,why"
+	"fresh_articles,fresh_publishers,log_p,from_topics,into_topics,counterparts,catch_up,why"
 
 // addEventRow adds a topic's event, and passes over any other.
 func addEventRow(part *bytes.Buffer, entry Entry) error {
@@ -66,7 +66,7 @@ func addEventRow(part *bytes.Buffer, entry Entry) error {
 		text(e.Data.Thread).text(strings.Join(e.Data.Tags, ",")).text(e.Data.Lang).text(e.Data.Label).text(e.Data.Headline).text(link).
 		time(e.Data.Earliest.Published).count(e.Data.Articles).count(e.Data.Publishers).
 		count(evidence.Articles).count(evidence.Publishers).decimal(evidence.LogP, evidence.LogP != 0).
-		topics(e.Data.From).topics(e.Data.Into).bool(entry.CatchUp).text(e.Data.Why)
+		topics(e.Data.From).topics(e.Data.Into).text(strings.Join(e.Data.Counterparts, ",")).bool(entry.CatchUp).text(e.Data.Why)
 	return csv.NewWriter(part).WriteAll([][]string{r})
 }
 

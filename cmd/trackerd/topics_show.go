@@ -79,6 +79,11 @@ func printHistory(w io.Writer, h newsroom.History, asked string) error {
 	if t.Thread != "" {
 		printFact(w, "Thread", t.Thread+": "+t.ThreadName)
 	}
+	for _, c := range t.Coverage {
+		if c.Topic != t.ID {
+			printFact(w, "Also in "+c.Lang, c.Topic+": "+c.Headline)
+		}
+	}
 	printFact(w, "Label", t.Title())
 	printFact(w, "Terms", strings.Join(t.Terms, ", "))
 	if len(t.Tags) > 0 {
