@@ -1,11 +1,14 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"math"
 	"slices"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/trackerd/trackerd/internal/search"
 	"github.com/trackerd/trackerd/lineage"
@@ -15,6 +18,7 @@ import (
 type EventFilter struct {
 	Desk, Subject string
 	Types         []lineage.Type
+	Tag           string        // only passes over those that cannot have it; see MayHaveTag
 	From, To      time.Time     // To is excluded
 	Search        *search.Query // in its label, headline and terms
 }
@@ -50,12 +54,26 @@ func (f EventFilter) takes(data []byte) bool {
 	desk, kind, subject, end := head.bytes(), head.bytes(), head.bytes(), head.time()
 	chosen := (f.Desk == "" || f.Desk == string(desk)) && (f.Subject == "" || f.Subject == string(subject)) &&
 		(len(f.Types) == 0 || slices.ContainsFunc(f.Types, func(t lineage.Type) bool { return string(t) == string(kind) })) &&
-		!end.Before(f.From) && (f.To.IsZero() || end.Before(f.To))
+		!end.Before(f.From) && (f.To.IsZero() || end.Before(f.To)) && (f.Tag == "" || MayHaveTag(data[r.at:], f.Tag))
 	if !chosen || f.Search == nil || f.Search.Blank() {
 		return chosen
 	}
 	about := fromJSON[eventWords](data[r.at:]).Data
 	return about.Label+about.Headline != "" && f.Search.MatchesTexts(about.Lang, append(about.Terms, about.Label, about.Headline)...)
+}
+
+// MayHaveTag reports whether an event's JSON has any tags or relevance, and a
+// tag's text after that. It is many times quicker than decoding the event.
+func MayHaveTag(event []byte, tag string) bool {
+	at := bytes.Index(event, []byte(`"relevance":{`))
+	if at < 0 {
+		at = bytes.Index(event, []byte(`"tags":[`))
+	}
+	if at < 0 {
+		return false
+	}
+	quoted, _ := jsontext.AppendQuote(nil, tag) // invalid UTF-8 is replaced, as in the event
+	return bytes.Contains(bytes.ToLower(event[at:]), bytes.ToLower(quoted))
 }
 
 // eventWords is as much of an event as a search reads.

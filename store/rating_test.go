@@ -259,3 +259,18 @@ func TestArticlesAreFoundByTheTagsThatTheyCarry(t *testing.T) {
 	_, err := damaged.Check()
 	wantError(t, err, "the tag index lacks article")
 }
+
+func TestAnEventIsPassedOverOnlyForTagsThatItLacks(t *testing.T) {
+	for _, tag := range []string{"NVDA", "AT&T", `the "Fed"`, "Нефть", "a]b"} {
+		for _, data := range []lineage.Data{
+			{Report: &lineage.Report{Tags: []string{"OIL", tag}}},
+			{Report: &lineage.Report{Was: &lineage.Reach{Tags: []string{tag}}}},
+			{Report: &lineage.Report{}, Filing: &lineage.Filing{Relevance: lineage.Relevance{tag: 0.1}}},
+		} {
+			event := must(store.NewEntry(&lineage.Event{Data: data}, false)).JSON
+			if !store.MayHaveTag(event, strings.ToLower(tag)) || store.MayHaveTag(event, "NV") {
+				t.Errorf("%s is misjudged in %s", tag, event)
+			}
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -62,6 +63,9 @@ func (r *replayCommand) run(cmd *cobra.Command, names []string) (err error) {
 	}
 	if r.desk != "" {
 		r.fields = cmp.Or(r.fields, cfg.Desks[0].Kafka.Fields)
+	}
+	if r.overrides.ArticleEvents.On() && !slices.ContainsFunc(cfg.Desks, config.Desk.FilesArticles) {
+		cmd.PrintErrln("trackerd: no desk has a watchlist, so no article is watched; name one with --config, or pass --article-events all")
 	}
 	in := newReplayInput(r, cfg)
 	defer in.Close()

@@ -5,14 +5,21 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/trackerd/trackerd/lineage"
 )
 
-const turnOnArticles = "set article_events to watched or all, or pass --article-events"
+const turnOnArticles = "set article_events or --article-events to all, or to watched with a watchlist"
+
+// FilesArticles reports whether any article can raise an event on the desk.
+func (d Desk) FilesArticles() bool {
+	return d.ArticleEvents == lineage.AllArticles || d.ArticleEvents == lineage.WatchedArticles && len(d.Watchlist) > 0
+}
 
 // findIdleSink notes a sink that waits for articles' events that no desk raises.
 func (f *file) findIdleSink(Overrides) error {
 	raised := func(desks []string) bool {
-		return slices.ContainsFunc(f.Desks, func(d Desk) bool { return d.ArticleEvents.On() && (len(desks) == 0 || containsFold(desks, d.Name)) })
+		return slices.ContainsFunc(f.Desks, func(d Desk) bool { return d.FilesArticles() && (len(desks) == 0 || containsFold(desks, d.Name)) })
 	}
 	if f.KafkaOut.Articles != "" && !raised(nil) {
 		f.idleSink = f.kafkaAt.locate(errors.New("articles' events have a topic, but no desk raises any; " + turnOnArticles))

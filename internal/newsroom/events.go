@@ -27,7 +27,7 @@ func ReadEvents(tx *store.Tx, q Query) (entries []store.Entry, more bool, err er
 // their labels, terms and headlines.
 func events(tx *store.Tx, q Query) iter.Seq2[store.Entry, error] {
 	return func(yield func(store.Entry, error) bool) {
-		filter := store.EventFilter{Subject: q.Topic, Types: q.rule().Candidates(), From: q.From, To: q.at().Add(1), Search: tx.Query(q.Search)}
+		filter := store.EventFilter{Subject: q.Topic, Tag: q.Tag, Types: q.rule().Candidates(), From: q.From, To: q.at().Add(1), Search: tx.Query(q.Search)}
 		if !q.To.IsZero() && q.To.Before(filter.To) {
 			filter.To = q.To
 		}

@@ -69,6 +69,10 @@ func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
 	if f.NoEvents || !slices.Contains(rule.Candidates(), entry.Type) || len(f.Desks) > 0 && !slices.ContainsFunc(f.Desks, isItsDesk) {
 		return nil, nil
 	}
+	mayHave := func(tag string) bool { return store.MayHaveTag(entry.JSON, tag) }
+	if entry.Type == lineage.Filed && len(f.Tags) > 0 && !slices.ContainsFunc(f.Tags, mayHave) {
+		return nil, nil // as most are, so they are not decoded
+	}
 	e, err := entry.Event()
 	if err != nil {
 		return nil, err
