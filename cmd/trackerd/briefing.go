@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -28,10 +29,10 @@ window. It works while a daemon runs on the database.`,
 	var q newsroom.Query
 	flags := cmd.Flags()
 	flags.Func("since", "a `period` such as 8h or 3d, or a time, in UTC unless it names a zone (default 8h)", func(text string) error {
-		if duration(&q.Period).Set(text) == nil {
+		if duration(&q.Period).Set(text) == nil && q.Period > 0 || setTime(&q.Since)(text) == nil {
 			return nil
 		}
-		return setTime(&q.Since)(text)
+		return errors.New("give a period such as 8h or 3d, or a time such as 2026-03-09T22:00:00Z")
 	})
 	addStoryFlags(flags, &q)
 	flags.IntVar(&q.Limit, "limit", newsroom.BriefingItems, "list at most `n` threads in a section; 0 lists all")

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// BriefingPeriod is how far back a briefing looks unless it is told.
-	BriefingPeriod = 8 * time.Hour
+	// briefingPeriod is how far back a briefing looks unless it is told.
+	briefingPeriod = 8 * time.Hour
 
 	// BriefingItems is how many threads of a section fit a page, or a meeting.
 	BriefingItems = 10
@@ -29,8 +29,8 @@ type Briefing struct {
 	Since time.Time `json:"since,omitzero"`
 	End   time.Time `json:"end,omitzero"` // zero before the first window
 	Extent
-	Broke     Section `json:"broke"`     // threads whose first alert was in the period
-	Developed Section `json:"developed"` // older threads with a new or a growing story
+	Broke     Section `json:"broke"`     // threads that were quiet, and have raised an alert
+	Developed Section `json:"developed"` // threads that were running, with a new or a growing story
 	Ended     Section `json:"ended"`     // threads that had an alert, and whose last story has faded
 }
 
@@ -84,7 +84,8 @@ func (ch *change) takeIn(other change) {
 }
 
 // ReadBriefing returns the briefing up to q.At, from q.Since or else for
-// q.Period, with up to q.Limit items in a section. Muted stories are left out.
+// q.Period, with up to q.Limit items in a section, and half as many of those that ended.
+// Muted stories are left out.
 func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 	b := Briefing{Extent: ReadExtent(tx, q)}
 	editions, err := q.editions(tx)
@@ -92,7 +93,7 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 		return b, err
 	}
 	b.End = editions[0].End
-	b.Since = cmp.Or(q.Since, b.End.Add(-cmp.Or(q.Period, BriefingPeriod)))
+	b.Since = earlier(b.End, cmp.Or(q.Since, b.End.Add(-cmp.Or(q.Period, briefingPeriod))))
 	o := newOverlay(tx, q)
 	c, err := o.choose(q)
 	if err != nil {
@@ -102,7 +103,7 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 	var keys []string
 	changes, running := map[string][]change{}, map[string]bool{}
 	for _, s := range o.storiesSince(editions, b.Since) {
-		key := cmp.Or(o.threadOf(s).ID, s.ID)
+		key := o.itemKey(s)
 		running[key] = running[key] || s.left.IsZero()
 		ch, ok := o.changeOf(s, b.Since)
 		if !ok || ch.Muted || !c.takes(s, slices.Concat(s.Tags, ch.watched)) {
@@ -113,11 +114,13 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 		}
 		changes[key] = append(changes[key], ch)
 	}
+	wasRunning := o.runningAt(editions, b.Since)
 	for _, key := range keys {
 		changes[key] = joinLanguages(o, changes[key], change.linked, (*change).takeIn)
 		fresh := slices.DeleteFunc(slices.Clone(changes[key]), func(ch change) bool { return ch.weight == 0 })
+		isOld := func(ch change) bool { return ch.added > 0 }
 		switch {
-		case len(fresh) > 0 && o.alertedBy(fresh[0].last, b.Since):
+		case len(fresh) > 0 && (wasRunning[key] || slices.ContainsFunc(fresh, isOld)):
 			b.Developed.Items = append(b.Developed.Items, o.newItem(fresh, true))
 		case len(fresh) > 0:
 			b.Broke.Items = append(b.Broke.Items, o.newItem(fresh, len(fresh) > 1))
@@ -125,9 +128,9 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 			b.Ended.Items = append(b.Ended.Items, o.newItem(changes[key], len(changes[key]) > 1))
 		}
 	}
-	for _, section := range []*Section{&b.Broke, &b.Developed, &b.Ended} {
-		section.keep(q.Limit)
-	}
+	b.Broke.keep(q.Limit)
+	b.Developed.keep(q.Limit)
+	b.Ended.keep((q.Limit + 1) / 2)
 	for _, item := range slices.Concat(head(b.Broke.Items, summarized), head(b.Developed.Items, summarized)) {
 		item.Stories[0].Summary = o.summarize(item.lead)
 	}
@@ -180,12 +183,26 @@ func (o *overlay) changeOf(s story, since time.Time) (change, bool) {
 	return ch, ch.weight > 0 || !s.left.IsZero()
 }
 
-// alertedBy reports whether a story, or another of its thread, had raised an alert by a time.
-func (o *overlay) alertedBy(s story, at time.Time) bool {
-	had := func(s story) bool { return !s.Emerged.IsZero() && !s.Emerged.After(at) }
-	thread := o.threadOf(s)
-	return had(s) || thread.ID != "" && slices.ContainsFunc(o.storiesOf(thread), had)
+// runningAt returns the keys of the threads that had a story with an alert in the window of a time.
+func (o *overlay) runningAt(editions []edition, at time.Time) map[string]bool {
+	running := map[string]bool{}
+	for _, e := range editions {
+		e.Window, _ = e.desk.Window(at)
+		for _, s := range o.stories(e) {
+			if s.Emerged.IsZero() {
+				continue
+			}
+			running[o.itemKey(s)] = true
+			if heir, _ := o.resolve(s.ID); heir.ID != s.ID { // it may have gone to another thread
+				now, _ := o.story(s.desk, heir.Number, o.at)
+				running[o.itemKey(now)] = true
+			}
+		}
+	}
+	return running
 }
+
+func (o *overlay) itemKey(s story) string { return cmp.Or(o.threadOf(s).ID, s.ID) }
 
 func (o *overlay) newItem(changes []change, named bool) Item {
 	slices.SortStableFunc(changes, func(a, b change) int {

@@ -102,12 +102,13 @@ func leading(topics []Topic) (lead int) {
 }
 
 // developments picks the topics to show beneath a lead: the latest that raised
-// an alert, or failing those the next in order, and any too large to hide.
+// an alert or that the reader is looking for, and any too large to hide.
 func developments(lead Topic, others []Topic) (shown []Topic) {
 	slices.SortStableFunc(others, func(a, b Topic) int { return b.story.Emerged.Compare(a.story.Emerged) })
-	for i, t := range others {
-		isLarge := !t.story.Emerged.IsZero() && float64(t.Publishers) >= largeShare*float64(lead.Publishers)
-		if i < shownDevelopments || t.Pinned || isLarge {
+	for _, t := range others {
+		isLarge := float64(t.Publishers) >= largeShare*float64(lead.Publishers)
+		alerted, sought := !t.story.Emerged.IsZero(), t.Matches > 0 || len(t.Tags) > 0
+		if t.Pinned || alerted && isLarge || len(shown) < shownDevelopments && (alerted || sought || isLarge) {
 			shown = append(shown, t)
 		}
 	}
