@@ -116,7 +116,7 @@ func (d *desk) slice() window.Slice {
 		if len(items) < 2 {
 			continue
 		}
-		c := window.Cluster{Lang: items[0].Language, Label: st.terms[0], Items: items, Ranked: items}
+		c := window.Cluster{Lang: items[0].Language, Label: st.terms[0], Subjects: st.terms[:1], Items: items, Ranked: items}
 		for i, term := range st.terms {
 			c.Terms = append(c.Terms, window.Term{Key: term, Word: term})
 			if i > 0 {

@@ -122,7 +122,7 @@ func newsOf(r *revision, articles int) *coverage {
 		news.Terms = append(news.Terms, weighed[uint64]{terms.Mix(lang, terms.Hash(t.Key)), int64(mass * t.Weight)})
 	}
 	news.square = news.Terms.square()
-	for i, phrase := range strings.Split(r.Label, terms.LabelSeparator) {
+	for i, phrase := range r.cluster.Subjects {
 		weight := mass / float64(i+4)
 		if strings.ContainsFunc(phrase, unicode.IsUpper) {
 			weight *= 2 // a subject is best known by its names
@@ -177,7 +177,7 @@ func (c *coverage) leadingPhrases() (phrases []string) {
 	var said []string
 	for _, p := range c.Phrases {
 		var words []string
-		for word := range strings.FieldsSeq(strings.ToLower(p.Key)) {
+		for word := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(p.Key, "-", " "))) {
 			words = append(words, fmt.Sprintf("%.5s", word))
 		}
 		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(said, word) }) {

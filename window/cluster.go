@@ -12,6 +12,7 @@ import (
 type Cluster struct {
 	Lang     string
 	Label    string
+	Subjects []string // its leading names and nouns, one to a phrase
 	Terms    []Term   // most telling first
 	Links    []Link   // strongest first
 	Profile  []Weight // of a story in a stream: its subject, heaviest first
@@ -64,7 +65,8 @@ func (c *Cluster) link(links []island.Link, key func(int32) string) {
 // w turned to the cluster.
 func (c *Cluster) word(w *terms.Wording, leading []int32, texts []*terms.Text, all *terms.Frequencies) {
 	w.Study(leading, texts)
-	c.Label, c.Terms = w.Label(), make([]Term, len(leading))
+	c.Label, c.Subjects = w.Label()
+	c.Terms = make([]Term, len(leading))
 	for i, term := range leading {
 		c.Terms[i] = Term{all.Key(term), w.Word(term)}
 	}

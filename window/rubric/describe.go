@@ -82,7 +82,7 @@ func (w *writer) write(d *draft) {
 	d.Headline = terms.Headline(d.Articles[0], w.corpus.Texts[rows[0]].Boilerplate)
 	telling := w.telling(d)
 	w.wording.Study(vector.Pick(w.corpus.Terms, w.headlined(telling, rows)), vector.Pick(w.corpus.Texts, rows))
-	d.Name = w.wording.Label()
+	d.Name = w.wording.Keywords()
 	for _, term := range telling {
 		d.Keywords = append(d.Keywords, w.wording.Word(w.corpus.Terms[term]))
 	}

@@ -14,7 +14,6 @@ import (
 // A reader turns the texts of one story into words and terms.
 type reader struct {
 	language  *lang.Language
-	roles     map[string]lang.Role
 	splitter  terms.Splitter
 	spellings []spelling       // by the splitter's numbers
 	terms     map[string]int32 // by their first letters
@@ -36,7 +35,7 @@ type word struct {
 }
 
 func newReader(code string) *reader {
-	return &reader{language: lang.For(code), roles: lang.Roles(code), terms: make(map[string]int32, 256)}
+	return &reader{language: lang.For(code), terms: make(map[string]int32, 256)}
 }
 
 // words reads a part of an article that follows so many of its words.
@@ -57,8 +56,8 @@ func (r *reader) spell(text string) spelling {
 	first, _ := utf8.DecodeRuneInString(text)
 	s := spelling{text: text, term: noTerm, capital: unicode.IsUpper(first), number: unicode.IsDigit(first)}
 	if acronym := s.capital && len(text) > 1 && text[1] < 'a' && text[1] != '\''; !acronym { // US is not "us"
-		s.role = r.roles[lower]
-		if s.role != 0 && s.role != lang.Call || r.language.Stop(lower) {
+		s.role = r.language.Role(lower)
+		if s.role.IsFunction() || r.language.Stop(lower) {
 			return s
 		}
 	}

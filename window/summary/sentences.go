@@ -58,7 +58,7 @@ func (r *reader) ends(before string, mark rune, after string) bool {
 	}
 	next, _, _ = strings.Cut(next, " ")
 	next = strings.ToLower(strings.TrimSuffix(next, ","))
-	return !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '(' || r.language.Stop(next) || r.roles[next] == lang.Call
+	return !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '(' || r.language.Stop(next) || r.language.Role(next) == lang.Call
 }
 
 func mayBeAbbreviation(word string) bool {

@@ -7,11 +7,13 @@ import (
 	"unicode/utf8"
 )
 
-// A token is a word in a text: the word's number, above four flags.
+// A token is a word in a text: the word's number, above six flags.
 type token uint32
 
 const (
 	afterPause  token = 1 << iota // it starts a text or follows punctuation
+	afterQuote                    // that punctuation is only a quotation mark
+	afterComma                    // or only a comma
 	afterHyphen                   // it is joined to the word before by a hyphen
 	shouted                       // it is in a text written all in capitals
 	omitted                       // it is boilerplate
@@ -79,6 +81,10 @@ func (s *scanner) prose(text string) {
 			n, gap = s.pairs(rest), afterPause
 		case r == '-' && gap == 0 && text[i-1] != ' ':
 			gap = afterHyphen
+		case gap == 0 && r == ',':
+			gap = afterPause | afterComma
+		case (gap == 0 || gap&afterQuote != 0) && (r == '"' || r == '«' || r == '»' || '“' <= r && r <= '„'):
+			gap = afterPause | afterQuote
 		case !unicode.IsSpace(r) || gap == afterHyphen:
 			gap = afterPause
 		}

@@ -112,7 +112,7 @@ func TestNewsIsNotBoilerplate(t *testing.T) {
 	}
 }
 
-func TestLabel(t *testing.T) {
+func TestKeywords(t *testing.T) {
 	for _, c := range []struct {
 		terms, want string
 		bodies      []string
@@ -135,8 +135,8 @@ func TestLabel(t *testing.T) {
 			terms = append(terms, corpus.Texts[0].vocabulary.stems.number(key))
 		}
 		w := NewWording(&corpus.Frequencies)
-		if w.Study(terms, corpus.Texts[1:]); w.Label() != c.want {
-			t.Errorf("got %q, want %q", w.Label(), c.want)
+		if w.Study(terms, corpus.Texts[1:]); w.Keywords() != c.want {
+			t.Errorf("got %q, want %q", w.Keywords(), c.want)
 		}
 	}
 }

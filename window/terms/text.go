@@ -29,7 +29,8 @@ type Text struct {
 	vocabulary *vocabulary
 	tokens     []token
 	titleWords int
-	counted    int // how many of the tokens Uses are from
+	titleCased bool // whether the title's capitals tell nothing
+	counted    int  // how many of the tokens Uses are from
 }
 
 // Keys yields the stems of the text's Uses, which are the same in every process.
@@ -54,7 +55,7 @@ func count(texts []*Text) {
 				places = append(places, make([]int32, missing)...)
 			}
 			uses = t.count(uses[:0], places)
-			t.Uses = slices.Clone(uses)
+			t.Uses, t.titleCased = slices.Clone(uses), t.inTitleCase()
 			if !t.vocabulary.verbatim {
 				t.Fingerprints[0], t.Fingerprints[1] = t.fingerprints()
 			}

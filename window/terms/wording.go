@@ -10,8 +10,7 @@ import (
 
 const (
 	sampleSize = 16 // the uses of a term that decide its wording
-	labelTerms = 5  // a label takes no further phrase once it has this many
-	labelParts = 3
+	labelTerms = 5  // no further keyword is taken once they have this many
 )
 
 // A Wording tells how the texts of one cluster write its terms. It is for one
@@ -19,17 +18,11 @@ const (
 type Wording struct {
 	all     *Frequencies // of the texts that clusters are drawn from
 	terms   []int32
-	samples [][]spot // for each of terms
-	places  []int32  // by term: its place in terms, from 1
+	samples [][]spot     // for each of terms
+	usages  []usage      // for each of terms
+	phrases []nounPhrase // scratch space
+	places  []int32      // by term: its place in terms, from 1
 }
-
-// A spot is one word of one text.
-type spot struct {
-	text *Text
-	at   int
-}
-
-func (s spot) token(offset int) token { return s.text.tokens[s.at+offset] }
 
 // NewWording returns a wording for clusters of the counted texts.
 func NewWording(all *Frequencies) *Wording { return &Wording{all: all} }
@@ -70,11 +63,9 @@ func (w *Wording) wants(term int32) bool {
 // Word returns one of the terms as the cluster most often writes it.
 func (w *Wording) Word(term int32) string { return w.spell(w.alone(term)) }
 
-// LabelSeparator stands between the phrases of a label.
-const LabelSeparator = ", "
-
-// Label names the cluster by the phrases of its first terms: "New York, mayor".
-func (w *Wording) Label() string {
+// Keywords names a broad subject by its first terms, each with the words that
+// mostly go with it: "New York, mayor".
+func (w *Wording) Keywords() string {
 	var parts []phrase
 	var said []int32
 	isSaid := func(term int32) bool { return slices.Contains(said, term) }
@@ -144,23 +135,29 @@ func (w *Wording) spell(p phrase) string {
 			best, bestVotes = s, votes
 		}
 	}
-	text := spellings[best.token(p.first).word()]
-	for offset := p.first + 1; offset <= p.last; offset++ {
-		t := best.token(offset)
+	return w.write(best.text.tokens[best.at+p.first : best.at+p.last+1])
+}
+
+// write returns some words of a text as it has them.
+func (w *Wording) write(tokens []token) string {
+	spellings := w.all.vocabulary.spellings.strings
+	text := append(make([]byte, 0, 64), spellings[tokens[0].word()]...)
+	for _, t := range tokens[1:] {
 		spelling := spellings[t.word()]
 		switch first, size := utf8.DecodeRuneInString(spelling); {
 		case unspaced(first):
-			text += spelling[size:] // character pairs overlap
+			spelling = spelling[size:] // character pairs overlap
 		case t&afterHyphen != 0:
-			text += "-" + spelling
+			text = append(text, '-')
 		default:
-			text += " " + spelling
+			text = append(text, ' ')
 		}
+		text = append(text, spelling...)
 	}
 	if w.all.vocabulary.verbatim {
-		return text
+		return string(text)
 	}
-	return trimPossessive(text)
+	return trimPossessive(string(text))
 }
 
 // Tells scores a text's title as the cluster's headline. A good one has the

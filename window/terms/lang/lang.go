@@ -36,6 +36,7 @@ var stopFiles embed.FS
 
 // A Language turns lower-case words into terms. It is safe for concurrent use.
 type Language struct {
+	grammar
 	stop     map[string]struct{}
 	stem     func(string) string
 	elision  bool
@@ -53,6 +54,7 @@ func For(code string) *Language {
 	text, _ := stopFiles.ReadFile("stop/" + code + ".txt") // no file, no stop words
 	words := strings.Fields(string(text))
 	l := &Language{
+		grammar:  newGrammar(code),
 		stop:     make(map[string]struct{}, len(words)),
 		stem:     stemmer(code),
 		elision:  code == "fr" || code == "it" || code == "ca",
