@@ -189,3 +189,13 @@ func (l *Lineage) CounterpartsOf(t *Topic) (ids []string) {
 	}
 	return ids
 }
+
+// closeCounterparts returns the ids of those whose links leave little doubt.
+func (s *step) closeCounterparts(t *Topic) (ids []string) {
+	for _, other := range s.group(t)[1:] {
+		if s.sounds.Likeness(t.Number, other.Number) >= counterpart.CloseAt {
+			ids = append(ids, other.ID)
+		}
+	}
+	return ids
+}

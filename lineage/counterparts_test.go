@@ -55,7 +55,8 @@ func TestOneStoryInThreeLanguages(t *testing.T) {
 	d.expectGroup(bridge) // one name is not a happening
 
 	events := d.expect(0, "emerged Marek, emerged Marek, emerged Марек")
-	if got := events[2].Data; !slices.Equal(got.Counterparts, []string{d.topic(en).ID, d.topic(pl).ID}) || got.Thread != events[0].Data.Thread || got.ThreadName != "Марек" {
+	if got := events[2].Data; !slices.Equal(got.Counterparts, []string{d.topic(en).ID, d.topic(pl).ID}) || !slices.Equal(got.Close, got.Counterparts) ||
+		got.Thread != events[0].Data.Thread || got.ThreadName != "Марек" {
 		t.Errorf("got %s", d.encode(got))
 	}
 	if thread := d.lineage.ThreadOf(d.topic(ru)); thread.Name != "Marek" || thread.Lang != "en" || thread.Stories != 3 {

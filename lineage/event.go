@@ -46,9 +46,10 @@ type Data struct {
 type Report struct {
 	Label        string     `json:"label,omitzero"`
 	Headline     string     `json:"headline"`
-	Thread       string     `json:"thread,omitempty"`       // the id of its thread
-	ThreadName   string     `json:"thread_name,omitempty"`  // given once the thread has other stories
-	Counterparts []string   `json:"counterparts,omitempty"` // the ids of the same story in other languages
+	Thread       string     `json:"thread,omitempty"`             // the id of its thread
+	ThreadName   string     `json:"thread_name,omitempty"`        // given once the thread has other stories
+	Counterparts []string   `json:"counterparts,omitempty"`       // the ids of the same story in other languages
+	Close        []string   `json:"close_counterparts,omitempty"` // those of them that leave little doubt
 	Terms        []string   `json:"terms,omitzero"`
 	Lang         string     `json:"lang,omitempty"`
 	Tags         []string   `json:"tags,omitempty"` // the watchlist's tags that it matches

@@ -35,7 +35,7 @@ func (s *step) describe(r *revision, news []*window.Item) *Report {
 
 // nameRelatives gives a report its topic's counterparts and thread.
 func (s *step) nameRelatives(report *Report, t *Topic) {
-	report.Counterparts = s.CounterpartsOf(t)
+	report.Counterparts, report.Close = s.CounterpartsOf(t), s.closeCounterparts(t)
 	if thread := s.ThreadOf(t); thread != nil {
 		report.Thread, report.ThreadName = thread.ID, ""
 		if thread.Stories > 1 {

@@ -18,9 +18,9 @@ const (
 )
 
 const (
-	// An alert stands for those of its counterparts this long. What comes later
-	// is too often the next happening, under the same names.
-	standsFor = 6 * time.Hour
+	// An alert stands for those of its counterparts this long, and longer for a
+	// close one. What comes later is too often the next happening, under the same names.
+	standsFor, standsForClose = 2 * time.Hour, 6 * time.Hour
 	// A story that was spared its alert gets it after all if it grows within this
 	// time, and has turned out to be another. Later, its counterpart may just have ended.
 	reviewedFor = 12 * time.Hour
@@ -82,7 +82,11 @@ func (p *picker) owes(entry store.Entry) *store.Told {
 // standIn returns the counterpart whose alert stands for an event, or "".
 func (p *picker) standIn(e lineage.Event) string {
 	for _, t := range p.told {
-		if t.Through == "" && slices.Contains(e.Data.Counterparts, t.Topic) && e.Time.Sub(t.Time) <= standsFor {
+		limit := standsFor
+		if slices.Contains(e.Data.Close, t.Topic) {
+			limit = standsForClose
+		}
+		if t.Through == "" && slices.Contains(e.Data.Counterparts, t.Topic) && e.Time.Sub(t.Time) <= limit {
 			return t.Topic
 		}
 	}

@@ -18,6 +18,11 @@ func abroad(id string, hours time.Duration, counterparts ...string) lineage.Even
 	return e
 }
 
+func closely(e lineage.Event) lineage.Event {
+	e.Data.Close = e.Data.Counterparts
+	return e
+}
+
 func as(kind lineage.Type, e lineage.Event) lineage.Event {
 	e.ID, e.Type = e.ID+" "+kind.Word(), kind
 	if kind == lineage.Grew {
@@ -37,7 +42,9 @@ func TestOneAlertForAStoryAndItsCounterparts(t *testing.T) {
 		"one after another":       {events: events{en, pl, abroad("ru", 2, "en", "pl")}, want: []string{"en"}},
 		"in one window":           {events: events{abroad("en", 0, "pl"), abroad("pl", 0, "en")}, want: []string{"en"}},
 		"linked after both":       {events: events{en, abroad("pl", 1), as(lineage.Grew, abroad("pl", 2, "en"))}, want: []string{"en", "pl"}},
-		"far later":               {events: events{en, abroad("pl", 7, "en")}, want: []string{"en", "pl"}},
+		"far later":               {events: events{en, closely(abroad("pl", 7, "en"))}, want: []string{"en", "pl"}},
+		"later, and close":        {events: events{en, closely(abroad("pl", 5, "en"))}, want: []string{"en"}},
+		"later, and in doubt":     {events: events{en, abroad("pl", 5, "en")}, want: []string{"en", "pl"}},
 		"the first never emerged": {events: events{pl}, want: []string{"pl"}},
 		"a spared one tells none": {events: events{en, pl, abroad("ru", 2, "pl")}, want: []string{"en", "ru"}},
 		"the first is not wanted": {Filter{Languages: []string{"pl"}}, events{en, pl}, []string{"pl"}},

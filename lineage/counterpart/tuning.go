@@ -6,6 +6,8 @@ package counterpart
 const (
 	// Two stories become counterparts at one, and stay so down to the other.
 	LinkAt, UnlinkAt = 0.17, 0.15
+	// Below this, two happenings of one running subject now and then pass for one.
+	CloseAt = 0.22
 	// A story takes another's place only if it is this many times as alike.
 	DisplaceAt = 1.15
 	// Counterparts of counterparts need only this.
