@@ -112,6 +112,18 @@ func TestAStoryFollowsItsCounterpartWithoutItsThread(t *testing.T) {
 	}
 }
 
+func TestAThreadIsNamedInTheLanguageThatHasFarMoreOfItsNews(t *testing.T) {
+	d := newDesk(t, ofLanguages)
+	ru, en := d.tell("ru", russian, 4), d.tell("en", english, 3)
+	for _, want := range []string{"Марек", "Марек", "Marek"} {
+		d.expectGroup(ru, en)
+		if name := d.lineage.ThreadOf(d.topic(en)).Name; name != want {
+			t.Errorf("with %d English articles it is %s", len(en.items), name)
+		}
+		d.retell(en, "en", english, 3)
+	}
+}
+
 func TestIslandsHaveNoCounterparts(t *testing.T) {
 	d := newDesk(t, ofLanguages, ofIslands)
 	d.tell("pl", polish, 3)

@@ -2,7 +2,6 @@ package lineage
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -27,6 +26,8 @@ const (
 	fileEvery = 4
 	// A thread's name is the first few of the phrases that it keeps.
 	namePhrases, keptPhrases = 3, 12
+	// It is named in another of its languages once that has this many times the articles.
+	renameAt = 2
 )
 
 // A Thread is a running subject: stories that keep joining the same terms.
@@ -36,42 +37,10 @@ type Thread struct {
 	Renamed time.Time `json:"renamed"` // the window that gave it that name
 	Stories int       `json:"stories"` // how many have been filed in it
 
-	Coverage []*coverage `json:"coverage"` // one for each language of its stories
+	Coverage []*coverage `json:"coverage"` // by language, that of its name first
 
 	topics  []*Topic // those that the lineage remembers
 	changed bool
-}
-
-// Coverage is what a thread has heard in one language. It fades day by day.
-type coverage struct {
-	Lang     string          `json:"lang"`
-	Articles float64         `json:"articles"`
-	Terms    profile[uint64] `json:"terms"`   // by a hash of the language and the key
-	Phrases  profile[string] `json:"phrases"` // of its stories' labels
-
-	thread   *Thread  // nil for news that no thread has heard
-	square   float64  // of Terms
-	likeness likeness // scratch for threads.closest
-}
-
-// in returns the thread's coverage in a language, which may be new.
-func (t *Thread) in(lang string) *coverage {
-	for _, c := range t.Coverage {
-		if c.Lang == lang {
-			return c
-		}
-	}
-	c := &coverage{Lang: lang, thread: t}
-	t.Coverage = append(t.Coverage, c)
-	return c
-}
-
-// articles returns how much the thread has heard in all its languages.
-func (t *Thread) articles() (all float64) {
-	for _, c := range t.Coverage {
-		all += c.Articles
-	}
-	return all
 }
 
 func (t *Thread) admit(story *Topic) {
@@ -87,7 +56,7 @@ type ThreadIdentity struct {
 	Number uint64    `json:"number"` // unique in the desk, from 1, in order of birth
 	ID     string    `json:"id"`     // unique among all desks, and safe in a URL
 	Born   time.Time `json:"born"`
-	Lang   string    `json:"lang"`            // of its first story, and of its name
+	Lang   string    `json:"lang"`            // of its first story
 	Heir   uint64    `json:"heir,omitzero"`   // the thread that it has turned out to be part of
 	Folded time.Time `json:"folded,omitzero"` // and when
 }
@@ -143,52 +112,6 @@ func (s *step) firstThread(r *revision, news *coverage) *Thread {
 	thread := &Thread{ThreadIdentity: ThreadIdentity{Number: s.state.Threads, ID: s.newID(topicIDLength, "thread", r.ID), Born: s.End, Lang: r.Lang}}
 	s.threads.byNumber[thread.Number] = thread
 	return thread
-}
-
-// absorb adds news to a thread. Only its own language changes its name.
-func (s *step) absorb(t *Thread, news *coverage) {
-	c := t.in(news.Lang)
-	s.threads.setTerms(c, c.Terms.plus(news.Terms, profileTerms))
-	c.Articles, c.Phrases = c.Articles+news.Articles, c.Phrases.plus(news.Phrases, keptPhrases)
-	s.threads.touch(t)
-	if c.Lang != t.Lang {
-		return
-	}
-	// Phrases that only swap places leave the name alone.
-	phrases := c.leadingPhrases()
-	named := strings.Split(t.Name, terms.LabelSeparator)
-	if slices.ContainsFunc(phrases, func(phrase string) bool { return !slices.Contains(named, phrase) }) {
-		t.Name, t.Renamed = strings.Join(phrases, terms.LabelSeparator), s.End
-	}
-}
-
-// nameIn returns the thread's name for a reader of one of its stories' languages.
-func (t *Thread) nameIn(lang string) string {
-	at := slices.IndexFunc(t.Coverage, func(c *coverage) bool { return c.Lang == lang })
-	if at < 0 || lang == t.Lang {
-		return t.Name
-	}
-	return strings.Join(t.Coverage[at].leadingPhrases(), terms.LabelSeparator)
-}
-
-// leadingPhrases returns the heaviest phrases that repeat no word of one
-// another. Words that begin alike are taken for one, as "Russia" and "Russian".
-func (c *coverage) leadingPhrases() (phrases []string) {
-	var said []string
-	for _, p := range c.Phrases {
-		var words []string
-		for word := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(p.Key, "-", " "))) {
-			words = append(words, fmt.Sprintf("%.5s", word))
-		}
-		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(said, word) }) {
-			continue
-		}
-		phrases, said = append(phrases, p.Key), append(said, words...)
-		if len(phrases) == namePhrases {
-			break
-		}
-	}
-	return phrases
 }
 
 // fold makes one thread of two. The one with more news keeps its id.
