@@ -1,7 +1,6 @@
 package terms
 
 import (
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -55,7 +54,7 @@ func (s *scanner) prose(text string) {
 	gap := afterPause
 	for i := 0; i < len(text) && len(s.tokens) < s.limit; {
 		rest := text[i:]
-		if n := asciiLetters(rest); n > 0 && n < len(rest) && rest[n] == ' ' { // most words
+		if n := asciiLetters(rest); n > 0 && n <= maxWordBytes && n < len(rest) && rest[n] == ' ' { // most words
 			s.emit(rest, n, gap|voice)
 			i, gap = i+n+1, 0
 			continue
@@ -152,20 +151,14 @@ func runLength(text string) int {
 	return len(text)
 }
 
-// asciiLetters counts the ASCII letters that start text, up to sixteen. It looks
-// at eight bytes at once, since a loop's guess at where a word ends is mostly wrong.
+// asciiLetters counts the ASCII letters that start text.
 func asciiLetters(text string) int {
-	const each = 0x0101010101010101
-	count := func(bytes uint64) int {
-		lower := bytes&(0x7f*each) | 0x20*each
-		letters := (lower + (0x80-'a')*each) &^ (lower + (0x7f-'z')*each) &^ bytes
-		return bits.TrailingZeros64(^letters&(0x80*each)) / 8
+	for i := range len(text) {
+		if text[i]|0x20-'a' >= 26 {
+			return i
+		}
 	}
-	n := count(firstBytes(text))
-	if n == 8 {
-		n += count(firstBytes(text[8:]))
-	}
-	return n
+	return len(text)
 }
 
 func isDigit(b byte) bool { return b-'0' < 10 }

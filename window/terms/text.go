@@ -3,6 +3,7 @@ package terms
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/stream"
@@ -44,18 +45,27 @@ func (t *Text) Keys() iter.Seq[string] {
 	}
 }
 
+// A counter is scratch space for counting a text's terms.
+type counter struct {
+	uses   vector.Vector
+	places []int32 // by term: its place in uses, from 1; zero between texts
+}
+
+// counters keeps them, since one is as large as the vocabulary.
+var counters = sync.Pool{New: func() any { return new(counter) }}
+
 // count applies each text's Boilerplate, and counts the terms that are left.
 func count(texts []*Text) {
 	parallel.Over(len(texts), 256, func(indexes iter.Seq[int]) {
-		var uses vector.Vector
-		var places []int32 // by term: its place in uses, from 1
+		c := counters.Get().(*counter)
+		defer counters.Put(c)
 		for i := range indexes {
 			t := texts[i]
-			if missing := len(t.vocabulary.stems.strings) - len(places); missing > 0 {
-				places = append(places, make([]int32, missing)...)
+			if missing := len(t.vocabulary.stems.strings) - len(c.places); missing > 0 {
+				c.places = append(c.places, make([]int32, missing)...)
 			}
-			uses = t.count(uses[:0], places)
-			t.Uses, t.titleCased = slices.Clone(uses), t.inTitleCase()
+			c.uses = t.count(c.uses[:0], c.places)
+			t.Uses, t.titleCased = slices.Clone(c.uses), t.inTitleCase()
 			if !t.vocabulary.verbatim {
 				t.Fingerprints[0], t.Fingerprints[1] = t.fingerprints()
 			}
