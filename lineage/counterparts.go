@@ -64,7 +64,8 @@ func (l *Lineage) hasSeveralLanguages() bool {
 	}
 	var first *Topic
 	for t := range l.live {
-		if first = cmp.Or(first, t); t.Lang != first.Lang {
+		first = cmp.Or(first, t)
+		if t.Lang != first.Lang {
 			return true
 		}
 	}

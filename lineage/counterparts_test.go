@@ -15,7 +15,7 @@ func (d *desk) tell(language, text string, n int) *story {
 }
 
 func (d *desk) retell(s *story, language, text string, n int) {
-	d.report(s, n, in(language, 10), func(it *window.Item) { it.Title = text })
+	d.report(s, n, in(language), func(it *window.Item) { it.Title = text })
 }
 
 // expectGroup passes an hour, after which the stories must be counterparts of

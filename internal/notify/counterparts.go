@@ -96,8 +96,8 @@ func (p *picker) standIn(e lineage.Event) string {
 // note keeps one record for a story, and forgets those that no longer matter.
 // Each desk has its own time.
 func (p *picker) note(told store.Told) {
-	kept := slices.DeleteFunc(slices.Clone(p.told), func(t store.Told) bool {
+	p.told = slices.DeleteFunc(slices.Clone(p.told), func(t store.Told) bool {
 		return t.Topic == told.Topic || t.Desk == told.Desk && told.Time.Sub(t.Time) > reviewedFor
 	})
-	p.told = append(kept, told)
+	p.told = append(p.told, told)
 }

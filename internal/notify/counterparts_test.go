@@ -12,9 +12,9 @@ import (
 )
 
 // abroad returns a story's emerged event, some hours into the day. Its id is also its language.
-func abroad(id string, hours time.Duration, counterparts ...string) lineage.Event {
+func abroad(id string, hours int, counterparts ...string) lineage.Event {
 	e := story(id)
-	e.Time, e.Data.Lang, e.Data.Counterparts = e.Time.Add(hours*time.Hour), id, counterparts
+	e.Time, e.Data.Lang, e.Data.Counterparts = e.Time.Add(time.Duration(hours)*time.Hour), id, counterparts
 	return e
 }
 

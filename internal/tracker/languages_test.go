@@ -20,8 +20,8 @@ func TestCounterpartsAreTheSameAfterARestart(t *testing.T) {
 	articles := newstest.Languages(start, 16, "en", "pl", "ru")
 	want := replayed(t, articles, ReplayOptions{})
 	db, _ := storetest.Open(t, storetest.Path(t))
-	for hours := range time.Duration(15) {
-		replayed(t, articles, ReplayOptions{Store: db, Until: at((hours + 1) * time.Hour)})
+	for until := time.Hour; until < 16*time.Hour; until += time.Hour {
+		replayed(t, articles, ReplayOptions{Store: db, Until: at(until)})
 	}
 	wantSame(t, replayed(t, articles, ReplayOptions{Store: db}), want)
 	if !strings.Contains(want, `"counterparts"`) {

@@ -58,7 +58,8 @@ func (x *Index) Add(it *window.Item) {
 			l.terms[t.key] = t
 		}
 		t.count(l, 1)
-		if terms = append(terms, t); len(terms) == articleTerms {
+		terms = append(terms, t)
+		if len(terms) == articleTerms {
 			break
 		}
 	}
