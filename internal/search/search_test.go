@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"hash/crc32"
 	"iter"
 	"maps"
 	"slices"
@@ -136,4 +137,33 @@ func TestAnIndexFindsWhatMatches(t *testing.T) {
 			}
 		}
 	})
+}
+
+// If this fails, a stored index no longer has the terms that a search looks up.
+// Give the store a new format, whose upgrade indexes every article again.
+func TestTheIndexStaysAsStored(t *testing.T) {
+	text := "Erdoğan’s U.S. won't 6.1 l'Europe Straße 东京 сім'я الحكومات والمدارس المصريين κυβερνήσεις προέδρου सरकारों लड़कियों کتابها"
+	for roots, endings := range map[string]string{
+		"nation govern wybor kaupung": "a e i o u y s es en er et em om ie ov ów ych ami ach ing ed ly ation ité ción ções ung ene erna ssa ban ler ului nya",
+		"выбор правител":              "а е и у ы ой ом ов ів ами ах ый ого ать ил ите та ата има",
+	} {
+		for root := range strings.FieldsSeq(roots) {
+			for ending := range strings.FieldsSeq(endings) {
+				text += " " + root + ending
+			}
+		}
+	}
+	text = strings.Join(slices.Sorted(strings.FieldsSeq(text)), " ")
+	var articles []*stream.Article
+	for code := range strings.FieldsSeq("ar bg ca cs da de el en es fa fi fr hi hr hu id it ja nl no pl pt ro ru sk sr sv tr uk vi zh") {
+		articles = append(articles, &stream.Article{Lang: code, Source: "a.example", Title: text})
+	}
+	sum := crc32.NewIEEE()
+	for term, list := range search.Invert(articles) {
+		sum.Write(term)
+		sum.Write(list)
+	}
+	if got := sum.Sum32(); got != 0x29d2c6e1 {
+		t.Errorf("the checksum is %#x", got)
+	}
 }
