@@ -32,7 +32,7 @@ type Alerts struct {
 // once in however many languages.
 func ReadAlerts(tx *store.Tx, q Query) (page Alerts, err error) {
 	o := newOverlay(tx, q)
-	c, err := o.choose(q)
+	c, err := o.filterOf(q)
 	if err != nil {
 		return page, err
 	}

@@ -46,7 +46,8 @@ func (o *overlay) cite(it *window.Item) Article {
 
 func (o *overlay) newArticle(it *window.Item) Article {
 	a := o.cite(it)
-	if a.Excerpt = fmt.Sprintf("%.*s", excerptLength, it.Body); len(a.Excerpt) < len(it.Body) {
+	a.Excerpt = fmt.Sprintf("%.*s", excerptLength, it.Body)
+	if len(a.Excerpt) < len(it.Body) {
 		if space := strings.LastIndexByte(a.Excerpt, ' '); space > len(a.Excerpt)/2 {
 			a.Excerpt = a.Excerpt[:space]
 		}

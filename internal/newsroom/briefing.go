@@ -70,15 +70,15 @@ type News struct {
 	Watched []string `json:"watched,omitempty"` // the watch words that it matches
 }
 
-// A change is what a period did to a story.
-type change struct {
+// A progress is what a period did to a story.
+type progress struct {
 	line
 	standing
 	added  int     // articles, if it is from before
 	weight float64 // its publishers, times the share of it that is new; 0 if it only faded
 }
 
-func (ch *change) takeIn(other change) {
+func (ch *progress) takeIn(other progress) {
 	ch.line.takeIn(other.line)
 	ch.added, ch.weight, ch.Pinned = ch.added+other.added, ch.weight+other.weight, ch.Pinned || other.Pinned
 }
@@ -88,24 +88,24 @@ func (ch *change) takeIn(other change) {
 // Muted stories are left out.
 func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 	b := Briefing{Extent: ReadExtent(tx, q)}
-	editions, err := q.editions(tx)
-	if len(editions) == 0 {
+	windows, err := q.windows(tx)
+	if len(windows) == 0 {
 		return b, err
 	}
-	b.End = editions[0].End
+	b.End = windows[0].End
 	b.Since = earlier(b.End, cmp.Or(q.Since, b.End.Add(-cmp.Or(q.Period, briefingPeriod))))
 	o := newOverlay(tx, q)
-	c, err := o.choose(q)
+	c, err := o.filterOf(q)
 	if err != nil {
 		return b, err
 	}
 
 	var keys []string
-	changes, running := map[string][]change{}, map[string]bool{}
-	for _, s := range o.storiesSince(editions, b.Since) {
+	changes, running := map[string][]progress{}, map[string]bool{}
+	for _, s := range o.storiesSince(windows, b.Since) {
 		key := o.itemKey(s)
 		running[key] = running[key] || s.left.IsZero()
-		ch, ok := o.changeOf(s, b.Since)
+		ch, ok := o.progressOf(s, b.Since)
 		if !ok || ch.Muted || !c.takes(s, slices.Concat(s.Tags, ch.watched)) {
 			continue
 		}
@@ -114,11 +114,11 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 		}
 		changes[key] = append(changes[key], ch)
 	}
-	wasRunning := o.runningAt(editions, b.Since)
+	wasRunning := o.runningAt(windows, b.Since)
 	for _, key := range keys {
-		changes[key] = joinLanguages(o, changes[key], change.linked, (*change).takeIn)
-		fresh := slices.DeleteFunc(slices.Clone(changes[key]), func(ch change) bool { return ch.weight == 0 })
-		isOld := func(ch change) bool { return ch.added > 0 }
+		changes[key] = joinLanguages(o, changes[key], progress.linked, (*progress).takeIn)
+		fresh := slices.DeleteFunc(slices.Clone(changes[key]), func(ch progress) bool { return ch.weight == 0 })
+		isOld := func(ch progress) bool { return ch.added > 0 }
 		switch {
 		case len(fresh) > 0 && (wasRunning[key] || slices.ContainsFunc(fresh, isOld)):
 			b.Developed.Items = append(b.Developed.Items, o.newItem(fresh, true))
@@ -139,9 +139,9 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 
 // storiesSince returns the stories of the latest windows, and those that have
 // raised an alert or faded since a time.
-func (o *overlay) storiesSince(editions []edition, since time.Time) (stories []story) {
+func (o *overlay) storiesSince(windows []deskWindow, since time.Time) (stories []story) {
 	seen := map[string]bool{}
-	for _, e := range editions {
+	for _, e := range windows {
 		for _, s := range o.stories(e) {
 			seen[s.ID], stories = true, append(stories, s)
 		}
@@ -159,10 +159,10 @@ func (o *overlay) storiesSince(editions []edition, since time.Time) (stories []s
 	return stories
 }
 
-// changeOf reports what has become of a story since a time, if it is worth a
+// progressOf reports what has become of a story since a time, if it is worth a
 // line. One that raised no alert is, only if it is pinned or watched.
-func (o *overlay) changeOf(s story, since time.Time) (change, bool) {
-	ch := change{line: newLine(s, s)}
+func (o *overlay) progressOf(s story, since time.Time) (progress, bool) {
+	ch := progress{line: newLine(s, s)}
 	if !s.left.IsZero() {
 		ch.line = newLine(s, o.atPeak(s))
 	}
@@ -184,9 +184,9 @@ func (o *overlay) changeOf(s story, since time.Time) (change, bool) {
 }
 
 // runningAt returns the keys of the threads that had a story with an alert in the window of a time.
-func (o *overlay) runningAt(editions []edition, at time.Time) map[string]bool {
+func (o *overlay) runningAt(windows []deskWindow, at time.Time) map[string]bool {
 	running := map[string]bool{}
-	for _, e := range editions {
+	for _, e := range windows {
 		e.Window, _ = e.desk.Window(at)
 		for _, s := range o.stories(e) {
 			if s.Emerged.IsZero() {
@@ -204,8 +204,8 @@ func (o *overlay) runningAt(editions []edition, at time.Time) map[string]bool {
 
 func (o *overlay) itemKey(s story) string { return cmp.Or(o.threadOf(s).ID, s.ID) }
 
-func (o *overlay) newItem(changes []change, named bool) Item {
-	slices.SortStableFunc(changes, func(a, b change) int {
+func (o *overlay) newItem(changes []progress, named bool) Item {
+	slices.SortStableFunc(changes, func(a, b progress) int {
 		return cmp.Or(trueFirst(a.Pinned, b.Pinned), cmp.Compare(b.weight, a.weight), b.publishers-a.publishers)
 	})
 	lead := changes[0]

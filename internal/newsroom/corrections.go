@@ -47,7 +47,7 @@ func Correct(db *store.Store, c store.Correction) (described Correction, err err
 }
 
 func (o *overlay) check(c store.Correction) error {
-	topic, ok := o.carrier(c.Topic)
+	topic, ok := o.successor(c.Topic)
 	if !ok {
 		return noTopic(c.Topic)
 	}

@@ -31,7 +31,7 @@ func ReadExtent(tx *store.Tx, q Query) (e Extent) {
 			break
 		}
 	}
-	current, _ := Query{Desk: q.Desk}.editions(tx)
+	current, _ := Query{Desk: q.Desk}.windows(tx)
 	for i, c := range current {
 		hop := int(c.desk.Settings.Window.Hop.Seconds())
 		if i == 0 {

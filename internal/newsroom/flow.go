@@ -11,19 +11,19 @@ import (
 const (
 	flowWindows = 3 // how far back a flow reaches
 	flowBins    = 144
-	flowTopics  = 12
+	flowBands   = 12
 	flowLooks   = 4 // how often in a window's length it looks for the largest topics
 )
 
 // A Flow is the main topics' articles over the last few windows' lengths.
 type Flow struct {
-	From    time.Time `json:"from,omitzero"`
-	To      time.Time `json:"to,omitzero"`
-	Streams []Stream  `json:"streams"` // largest first
+	From  time.Time `json:"from,omitzero"`
+	To    time.Time `json:"to,omitzero"`
+	Bands []Band    `json:"streams"` // largest first
 }
 
-// A Stream is one topic in a flow.
-type Stream struct {
+// A Band is one topic in a flow.
+type Band struct {
 	ID       string `json:"id"`
 	Label    string `json:"label"` // or the editors' name
 	Articles int    `json:"articles"`
@@ -34,45 +34,45 @@ type Stream struct {
 }
 
 // takeIn adds a counterpart's band.
-func (s *Stream) takeIn(other Stream) {
+func (s *Band) takeIn(other Band) {
 	s.Articles, s.score = s.Articles+other.Articles, s.score+other.score
 	addCounts(s.Counts, other.Counts)
 }
 
 // ReadFlow returns the flow that leads up to q.At.
 func ReadFlow(tx *store.Tx, q Query) (Flow, error) {
-	editions, err := q.editions(tx)
-	if len(editions) == 0 {
+	windows, err := q.windows(tx)
+	if len(windows) == 0 {
 		return Flow{}, err
 	}
 	o := newOverlay(tx, q)
-	c, err := o.choose(q)
+	c, err := o.filterOf(q)
 	if err != nil {
 		return Flow{}, err
 	}
-	length, end := longest(editions), editions[0].End
+	length, end := longest(windows), windows[0].End
 	f := Flow{From: later(end.Add(-flowWindows*length), ReadExtent(tx, q).First.Add(-length)), To: end}
-	for _, e := range editions {
-		f.Streams = append(f.Streams, o.streams(f, e, c)...)
+	for _, e := range windows {
+		f.Bands = append(f.Bands, o.bands(f, e, c)...)
 	}
-	f.Streams = joinLanguages(o, f.Streams, func(s Stream) story { return s.story }, (*Stream).takeIn)
-	slices.SortStableFunc(f.Streams, func(a, b Stream) int { return cmp.Compare(b.score, a.score) })
-	f.Streams = head(f.Streams, flowTopics)
-	slices.SortStableFunc(f.Streams, func(a, b Stream) int { return cmp.Compare(b.Articles, a.Articles) })
+	f.Bands = joinLanguages(o, f.Bands, func(s Band) story { return s.story }, (*Band).takeIn)
+	slices.SortStableFunc(f.Bands, func(a, b Band) int { return cmp.Compare(b.score, a.score) })
+	f.Bands = head(f.Bands, flowBands)
+	slices.SortStableFunc(f.Bands, func(a, b Band) int { return cmp.Compare(b.Articles, a.Articles) })
 	return f, nil
 }
 
-// streams returns a desk's candidates for the flow: the topics that have been
+// bands returns a desk's candidates for the flow: the topics that have been
 // largest, each with the articles that stayed in it. An article counts once, so
 // an heir's band takes in those that it absorbed.
-func (o *overlay) streams(f Flow, e edition, c choice) (streams []Stream) {
+func (o *overlay) bands(f Flow, e deskWindow, c storyFilter) (bands []Band) {
 	times := e.desk.Find(c.Search, f.From, f.To)
 	tried := map[uint64]bool{}
 	for at := e.End; !at.Before(f.From.Add(e.length / 2)); at = at.Add(-e.length / flowLooks) {
 		w, _ := e.desk.Window(at)
 		taken := 0
 		for _, topic := range w.Topics {
-			if tried[topic.Number] || taken == flowTopics {
+			if tried[topic.Number] || taken == flowBands {
 				continue
 			}
 			tried[topic.Number] = true
@@ -83,7 +83,7 @@ func (o *overlay) streams(f Flow, e edition, c choice) (streams []Stream) {
 			if st := o.standing(v); !c.takesMuted(st.Muted) || !c.takes(v, slices.Concat(v.Tags, st.watched)) {
 				continue
 			}
-			s := Stream{ID: v.ID, Label: o.title(v), Counts: make([]int, flowBins), story: v}
+			s := Band{ID: v.ID, Label: o.title(v), Counts: make([]int, flowBins), story: v}
 			for _, m := range o.members(v, e.End) {
 				if t, ok := times[m.Article]; ok && m.Out.IsZero() {
 					Counts{f.From, f.To, s.Counts}.add(t)
@@ -96,8 +96,8 @@ func (o *overlay) streams(f Flow, e edition, c choice) (streams []Stream) {
 			if at.Equal(e.End) {
 				s.score *= 2
 			}
-			streams, taken = append(streams, s), taken+1
+			bands, taken = append(bands, s), taken+1
 		}
 	}
-	return slices.DeleteFunc(streams, func(s Stream) bool { return s.Articles == 0 })
+	return slices.DeleteFunc(bands, func(s Band) bool { return s.Articles == 0 })
 }

@@ -59,22 +59,22 @@ func ReadFront(tx *store.Tx, q Query) (Front, error) {
 
 // front returns all the topics that q asks for, in order and unfinished.
 func (o *overlay) front(q Query) (Front, error) {
-	editions, err := q.editions(o.tx)
+	windows, err := q.windows(o.tx)
 	if err != nil {
 		return Front{}, err
 	}
-	choice, err := o.choose(q)
+	storyFilter, err := o.filterOf(q)
 	if err != nil {
 		return Front{}, err
 	}
 	f := Front{Overview: Overview{Extent: ReadExtent(o.tx, q)}}
-	for _, e := range editions {
+	for _, e := range windows {
 		f.Articles, f.Quiet = f.Articles+e.Articles, append(f.Quiet, o.quiet(e)...)
-		o.addTopics(&f, e, choice)
+		o.addTopics(&f, e, storyFilter)
 	}
-	if len(editions) > 0 {
-		f.End = editions[0].End
-		f.Start = f.End.Add(-longest(editions))
+	if len(windows) > 0 {
+		f.End = windows[0].End
+		f.Start = f.End.Add(-longest(windows))
 	}
 	slices.SortFunc(f.Quiet, func(a, b Quiet) int { return cmp.Or(b.Left.Compare(a.Left), cmp.Compare(a.ID, b.ID)) })
 	slices.SortStableFunc(f.Topics, q.Sort.compare)
@@ -83,14 +83,14 @@ func (o *overlay) front(q Query) (Front, error) {
 }
 
 // addTopics adds what is chosen of one desk's window.
-func (o *overlay) addTopics(f *Front, e edition, c choice) {
-	pace, words := newPace(e), o.tx.Query(c.Search)
+func (o *overlay) addTopics(f *Front, e deskWindow, c storyFilter) {
+	recency, words := newRecency(e), o.tx.Query(c.Search)
 	var found map[uint64]time.Time
 	if c.Search != "" {
 		found = e.desk.Find(c.Search, e.start(), e.End)
 	}
 	for _, s := range o.stories(e) {
-		t := o.newTopic(e, s, pace)
+		t := o.newTopic(e, s, recency)
 		f.Langs, f.Tags = include(f.Langs, t.Lang), include(f.Tags, t.Tags...)
 		t.Matches = count(s.Articles, found)
 		if c.Search != "" && t.Matches == 0 && !words.MatchesTexts(t.Lang, append([]string{t.Name, t.Label}, t.Terms...)...) || !c.takes(s, t.Tags) {
@@ -112,7 +112,7 @@ func (o *overlay) addTopics(f *Front, e edition, c choice) {
 	}
 }
 
-func (o *overlay) quiet(e edition) (list []Quiet) {
+func (o *overlay) quiet(e deskWindow) (list []Quiet) {
 	for id, edit := range o.edits {
 		// An absorbed topic's pin shows on its heir.
 		if t, ok := o.resolve(id); ok && edit.Pinned && t.ID == id && t.Desk.Name == e.desk.Name {

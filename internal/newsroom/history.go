@@ -98,7 +98,7 @@ func ReadHistory(tx *store.Tx, q Query) (History, error) {
 		to = h.Left
 	}
 	h.Counts = timeline(l.items, from, to, l.now.length)
-	h.Reports, h.More = o.fold(l, q.Limit)
+	h.Reports, h.More = o.groupCopies(l, q.Limit)
 	return h, nil
 }
 
@@ -109,7 +109,7 @@ func (o *overlay) topicOf(l life) Topic {
 		s = o.atPeak(s)
 		shown.End = s.Since
 	}
-	t := o.newTopic(shown, s, newPace(shown))
+	t := o.newTopic(shown, s, newRecency(shown))
 	o.finish(&t)
 	if !l.left.IsZero() {
 		t.Marks, t.Started = nil, l.Started
@@ -178,9 +178,9 @@ func links(g store.Graph) []Link {
 	return list
 }
 
-// fold puts each copy under the first of its kind, and returns the newest
+// groupCopies puts each copy under the first of its kind, and returns the newest
 // reports and the number of the rest.
-func (o *overlay) fold(l life, limit int) (reports []Report, more int) {
+func (o *overlay) groupCopies(l life, limit int) (reports []Report, more int) {
 	var groups [][]*window.Item
 	index := map[uint64]int{}
 	for _, it := range l.items {

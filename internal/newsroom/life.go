@@ -15,7 +15,7 @@ const historyWindows = 45
 // A life is a story up to some window, and the articles that it has held.
 type life struct {
 	story
-	now   edition
+	now   deskWindow
 	older time.Time            // set if it had articles before these
 	items []*window.Item       // in time order
 	out   map[uint64]time.Time // when each of those that did not stay was taken out
@@ -36,7 +36,7 @@ func (o *overlay) life(id string) (life, error) {
 	if !ok { // all that was left of it has been taken out
 		s, _ = stored(d, topic.Number, w.End)
 	}
-	l := life{story: s, now: edition{w, d, d.Settings.Window.Length}, out: map[uint64]time.Time{}}
+	l := life{story: s, now: deskWindow{w, d, d.Settings.Window.Length}, out: map[uint64]time.Time{}}
 	horizon := s.Since.Add(-historyWindows * l.now.length)
 	for _, m := range o.members(s, w.End) {
 		if m.Joined.Before(horizon) {

@@ -48,7 +48,7 @@ func newOverlay(tx *store.Tx, q Query) *overlay {
 // removal reaches every heir. A merge or a move reaches only an heir that is still
 // the same story, so that a sideline never drags along the big story that absorbs it.
 func (o *overlay) correct(c store.Correction) {
-	topic, ok := o.carrier(c.Topic)
+	topic, ok := o.successor(c.Topic)
 	if !ok {
 		return
 	}
@@ -73,8 +73,8 @@ func (o *overlay) correct(c store.Correction) {
 	}
 }
 
-// carrier returns the last topic that the given one had become a major part of.
-func (o *overlay) carrier(id string) (store.Topic, bool) {
+// successor returns the last topic that the given one had become a major part of.
+func (o *overlay) successor(id string) (store.Topic, bool) {
 	for _, heir := range o.tx.Heirs(id) {
 		if heir.Major && !heir.Since.After(o.at) {
 			id = heir.ID

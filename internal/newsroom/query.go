@@ -101,19 +101,19 @@ func (q Query) desks(tx *store.Tx) ([]*store.Desk, error) {
 
 func (q Query) speaks(lang string) bool { return q.Lang == "" || strings.EqualFold(q.Lang, lang) }
 
-// An edition is one desk's window.
-type edition struct {
+// A deskWindow is one desk's window.
+type deskWindow struct {
 	store.Window
 	desk   *store.Desk
 	length time.Duration
 }
 
-func (e edition) start() time.Time { return e.End.Add(-e.length) }
+func (e deskWindow) start() time.Time { return e.End.Add(-e.length) }
 
-// editions returns each desk's last window, the latest first. A desk that has
+// windows returns each desk's last window, the latest first. A desk that has
 // fallen a whole window behind the others is not news, and shows only by name.
 // Nor is a retired one, once a desk that goes on has caught up with it.
-func (q Query) editions(tx *store.Tx) (editions []edition, err error) {
+func (q Query) windows(tx *store.Tx) (windows []deskWindow, err error) {
 	desks, err := q.desks(tx)
 	var latest, latestRunning time.Time
 	for _, d := range desks {
@@ -121,22 +121,22 @@ func (q Query) editions(tx *store.Tx) (editions []edition, err error) {
 		if !ok {
 			continue
 		}
-		editions, latest = append(editions, edition{w, d, d.Settings.Window.Length}), later(latest, w.End)
+		windows, latest = append(windows, deskWindow{w, d, d.Settings.Window.Length}), later(latest, w.End)
 		if !d.Retired() {
 			latestRunning = later(latestRunning, w.End)
 		}
 	}
-	editions = slices.DeleteFunc(editions, func(e edition) bool {
+	windows = slices.DeleteFunc(windows, func(e deskWindow) bool {
 		return e.End.Add(e.length).Before(latest) || e.desk.Retired() && !latestRunning.Before(e.desk.State.End)
 	})
-	slices.SortStableFunc(editions, func(a, b edition) int { return b.End.Compare(a.End) })
-	return editions, err
+	slices.SortStableFunc(windows, func(a, b deskWindow) int { return b.End.Compare(a.End) })
+	return windows, err
 }
 
 // longest returns the longest window of several desks. Unlike the latest one's,
 // it does not change as they take turns to close.
-func longest(editions []edition) (length time.Duration) {
-	for _, e := range editions {
+func longest(windows []deskWindow) (length time.Duration) {
+	for _, e := range windows {
 		length = max(length, e.length)
 	}
 	return length

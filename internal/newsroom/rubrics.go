@@ -121,15 +121,15 @@ func (r *Rubricator) KeepWarm(ctx context.Context) {
 }
 
 func (r *Rubricator) read(ctx context.Context, q Query, top int) (Contents, error) {
-	var editions []edition
+	var windows []deskWindow
 	err := r.db.View(func(tx *store.Tx) (err error) {
-		editions, err = q.editions(tx)
+		windows, err = q.windows(tx)
 		return err
 	})
-	if len(editions) == 0 {
+	if len(windows) == 0 {
 		return Contents{}, err
 	}
-	limit, latest := q.Limit, editions[0]
+	limit, latest := q.Limit, windows[0]
 	q = Query{At: latest.End, Desk: q.Desk, Lang: q.Lang, Search: q.Search, From: q.From, To: q.To, Limit: mostSorted}
 	if q.Search == "" && q.From.IsZero() && q.To.IsZero() {
 		q.From = latest.start()

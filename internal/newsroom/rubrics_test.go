@@ -17,7 +17,8 @@ func TestTreesAreKeptWarmOnlyForAReader(t *testing.T) {
 			t.Helper()
 			time.Sleep(wait)
 			script.Close(1)
-			if synctest.Wait(); len(r.trees) != trees {
+			synctest.Wait()
+			if len(r.trees) != trees {
 				t.Errorf("%d trees are built, want %d", len(r.trees), trees)
 			}
 		}
@@ -28,7 +29,8 @@ func TestTreesAreKeptWarmOnlyForAReader(t *testing.T) {
 		closeAfter(time.Hour, 2)
 		closeAfter(warmFor, 2)
 		r.Expect()
-		if synctest.Wait(); len(r.trees) != 3 {
+		synctest.Wait()
+		if len(r.trees) != 3 {
 			t.Errorf("%d trees are built for a reader of the front page, want 3", len(r.trees))
 		}
 	})

@@ -19,7 +19,7 @@ type story struct {
 func (s story) topic() store.Topic { return store.Topic{Identity: s.Identity, Desk: s.desk} }
 
 // stories returns the stories of a window.
-func (o *overlay) stories(e edition) (list []story) {
+func (o *overlay) stories(e deskWindow) (list []story) {
 	seen := map[string]bool{}
 	for _, v := range e.desk.Topics(e.End) {
 		s, ok := o.corrected(story{Version: v, desk: e.desk}, e.End)

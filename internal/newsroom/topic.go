@@ -54,8 +54,8 @@ type Topic struct {
 	End        time.Time `json:"end"`     // of the window that these figures are from
 	Spark      []int     `json:"spark"`   // its articles across the window, in equal bins
 
-	edition edition
-	story   story
+	deskWindow deskWindow
+	story      story
 }
 
 // Title returns the editors' name for the topic, or else its label.
@@ -79,15 +79,15 @@ func Span(d time.Duration) string {
 	return strconv.Itoa(int(d.Hours()/24/365)) + "\u00a0y"
 }
 
-// A pace weighs a window's articles by how recent they are.
-type pace struct {
-	edition
+// A recency weighs a window's articles by how recent they are.
+type recency struct {
+	deskWindow
 	times map[uint64]time.Time
 	mean  float64
 }
 
-func newPace(e edition) pace {
-	p := pace{edition: e, times: e.desk.Find("", e.start(), e.End)}
+func newRecency(e deskWindow) recency {
+	p := recency{deskWindow: e, times: e.desk.Find("", e.start(), e.End)}
 	var total time.Duration // whole numbers add up the same in any order
 	for _, t := range p.times {
 		total += time.Duration(p.weight(t) * float64(time.Second))
@@ -97,17 +97,17 @@ func newPace(e edition) pace {
 }
 
 // weight halves with every twelfth of the window.
-func (p pace) weight(t time.Time) float64 {
+func (p recency) weight(t time.Time) float64 {
 	return math.Exp2(-12 * float64(p.End.Sub(t)) / float64(p.length))
 }
 
 // newTopic returns all of a row that filtering and sorting need.
-func (o *overlay) newTopic(e edition, s story, p pace) Topic {
+func (o *overlay) newTopic(e deskWindow, s story, p recency) Topic {
 	st, thread := o.standing(s), o.threadOf(s)
 	t := Topic{
 		ID: s.ID, Desk: e.desk.Name, Lang: s.Lang, Thread: thread.ID, ThreadName: thread.Name, Label: s.Label, Terms: s.Terms,
 		Tags: slices.Concat(s.Tags, st.watched), Edit: st.Edit, MutedBy: st.mutedBy,
-		Articles: len(s.Articles), Publishers: s.Publishers, Started: s.Started, Grew: s.Born, End: e.End, edition: e, story: s,
+		Articles: len(s.Articles), Publishers: s.Publishers, Started: s.Started, Grew: s.Born, End: e.End, deskWindow: e, story: s,
 	}
 	spark, recent := newCounts(e.start(), e.End, sparkBins), 0.0
 	for _, number := range s.Articles {
@@ -139,7 +139,7 @@ func (t *Topic) takeIn(other Topic) {
 
 // finish adds what only the rows that are shown need.
 func (o *overlay) finish(t *Topic) {
-	v, e := t.story, t.edition
+	v, e := t.story, t.deskWindow
 	a := o.article(v, v.Headline)
 	t.Headline, t.Source, t.Publisher, t.URL = a.Title, a.Source, a.Publisher, a.URL
 	t.Coverage = o.coverage(v, e.End)

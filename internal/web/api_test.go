@@ -189,7 +189,7 @@ func TestALinkSurvivesAMerge(t *testing.T) {
 
 func TestTheFlowCountsEachArticleOnce(t *testing.T) {
 	flow := get[newsroom.Flow](newSite(t, Settings{}), "/api/v1/flow?desk=news")
-	equal(t, "streams", list(flow.Streams, func(s newsroom.Stream) string { return fmt.Sprint(s.ID, s.Articles) }), "strike12 launch4 flood4 attack3")
+	equal(t, "streams", list(flow.Bands, func(s newsroom.Band) string { return fmt.Sprint(s.ID, s.Articles) }), "strike12 launch4 flood4 attack3")
 }
 
 func TestEditing(t *testing.T) {

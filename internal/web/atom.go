@@ -44,7 +44,8 @@ type atomLink struct {
 func (s *Server) atom(w http.ResponseWriter, r *http.Request) error {
 	p := newParams(r, time.UTC)
 	q := p.query(50)
-	if q.Types = []lineage.Type{lineage.Emerged}; p.err != nil {
+	q.Types = []lineage.Type{lineage.Emerged}
+	if p.err != nil {
 		return p.err
 	}
 	alerts, err := newsroom.Read(s.db, newsroom.ReadAlerts, q)

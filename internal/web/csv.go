@@ -56,7 +56,8 @@ func (s *Server) topicsCSV(w http.ResponseWriter, r *http.Request) error {
 func (s *Server) articlesCSV(w http.ResponseWriter, r *http.Request) error {
 	p := newParams(r, time.UTC)
 	q := p.query(0)
-	if q.Limit = 2000; p.err != nil {
+	q.Limit = 2000
+	if p.err != nil {
 		return p.err
 	}
 	page, err := newsroom.Read(s.db, newsroom.ReadArticles, q)
@@ -71,7 +72,8 @@ func (s *Server) articlesCSV(w http.ResponseWriter, r *http.Request) error {
 		if flush(w, &out.Buffer) != nil || page.Next == "" {
 			return nil
 		}
-		if q.Before, err = newsroom.ParseCursor(page.Next); err == nil {
+		q.Before, err = newsroom.ParseCursor(page.Next)
+		if err == nil {
 			page, err = newsroom.Read(s.db, newsroom.ReadArticles, q)
 		}
 		if err != nil {

@@ -32,10 +32,12 @@ func (s *Server) feedsPage(w http.ResponseWriter, r *http.Request) (err error) {
 	if p.err != nil {
 		return p.err
 	}
-	if page.Sources, err = s.sources(r); err != nil {
+	page.Sources, err = s.sources(r)
+	if err != nil {
 		return err
 	}
-	if page.Outbox, err = s.hooks(r); err != nil {
+	page.Outbox, err = s.hooks(r)
+	if err != nil {
 		return err
 	}
 	return s.render(w, r, http.StatusOK, "feeds", "Feeds", page)

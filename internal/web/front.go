@@ -36,8 +36,8 @@ type frontPage struct {
 }
 
 type band struct {
-	chart.Band
-	newsroom.Stream
+	newsroom.Band
+	Shape chart.Band
 }
 
 func (s *Server) frontPage(w http.ResponseWriter, r *http.Request) error {
@@ -87,13 +87,13 @@ func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page fr
 		return page, err
 	}
 	var series []chart.Series
-	for _, stream := range flow.Streams {
-		series = append(series, chart.Series{Label: stream.Label, Counts: stream.Counts})
+	for _, b := range flow.Bands {
+		series = append(series, chart.Series{Label: b.Label, Counts: b.Counts})
 	}
-	for i, b := range chart.Stream(series) {
-		page.Bands = append(page.Bands, band{b, flow.Streams[i]})
+	for i, shape := range chart.Stack(series) {
+		page.Bands = append(page.Bands, band{flow.Bands[i], shape})
 	}
-	page.Hues, page.Axis = assignHues(flow.Streams), chart.Period{From: flow.From, To: flow.To}.Axis(zone)
+	page.Hues, page.Axis = assignHues(flow.Bands), chart.Period{From: flow.From, To: flow.To}.Axis(zone)
 
 	q.Limit = frontAlerts
 	page.Alerts, err = newsroom.ReadAlerts(tx, q)
@@ -104,12 +104,12 @@ func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page fr
 	return page, err
 }
 
-// assignHues gives each stream a hue of its own. It starts from the id, so that
+// assignHues gives each band a hue of its own. It starts from the id, so that
 // a topic mostly keeps its colour as others come and go.
-func assignHues(streams []newsroom.Stream) map[string]int {
+func assignHues(bands []newsroom.Band) map[string]int {
 	assigned := map[string]int{}
 	var taken [hues]bool
-	for _, s := range first(hues, streams) {
+	for _, s := range first(hues, bands) {
 		hue := crc32.ChecksumIEEE([]byte(s.ID)) % hues
 		for taken[hue] {
 			hue = (hue + 5) % hues

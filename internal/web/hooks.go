@@ -19,10 +19,12 @@ type outbox struct {
 }
 
 func (s *Server) hooks(*http.Request) (o outbox, err error) {
-	if o.Hooks, err = s.settings.Sinks(); err != nil {
+	o.Hooks, err = s.settings.Sinks()
+	if err != nil {
 		return o, err
 	}
-	if o.Refused, err = s.db.Refusals(); err != nil {
+	o.Refused, err = s.db.Refusals()
+	if err != nil {
 		return o, err
 	}
 	err = s.db.View(func(tx *store.Tx) error {

@@ -22,23 +22,23 @@ const (
 	grace = 5 * time.Minute
 )
 
-// A pulse is where the daemon stood when a page was drawn.
-type pulse struct {
+// A freshness is where the daemon stood when a page was drawn.
+type freshness struct {
 	Revision string // differs whenever a page may
 	State    string // live, old, or waiting for the first window
 	Age      time.Duration
 }
 
-type pulseKey struct{}
+type freshnessKey struct{}
 
-// live gives a page its pulse, and tells a poll that nothing has changed
+// live gives a page its freshness, and tells a poll that nothing has changed
 // without drawing the page again.
 func (s *Server) live(page handler) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		if r.Method != http.MethodGet {
 			return page(w, r)
 		}
-		p, err := s.readPulse()
+		p, err := s.readFreshness()
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ func (s *Server) live(page handler) handler {
 			w.WriteHeader(http.StatusNoContent)
 			return nil
 		}
-		return page(w, r.WithContext(context.WithValue(r.Context(), pulseKey{}, p)))
+		return page(w, r.WithContext(context.WithValue(r.Context(), freshnessKey{}, p)))
 	}
 }
 
@@ -61,9 +61,9 @@ func (s *Server) counted(h handler) handler {
 	}
 }
 
-func (s *Server) readPulse() (pulse, error) {
+func (s *Server) readFreshness() (freshness, error) {
 	changes, now := s.changes.Load(), time.Now()
-	var p pulse
+	var p freshness
 	err := s.db.View(func(tx *store.Tx) error {
 		extent := newsroom.ReadExtent(tx, newsroom.Query{})
 		p.Revision = fmt.Sprintf("%d.%d.%d", tx.LastPosition(), changes, now.Truncate(redrawEvery).Unix())

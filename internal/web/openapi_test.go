@@ -80,7 +80,8 @@ func TestOpenAPIHoldsForRealResponses(t *testing.T) {
 						}
 						r := s.do(request, "{}", "Content-Type", "application/json")
 						media, _, _ := strings.Cut(r.header.Get("Content-Type"), ";")
-						switch answered = answered || r.status == http.StatusOK; {
+						answered = answered || r.status == http.StatusOK
+						switch {
 						case r.status != http.StatusOK:
 							validate("/components/responses/Problem", request, r)
 						case operation.Responses["200"].Content[media] == nil:

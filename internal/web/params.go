@@ -172,8 +172,8 @@ func parseTypes(text string) (types []lineage.Type, err error) {
 
 func oneOf[T ~string](choices ...T) func(string) (T, error) {
 	return func(text string) (T, error) {
-		if choice := T(strings.ToLower(text)); slices.Contains(choices, choice) {
-			return choice, nil
+		if dropDown := T(strings.ToLower(text)); slices.Contains(choices, dropDown) {
+			return dropDown, nil
 		}
 		return "", fmt.Errorf("choose one of %v", choices)
 	}

@@ -56,7 +56,7 @@ func serveFile(w http.ResponseWriter, r *http.Request, name string) error {
 type view struct {
 	Page, Title, Theme string
 	Demo, SignedIn     bool
-	Pulse              pulse // zero on a page that cannot be asked for again
+	Freshness          freshness // zero on a page that cannot be asked for again
 	Data               any
 
 	url  *url.URL
@@ -68,7 +68,7 @@ func (s *Server) render(w http.ResponseWriter, r *http.Request, status int, page
 		Page: page, Title: title, Theme: preference(r, "theme"), Data: data,
 		Demo: s.settings.Demo, SignedIn: s.settings.Token != "" && s.authorized(r), url: r.URL, zone: zone(r),
 	}
-	v.Pulse, _ = r.Context().Value(pulseKey{}).(pulse)
+	v.Freshness, _ = r.Context().Value(freshnessKey{}).(freshness)
 	var body bytes.Buffer
 	if err := templates()[page].Execute(&body, v); err != nil {
 		return err
@@ -118,15 +118,15 @@ func (v view) When(t, now time.Time) string {
 // Zone returns the name of the zone that the page is drawn in, for the script to check.
 func (v view) Zone() string { return v.zone.String() }
 
-// A choice is a drop-down list that filters by one parameter.
-type choice struct {
+// A dropDown is a list that filters by one parameter.
+type dropDown struct {
 	Name, All, Chosen string
 	Options           []string
 }
 
-// Choice returns a drop-down list, or nil if it would have too few options to matter.
-func (v view) Choice(name, all string, options []string, fewest int) *choice {
-	c := &choice{name, all, v.Param(name), options}
+// DropDown returns a drop-down list, or nil if it would have too few options to matter.
+func (v view) DropDown(name, all string, options []string, fewest int) *dropDown {
+	c := &dropDown{name, all, v.Param(name), options}
 	if c.Chosen != "" && !slices.Contains(options, c.Chosen) {
 		c.Options = append(slices.Clip(options), c.Chosen)
 	}

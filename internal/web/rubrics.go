@@ -29,10 +29,12 @@ func (s *Server) rubricsPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	var page rubricsPage
 	var err error
-	if page.Contents, err = s.rubrics.Read(r.Context(), q, top); err != nil {
+	page.Contents, err = s.rubrics.Read(r.Context(), q, top)
+	if err != nil {
 		return err
 	}
-	if page.Front, err = newsroom.Read(s.db, newsroom.ReadFront, newsroom.Query{At: q.At, Desk: q.Desk, Limit: 1}); err != nil {
+	page.Front, err = newsroom.Read(s.db, newsroom.ReadFront, newsroom.Query{At: q.At, Desk: q.Desk, Limit: 1})
+	if err != nil {
 		return err
 	}
 	page.Cards = page.Rubrics

@@ -149,7 +149,8 @@ func (s *Server) changeFeeds(change func(stored map[string]store.Subscription) (
 		feed := &changed[i]
 		if feed.Removed.IsZero() {
 			if spelled[feed.Desk] == "" {
-				if spelled[feed.Desk], err = s.settings.Follower.Desk(feed.Desk); err != nil {
+				spelled[feed.Desk], err = s.settings.Follower.Desk(feed.Desk)
+				if err != nil {
 					return problem{http.StatusBadRequest, err.Error()}
 				}
 			}
@@ -244,7 +245,8 @@ func (s *Server) addList(p *params, file io.Reader) (added, error) {
 		return added{}, unreadUpload(err)
 	}
 	if starter != "" {
-		if data, err = configs.Starters.ReadFile(starter + ".opml"); err != nil {
+		data, err = configs.Starters.ReadFile(starter + ".opml")
+		if err != nil {
 			return added{}, err
 		}
 	}

@@ -37,7 +37,8 @@ type surge struct {
 func (s *Server) topicPage(w http.ResponseWriter, r *http.Request) error {
 	p := newParams(r, zone(r))
 	q := p.query(topicReports)
-	if q.Topic = r.PathValue("id"); p.err != nil {
+	q.Topic = r.PathValue("id")
+	if p.err != nil {
 		return p.err
 	}
 	h, err := newsroom.Read(s.db, newsroom.ReadHistory, q)

@@ -29,7 +29,7 @@ func TestACaptionSitsWhereItsBandIsThick(t *testing.T) {
 		early[10+i], late[70+i] = 30, 20
 	}
 	faint[50] = 1
-	bands := Stream([]Series{{"early, story, of some length", early}, {"a long first term in it", late}, {"faint", faint}})
+	bands := Stack([]Series{{"early, story, of some length", early}, {"a long first term in it", late}, {"faint", faint}})
 	if c := bands[0].Wide; c.Lines[0] != "early, story, of some length" || math.Abs(c.X-20) > 3 || bands[0].Narrow.Lines[0] != "early, story" {
 		t.Errorf("early: %+v and %+v", c, bands[0].Narrow)
 	}
@@ -84,7 +84,7 @@ func TestAGraphsWordsStayApartAndInside(t *testing.T) {
 func TestABreakingStoryIsCaptionedInWholeWords(t *testing.T) {
 	steady, breaking := slices.Repeat([]int{4}, 144), make([]int, 144)
 	breaking[142], breaking[143] = 30, 30
-	for _, band := range Stream([]Series{{"budget talks", steady}, {"Ilse Vantrell, resigns", breaking}})[1:] {
+	for _, band := range Stack([]Series{{"budget talks", steady}, {"Ilse Vantrell, resigns", breaking}})[1:] {
 		for _, c := range []Caption{band.Wide, band.Narrow} {
 			if got := strings.Join(c.Lines, " "); got != "Ilse Vantrell" {
 				t.Errorf("got %q", got)

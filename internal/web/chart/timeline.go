@@ -44,7 +44,8 @@ func NewTimeline(counts []int, flags []Flag, screen Screen) Timeline {
 		text := strings.Join(slices.Concat([]string{f.Word}, f.Gained, f.Lost), " +")
 		width := 100 * (textWidth(text, 12) + 24) / float64(screen)
 		s := stretch{f.X, f.X + width}
-		if f.Leftward = s.to > 100; f.Leftward {
+		f.Leftward = s.to > 100
+		if f.Leftward {
 			s = stretch{f.X - width, f.X}
 		}
 		if s.from < 0 {

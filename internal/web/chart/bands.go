@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	streamHeight = 200 // of the template's viewBox
-	captionSize  = 11.5
+	stackHeight = 200 // of the template's viewBox
+	captionSize = 11.5
 )
 
 // A Series is a topic's counts in equal bins.
@@ -30,9 +30,9 @@ type Caption struct {
 	Beside bool // it overhangs its band, and ends at X
 }
 
-// Stream stacks series of one length, given largest first, into a stream
+// Stack stacks series of one length, given largest first, into a stream
 // graph. The bands are in the order of the series.
-func Stream(series []Series) []Band {
+func Stack(series []Series) []Band {
 	if len(series) == 0 {
 		return nil
 	}
@@ -55,8 +55,8 @@ func Stream(series []Series) []Band {
 	}
 	full := fullHeight(totals)
 	for x, total := range totals {
-		scale := (streamHeight - 8) / math.Pow(math.Pow(full, 4)+math.Pow(total, 4), 0.25) // the larger, without a corner
-		edges[0][x] = (streamHeight - scale*total) / 2
+		scale := (stackHeight - 8) / math.Pow(math.Pow(full, 4)+math.Pow(total, 4), 0.25) // the larger, without a corner
+		edges[0][x] = (stackHeight - scale*total) / 2
 		for k, i := range order {
 			edges[k+1][x] = edges[k][x] + scale*values[i][x]
 		}
@@ -120,7 +120,7 @@ func caption(label string, top, bottom []float64, screen Screen) Caption {
 			peak = x
 		}
 	}
-	if peak < len(top)*9/10 || bottom[peak]-top[peak] < streamHeight/6 {
+	if peak < len(top)*9/10 || bottom[peak]-top[peak] < stackHeight/6 {
 		return Caption{}
 	}
 	return Caption{Lines: terms[:1], X: 100, Y: round((top[peak] + bottom[peak]) / 2), Beside: true}

@@ -8,18 +8,18 @@ import (
 	"github.com/trackerd/trackerd/store"
 )
 
-// A choice is a query's filters on stories, with the thread and the publisher
+// A storyFilter is a query's filters on stories, with the thread and the publisher
 // that they name looked up.
-type choice struct {
+type storyFilter struct {
 	Query
 	overlay *overlay
 }
 
-func (o *overlay) choose(q Query) (choice, error) {
+func (o *overlay) filterOf(q Query) (storyFilter, error) {
 	if q.Thread != "" {
 		thread, ok := o.thread(q.Thread)
 		if !ok {
-			return choice{}, noThread(q.Thread)
+			return storyFilter{}, noThread(q.Thread)
 		}
 		q.Thread = thread.ID
 	}
@@ -29,19 +29,19 @@ func (o *overlay) choose(q Query) (choice, error) {
 			return p.Key == o.publishers.Of(q.Publisher).Key || strings.EqualFold(p.Name, q.Publisher)
 		})
 		if i < 0 {
-			return choice{}, fmt.Errorf("%q: %w; give its name or its domain", q.Publisher, store.ErrNoPublisher)
+			return storyFilter{}, fmt.Errorf("%q: %w; give its name or its domain", q.Publisher, store.ErrNoPublisher)
 		}
 		q.Publisher = all[i].Key
 	}
 	if q.Missed && len(o.publishers.Ours()) == 0 {
-		return choice{}, Invalid("no publisher is marked as our own outlet; mark one on the page of publishers")
+		return storyFilter{}, Invalid("no publisher is marked as our own outlet; mark one on the page of publishers")
 	}
-	return choice{q, o}, nil
+	return storyFilter{q, o}, nil
 }
 
 // takes reports whether a story with some tags passes the filters, apart from
 // those on its text, its growth and muting.
-func (c choice) takes(s story, tags []string) bool {
+func (c storyFilter) takes(s story, tags []string) bool {
 	return c.speaks(s.Lang) &&
 		(c.Tag == "" || slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(tag, c.Tag) })) &&
 		(c.Abroad == "" || c.isOnlyAbroad(s)) &&
@@ -50,11 +50,11 @@ func (c choice) takes(s story, tags []string) bool {
 		(!c.Missed || !c.covered(s, func(p store.Publisher) bool { return p.Ours }))
 }
 
-func (c choice) takesMuted(muted bool) bool { return c.Muted == nil || *c.Muted == muted }
+func (c storyFilter) takesMuted(muted bool) bool { return c.Muted == nil || *c.Muted == muted }
 
 // isOnlyAbroad reports whether a story has raised an alert in some language, and
 // is not told in the reader's own.
-func (c choice) isOnlyAbroad(s story) bool {
+func (c storyFilter) isOnlyAbroad(s story) bool {
 	all := c.overlay.inAllLanguages(s, c.at())
 	return slices.ContainsFunc(all, func(s story) bool { return !s.Emerged.IsZero() }) &&
 		!slices.ContainsFunc(all, func(s story) bool { return strings.EqualFold(s.Lang, c.Abroad) })
@@ -62,7 +62,7 @@ func (c choice) isOnlyAbroad(s story) bool {
 
 // covered reports whether such a publisher has had an article in the story, in
 // any language, even one that has since left the window.
-func (c choice) covered(s story, by func(store.Publisher) bool) bool {
+func (c storyFilter) covered(s story, by func(store.Publisher) bool) bool {
 	for _, s := range c.overlay.inAllLanguages(s, c.at()) {
 		for _, m := range c.overlay.members(s, c.at()) {
 			if a := s.desk.Article(m.Article); a != nil && m.Out.IsZero() && by(c.overlay.publishers.Of(a.Source)) {
