@@ -14,7 +14,7 @@ const (
 	// in its title, opens its body, or comes back in it.
 	Relevant = 0.5
 	// A topic carries a tag at this mean relevance, which one article in three
-	// cannot give it, nor a passing mention in each.
+	// cannot give it, nor a late mention in each.
 	relevantTopic = 0.34
 )
 
