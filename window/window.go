@@ -88,7 +88,7 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 		items[i] = &Item{Article: &articles[i], Number: uint64(i + 1)}
 	}
 	slices.SortFunc(items, compareItems)
-	w := Window{reader: terms.NewReader(s.reading(), nil), copies: copies{}}
+	w := Window{reader: terms.NewReader(s.reading(), nil), copies: make(copies, 2*len(items))}
 	w.read(items)
 	if s.Method == Islands {
 		return findIslands(items, s, 0)

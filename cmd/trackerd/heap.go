@@ -2,6 +2,7 @@ package main
 
 import (
 	"runtime"
+	"runtime/debug"
 	"sync"
 )
 
@@ -11,6 +12,7 @@ var ballast []byte
 
 // sizeHeapForBatch readies the heap for a command that allocates fast and ends soon.
 var sizeHeapForBatch = sync.OnceFunc(func() {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // or each block would start a collection
 	ballast = make([]byte, 128<<20)
 	// Page faults would be a fifth of a batch's time. The advice stays with this
 	// block's addresses, which the heap reuses once it is collected.

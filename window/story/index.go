@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/trackerd/trackerd/window/terms"
 	"github.com/trackerd/trackerd/window/vector"
 )
 
@@ -20,8 +21,8 @@ type posting struct {
 }
 
 // add returns how many articles before this one have each of its terms.
-func (x *index) add(a *Article, width int) (earlier []int32) {
-	x.postings = append(x.postings, make([][]posting, width-len(x.postings))...)
+func (x *index) add(a *Article, all *terms.Frequencies) (earlier []int32) {
+	x.postings = append(x.postings, make([][]posting, all.Width()-len(x.postings))...)
 	slot := int32(len(x.articles))
 	if last := len(x.free) - 1; last >= 0 {
 		slot, x.free = x.free[last], x.free[:last]
@@ -31,8 +32,11 @@ func (x *index) add(a *Article, width int) (earlier []int32) {
 	}
 	a.slot, earlier = slot, make([]int32, len(a.weights))
 	for i, w := range a.weights {
-		earlier[i] = int32(len(x.postings[w.term]))
-		x.postings[w.term] = append(x.postings[w.term], posting{slot, w.value})
+		list := x.postings[w.term]
+		if list == nil {
+			list = make([]posting, 0, all.Holders(w.term))
+		}
+		earlier[i], x.postings[w.term] = int32(len(list)), append(list, posting{slot, w.value})
 	}
 	return earlier
 }

@@ -63,7 +63,7 @@ func New(span time.Duration, held []*Article) *Partition {
 	ranked, members := map[uint64]*Article{}, map[uint64][]*Article{}
 	for _, a := range held {
 		a.unpack()
-		p.index.add(a, p.Frequencies.Width())
+		p.index.add(a, &p.Frequencies)
 		for _, rank := range a.Near {
 			if neighbour := ranked[rank]; neighbour != nil {
 				a.near = append(a.near, neighbour)
@@ -100,7 +100,7 @@ func (p *Partition) Add(articles []*Article) {
 	for i, a := range articles {
 		p.lastRank++
 		a.Rank = p.lastRank
-		earlier[i] = p.index.add(a, p.Frequencies.Width())
+		earlier[i] = p.index.add(a, &p.Frequencies)
 	}
 	parallel.Over(len(articles), grain, func(indexes iter.Seq[int]) {
 		s := searches.Get().(*search)

@@ -18,7 +18,6 @@ import (
 	"github.com/blevesearch/snowballstem/romanian"
 	"github.com/blevesearch/snowballstem/russian"
 	"github.com/blevesearch/snowballstem/turkish"
-	"github.com/kljensen/snowball/english"
 	"github.com/kljensen/snowball/french"
 	"github.com/kljensen/snowball/hungarian"
 	"github.com/kljensen/snowball/norwegian"
@@ -100,7 +99,7 @@ func (l *Language) bare(word string) string {
 func stemmer(code string) func(string) string {
 	switch code {
 	case "en":
-		return always(english.Stem)
+		return stemEnglish
 	case "ru":
 		return generated(russian.Stem) // kljensen's takes seven times as long
 	case "es":
