@@ -110,11 +110,26 @@ func (p *Partition) Add(articles []*Article) {
 		}
 	})
 	if p.span == 0 {
-		p.caution = p.judge.judgeCaution(articles)
+		p.placeBatch(articles)
+		return
 	}
 	for _, a := range articles {
 		p.place(a)
-		p.settle()
+		p.settle(reviewEvery)
+	}
+}
+
+// placeBatch places articles whose stories are read only once all are in. So
+// it reviews them less often on the way, and catches up at the end.
+func (p *Partition) placeBatch(articles []*Article) {
+	p.caution = p.judge.judgeCaution(articles)
+	for _, a := range articles {
+		p.place(a)
+		p.settle(batchReviewEvery)
+	}
+	for _, a := range articles {
+		p.due = append(p.due, a.home)
+		p.settle(reviewEvery)
 	}
 }
 

@@ -1,12 +1,12 @@
 package story
 
-// settle reviews the stories that have gained enough new members. Waiting for
+// settle reviews the stories in which one member in so many is new. Waiting for
 // a share of them keeps the cost of each arrival the same in a story of any size.
-func (p *Partition) settle() {
+func (p *Partition) settle(every int) {
 	// A review may call for others, but must not go round in circles.
 	const most = 10
 	for i := 0; i < most && i < len(p.due); i++ {
-		if s := p.due[i]; s.size > 1 && s.unreviewed*reviewEvery >= s.size {
+		if s := p.due[i]; s.size > 1 && s.unreviewed*every >= s.size {
 			p.review(s)
 		}
 	}
