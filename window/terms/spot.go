@@ -83,7 +83,7 @@ func (s spot) followsNounMarker() bool {
 	}
 	w := previous.word()
 	gerund := s.word().role == lang.Adjective // "for eroding"
-	return w.role == lang.Article || w.role == lang.Preposition && !gerund || w.number || w.possessive
+	return w.role == lang.Article || w.role == lang.Preposition && !gerund || w.number || w.role == lang.Possessive
 }
 
 // endsNounGroup reports whether a word closes such a group as "a black hole".

@@ -29,14 +29,13 @@ type vocabulary struct {
 }
 
 type word struct {
-	hash       uint64 // the same for every letter case
-	stem       uint64 // a hash of the whole stem
-	term       int32
-	role       lang.Role
-	capital    bool
-	possessive bool
-	acronym    bool // a stop word in capitals, such as US or WHO: a term, unless shouted
-	number     bool
+	hash    uint64 // the same for every letter case
+	stem    uint64 // a hash of the whole stem
+	term    int32
+	role    lang.Role
+	capital bool
+	acronym bool // a stop word in capitals, such as US or WHO: a term, unless shouted
+	number  bool
 }
 
 // term returns the term that t stands for, or noTerm.
@@ -81,7 +80,10 @@ func (v *vocabulary) analyze(spelling string) (word, string) {
 	lower := strings.ToLower(spelling)
 	plain := strings.Map(fold, norm.NFC.String(trimPossessive(lower)))
 	w := word{hash: Hash(plain), capital: lower != spelling, number: !strings.ContainsFunc(plain, unicode.IsLetter)}
-	w.role, w.possessive = v.language.Role(plain), trimPossessive(lower) != lower
+	w.role = v.language.Role(plain)
+	if trimPossessive(lower) != lower && !v.language.Stop(plain) {
+		w.role = lang.Possessive
+	}
 	switch {
 	case w.number && v.numbers:
 		return w, plain

@@ -22,6 +22,7 @@ const (
 	Adjective                   // its noun may be yet to come
 	Oblique                     // it is in another case than its base form
 	Attribute                   // it is both: an adjective in such a case
+	Possessive                  // a noun follows; no file lists these, since an apostrophe marks them
 )
 
 // IsFunction reports whether a word in the role has no meaning of its own.
