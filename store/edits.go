@@ -50,18 +50,17 @@ func (tx *Tx) Edits() map[string]Edit {
 	return edits
 }
 
-// Edit changes the edit of a topic or a thread, and of no other, even if it has
-// merged into another. It returns the edit as it was.
-func (s *Store) Edit(id string, change func(*Edit)) (before Edit, err error) {
-	err = s.update(func(tx *Tx) error {
-		if tx.deskOf(id) == nil {
-			return ErrNoTopic
-		}
+// SetEdits replaces the edits of some topics or threads, by id, and of no others,
+// even if they have merged into others.
+func (s *Store) SetEdits(changed map[string]Edit) error {
+	return s.update(func(tx *Tx) error {
 		edits := tx.Edits()
-		before = edits[id]
-		after := before
-		change(&after)
-		edits[id] = after
+		for id, edit := range changed {
+			if tx.deskOf(id) == nil {
+				return ErrNoTopic
+			}
+			edits[id] = edit
+		}
 
 		// What has been inherited becomes the heir's own, so that each can change alone.
 		w := writes{}
@@ -73,7 +72,6 @@ func (s *Store) Edit(id string, change func(*Edit)) (before Edit, err error) {
 		}
 		return write(tx.bolt, editsBucket, w)
 	})
-	return before, err
 }
 
 // deskOf returns the desk of a topic or a thread, or nil if there is none.

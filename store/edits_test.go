@@ -26,8 +26,8 @@ func TestEditsSurviveARestartAndLeaveTheLogAlone(t *testing.T) {
 	script.Story("quake", "quake").Report("Quake", 3)
 	script.Close(1)
 	log, want := storetest.Export(t, db, store.Events), store.Edit{Pinned: true, Muted: true, Name: "The quake"}
-	must(db.Edit("quake", func(e *store.Edit) { *e = want }))
-	if _, err := db.Edit("nothing", func(*store.Edit) {}); !errors.Is(err, store.ErrNoTopic) {
+	must(0, db.SetEdits(map[string]store.Edit{"quake": want}))
+	if err := db.SetEdits(map[string]store.Edit{"nothing": {}}); !errors.Is(err, store.ErrNoTopic) {
 		t.Errorf("editing an unknown topic: %v", err)
 	}
 	done()
@@ -48,7 +48,7 @@ func TestEditsFollowMerges(t *testing.T) {
 	script.Close(1)
 	all := store.Edit{Pinned: true, Muted: true, Name: "Mine"}
 	for _, id := range []string{"half", "sideline"} {
-		must(db.Edit(id, func(e *store.Edit) { *e = all }))
+		must(0, db.SetEdits(map[string]store.Edit{id: all}))
 	}
 	half.Join(other)
 	sideline.Join(war)
@@ -59,14 +59,14 @@ func TestEditsFollowMerges(t *testing.T) {
 	wantEdit(t, db, "sideline", all)
 
 	// An edit lands only on the topic that it names, and what was inherited can be undone.
-	must(db.Edit("half", func(e *store.Edit) { e.Muted = false }))
+	must(0, db.SetEdits(map[string]store.Edit{"half": {Pinned: true, Name: "Mine"}}))
 	wantEdit(t, db, "half", store.Edit{Pinned: true, Name: "Mine"})
 	wantEdit(t, db, "other", all)
-	must(db.Edit("war", func(e *store.Edit) { e.Pinned = false }))
+	must(0, db.SetEdits(map[string]store.Edit{"war": {}}))
 	wantEdit(t, db, "war", store.Edit{})
 	wantEdit(t, db, "sideline", all)
-	must(db.Edit("other", func(e *store.Edit) { *e = store.Edit{} }))
-	must(db.Edit("half", func(e *store.Edit) { e.Muted = true }))
+	must(0, db.SetEdits(map[string]store.Edit{"other": {}}))
+	must(0, db.SetEdits(map[string]store.Edit{"half": all}))
 	wantEdit(t, db, "other", store.Edit{})
 
 	// A sideline that returns and merges again passes its pin on again.
@@ -90,8 +90,8 @@ func TestEditsFollowFolds(t *testing.T) {
 	half, other, sideline, war := thread("half", 2), thread("other", 3), thread("sideline", 1), thread("war", 5)
 	script.Close(1)
 	all := store.Edit{Pinned: true, Muted: true, Name: "Mine"}
-	must(db.Edit("half", func(e *store.Edit) { *e = all }))
-	must(db.Edit("sideline", func(e *store.Edit) { *e = all }))
+	must(0, db.SetEdits(map[string]store.Edit{"half": all}))
+	must(0, db.SetEdits(map[string]store.Edit{"sideline": all}))
 	script.Fold(half, other)
 	script.Fold(sideline, war)
 	script.Close(1)

@@ -82,7 +82,7 @@ func writeSample(t *testing.T, sample string) {
 	must(0, db.Join(store.Sink{Name: "kafka", Kind: "kafka", Target: "topics"}, true))
 	var topic string
 	view(db, func(_ *store.Tx, d *store.Desk) { topic = d.Topics(hour(11))[0].ID })
-	must(db.Edit(topic, func(e *store.Edit) { e.Pinned = true }))
+	must(0, db.SetEdits(map[string]store.Edit{topic: {Pinned: true}}))
 	writeGzip(sample+".jsonl.gz", contents(t, db))
 	done()
 	must(0, store.Compact(path))

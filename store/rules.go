@@ -61,6 +61,7 @@ type Correction struct {
 	Topic   string         `json:"topic"`
 	Into    string         `json:"into,omitempty"`
 	Article string         `json:"article,omitempty"`
+	Copies  []string       `json:"copies,omitempty"` // of Article, which go with it
 	Thread  string         `json:"thread,omitempty"`
 }
 

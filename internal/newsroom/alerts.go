@@ -10,6 +10,10 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
+// mostTried bounds the alerts that one page passes over, so that a rare filter
+// answers as quickly in years of news as in a month.
+const mostTried = 1500
+
 // An Alert is a moment that deserves an editor's attention.
 type Alert struct {
 	Moment
@@ -24,57 +28,53 @@ type Alert struct {
 // Alerts are one page of them, newest first.
 type Alerts struct {
 	Alerts []Alert `json:"alerts"`
-	Next   string  `json:"next,omitempty"` // the cursor of the next page
+	Next   string  `json:"next,omitempty"` // the cursor of the next page; a short page may have one
 }
 
 // ReadAlerts returns up to q.Limit alerts, by default of every kind that a hook
 // sends. Like a hook, it keeps silent about muted stories, and announces a story
 // once in however many languages.
-func ReadAlerts(tx *store.Tx, q Query) (page Alerts, err error) {
-	o := newOverlay(tx, q)
-	c, err := o.filterOf(q)
+func ReadAlerts(tx *store.Tx, q Query) (Alerts, error) { return newOverlay(tx, q).alerts(q) }
+
+func (o *overlay) alerts(q Query) (page Alerts, err error) {
+	filter, err := o.filterOf(q)
 	if err != nil {
 		return page, err
 	}
 	if q.Types == nil {
 		q.Types = lineage.Alerts()
 	}
-	// The log knows a watchlist's tags, and only the overlay knows watch words.
-	if o.isWatchWord(q.Tag) {
-		q.Tag = ""
-	} else {
-		c.Tag = ""
+	watchWord, isWatchWord := o.watchWord(q.Tag)
+	if isWatchWord {
+		q.Tag = "" // the log knows only a watchlist's tags
 	}
-	var last uint64
-	for entry, err := range events(tx, q) {
+	isListed := func(s story) bool {
+		return filter.takesUntagged(s) && (!isWatchWord || o.matchesAny(watchWord, o.inAllLanguages(s))) && !o.standingOfAlert(s).Muted
+	}
+	var tried int
+	var last uint64 // the position up to which the page is complete
+	for entry, err := range events(o.tx, q) {
 		if err != nil {
 			return page, err
 		}
-		s, st := o.raisedBy(entry.Subject, entry.Time)
-		if s.ID == "" || st.Muted || !c.takes(s, slices.Concat(s.Tags, st.watched)) {
-			continue
+		s, wanted := o.storyAt(entry.Subject, entry.Time)
+		wanted = wanted && isListed(s)
+		if wanted && entry.Type == lineage.Emerged && q.Search == "" && q.Tag == "" { // or the log may have left the first one out
+			wanted = !slices.ContainsFunc(o.inAllLanguages(s), func(other story) bool { return alertedFirst(other, s) && isListed(other) })
 		}
-		all := o.inAllLanguages(s, entry.Time)
-		// An earlier alert was listed only if it passed the same filters.
-		wasListed := func(other story) bool {
-			st := o.standing(other)
-			return alertedFirst(other, s) && !st.Muted && c.takes(other, slices.Concat(other.Tags, st.watched))
-		}
-		if entry.Type == lineage.Emerged && q.Search == "" && q.Tag == "" && slices.ContainsFunc(all[1:], wasListed) {
-			continue
-		}
-		if q.Limit > 0 && len(page.Alerts) == q.Limit {
+		if wanted && len(page.Alerts) == q.Limit || tried == mostTried+q.Limit {
 			page.Next = strconv.FormatUint(last, 10)
 			break
 		}
-		alert, err := newAlert(entry, q.rule(), st)
+		tried, last = tried+1, entry.Position
+		if !wanted {
+			continue
+		}
+		alert, err := o.newAlert(entry, s, q)
 		if err != nil {
 			return page, err
 		}
-		if best := slices.MinFunc(all, func(a, b story) int { return o.preference(a) - o.preference(b) }); best.ID != s.ID && q.Lang == "" {
-			alert.Headline, alert.Lang = o.headline(best), best.Lang
-		}
-		page.Alerts, last = append(page.Alerts, alert), entry.Position
+		page.Alerts = append(page.Alerts, alert)
 	}
 	return page, nil
 }
@@ -84,16 +84,22 @@ func alertedFirst(a, b story) bool {
 	return !a.Emerged.IsZero() && cmp.Or(a.Emerged.Compare(b.Emerged), cmp.Compare(a.Number, b.Number)) < 0
 }
 
-// newAlert describes an event as the kind that a filter takes it for.
-func newAlert(entry store.Entry, filter lineage.Filter, st standing) (Alert, error) {
+// newAlert describes a story's event as the kind that a query takes it for, under
+// a headline in the reader's language if there is one.
+func (o *overlay) newAlert(entry store.Entry, s story, q Query) (Alert, error) {
 	event, err := entry.Event()
 	if err != nil {
 		return Alert{}, err
 	}
-	event.Type, _ = filter.Match(event)
-	r := event.Data.Report
+	event.Type, _ = q.rule().Match(event)
+	r, st := event.Data.Report, o.standing(s)
 	for i := range r.Sample {
 		r.Sample[i].URL = stream.CleanURL(r.Sample[i].URL)
 	}
-	return Alert{newMoment(event), event.ID, event.Subject, cmp.Or(st.Name, r.Label), r.Lang, st.watched, r.Sample}, nil
+	alert := Alert{newMoment(event), event.ID, event.Subject, cmp.Or(st.Name, r.Label), r.Lang, st.watched, r.Sample}
+	best := slices.MinFunc(o.inAllLanguages(s), func(a, b story) int { return o.preference(a) - o.preference(b) })
+	if best.ID != s.ID && q.Lang == "" {
+		alert.Headline, alert.Lang = o.headline(best), best.Lang
+	}
+	return alert, nil
 }

@@ -106,7 +106,7 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 		key := o.itemKey(s)
 		running[key] = running[key] || s.left.IsZero()
 		ch, ok := o.progressOf(s, b.Since)
-		if !ok || ch.Muted || !c.takes(s, slices.Concat(s.Tags, ch.watched)) {
+		if !ok || ch.Muted || !c.takes(s, ch.tags) {
 			continue
 		}
 		if changes[key] == nil {
@@ -170,7 +170,7 @@ func (o *overlay) progressOf(s story, since time.Time) (progress, bool) {
 	if s.Emerged.IsZero() && !ch.Pinned && ch.watched == nil {
 		return ch, false
 	}
-	before, existed := o.story(s.desk, s.Number, since)
+	before, existed := o.asOf(s, since)
 	if !existed || s.Emerged.After(since) {
 		ch.weight = float64(max(1, ch.shown.Publishers))
 		return ch, true

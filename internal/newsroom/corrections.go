@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/trackerd/trackerd/store"
 )
@@ -17,13 +18,18 @@ type Correction struct {
 	Removed Article `json:"removed,omitzero"` // the article that is taken out
 }
 
+// describe names what a correction concerns, as it was seen at the overlay's time.
 func (o *overlay) describe(c store.Correction) (Correction, bool) {
-	subject, ok := o.subject(c.Topic)
-	described := Correction{Correction: c, Subject: subject}
+	topic, ok := o.tx.Topic(c.Topic)
+	if !ok {
+		return Correction{}, false
+	}
+	described := Correction{Correction: c}
+	described.Subject, ok = o.subject(c.Topic)
 	if other := cmp.Or(c.Into, c.Thread); other != "" && ok {
 		described.Other, ok = o.subject(other)
 	}
-	if topic, _ := o.tx.Topic(c.Topic); c.Article != "" && ok {
+	if c.Article != "" {
 		it := topic.Desk.Item(topic.Desk.Lookup(c.Article))
 		if it == nil {
 			return described, false
@@ -33,12 +39,17 @@ func (o *overlay) describe(c store.Correction) (Correction, bool) {
 	return described, ok
 }
 
-// Correct stores a correction, if it makes sense and changes something.
-func Correct(db *store.Store, c store.Correction) (described Correction, err error) {
+// Correct stores a correction, if it makes sense and changes something. It
+// describes it as an editor saw it at some time, or now for the zero time.
+func Correct(db *store.Store, c store.Correction, at time.Time) (described Correction, err error) {
 	err = db.View(func(tx *store.Tx) error {
 		o := newOverlay(tx, Query{})
-		described, _ = o.describe(c)
-		return o.check(c)
+		if err := o.check(c); err != nil {
+			return err
+		}
+		c.Copies = o.copies(c)
+		described, _ = newOverlay(tx, Query{At: at}).describe(c)
+		return nil
 	})
 	if err == nil {
 		described.Correction, err = db.AddCorrection(c)
@@ -46,18 +57,35 @@ func Correct(db *store.Store, c store.Correction) (described Correction, err err
 	return described, err
 }
 
+// copies returns the ids of the story's other articles that are the same report
+// as the one that a correction removes.
+func (o *overlay) copies(c store.Correction) (ids []string) {
+	if c.Kind != store.Remove {
+		return nil
+	}
+	l, _ := o.life(c.Topic)
+	removed := l.desk.Item(l.desk.Lookup(c.Article))
+	for _, it := range l.items {
+		if it.Original() == removed.Original() && it.ID != removed.ID {
+			ids = append(ids, it.ID)
+		}
+	}
+	return ids
+}
+
+const errAbsorbed = Invalid("that story has since become a small part of another; correct the other")
+
 func (o *overlay) check(c store.Correction) error {
 	topic, ok := o.successor(c.Topic)
 	if !ok {
 		return noTopic(c.Topic)
 	}
 	s, _ := o.story(topic.Desk, topic.Number, never)
-	_, absorbed := topic.Merged()
 	switch {
 	case c.Kind == store.Remove && c.Into == "" && c.Thread == "":
 		return o.checkRemoval(c)
-	case absorbed:
-		return Invalid("that story has since become a small part of another; correct the other")
+	case o.isAbsorbed(topic):
+		return errAbsorbed
 	case c.Kind == store.Merge && c.Article == "" && c.Thread == "":
 		return o.checkMerge(s, c.Into)
 	case c.Kind == store.Move && c.Into == "" && c.Article == "":
@@ -70,21 +98,25 @@ func (o *overlay) checkRemoval(c store.Correction) error {
 	topic, _ := o.tx.Topic(c.Topic)
 	s, _ := stored(topic.Desk, topic.Number, never)
 	article := topic.Desk.Lookup(c.Article)
-	if !slices.ContainsFunc(o.members(s, never), func(m store.Member) bool { return m.Article == article }) {
+	isIt := func(m store.Member) bool { return m.Article == article }
+	if article == 0 || !slices.ContainsFunc(o.members(s, never), isIt) {
 		return Invalid(fmt.Sprintf("the article %.60q is not in that story", c.Article))
 	}
 	return nil
 }
 
 func (o *overlay) checkMerge(s story, id string) error {
-	into, ok := o.resolve(id)
+	into, ok := o.successor(id)
+	heir, _ := o.resolve(id)
 	switch {
 	case !ok:
 		return noTopic(id)
 	case into.Desk.Name != s.desk.Name:
 		return Invalid("stories of different desks cannot be merged")
-	case into.ID == s.ID:
+	case heir.ID == s.ID:
 		return Invalid("these are already one story")
+	case o.isAbsorbed(into):
+		return errAbsorbed
 	}
 	return nil
 }

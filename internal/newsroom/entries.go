@@ -39,8 +39,33 @@ type Entry struct {
 // ReadEntries returns up to q.Limit entries as they stood at q.At. A story in
 // several languages is one topic, with the figures of all. With q.Thread, the one
 // entry has all of its topics.
-func ReadEntries(tx *store.Tx, q Query) (Entries, error) {
+func ReadEntries(tx *store.Tx, q Query) (Entries, error) { return newOverlay(tx, q).entries(q) }
+
+// A FrontPage is the answers that the front page shows together.
+type FrontPage struct {
+	Entries
+	Flow   Flow
+	Alerts Alerts
+}
+
+// ReadFrontPage returns up to q.Limit entries, their flow, and some alerts. It
+// is quicker than asking for each, since they share the rules' searches.
+func ReadFrontPage(tx *store.Tx, q Query, alerts int) (page FrontPage, err error) {
 	o := newOverlay(tx, q)
+	page.Entries, err = o.entries(q)
+	if err != nil {
+		return page, err
+	}
+	page.Flow, err = o.flow(q)
+	if err != nil {
+		return page, err
+	}
+	q.Limit = alerts
+	page.Alerts, err = o.alerts(q)
+	return page, err
+}
+
+func (o *overlay) entries(q Query) (Entries, error) {
 	front, err := o.front(q)
 	topics := joinLanguages(o, front.Topics, func(t Topic) story { return t.story }, (*Topic).takeIn)
 	slices.SortStableFunc(topics, q.Sort.compare)

@@ -42,10 +42,15 @@ func (o *overlay) filterOf(q Query) (storyFilter, error) {
 // takes reports whether a story with some tags passes the filters, apart from
 // those on its text, its growth and muting.
 func (c storyFilter) takes(s story, tags []string) bool {
+	isAsked := func(tag string) bool { return strings.EqualFold(tag, c.Tag) }
+	return (c.Tag == "" || slices.ContainsFunc(tags, isAsked)) && c.takesUntagged(s)
+}
+
+// takesUntagged is takes but for the tag, which costs a search of each watch word.
+func (c storyFilter) takesUntagged(s story) bool {
 	return c.speaks(s.Lang) &&
-		(c.Tag == "" || slices.ContainsFunc(tags, func(tag string) bool { return strings.EqualFold(tag, c.Tag) })) &&
-		(c.Abroad == "" || c.isOnlyAbroad(s)) &&
 		(c.Thread == "" || c.overlay.threadOf(s).ID == c.Thread) &&
+		(c.Abroad == "" || c.isOnlyAbroad(s)) &&
 		(c.Publisher == "" || c.covered(s, func(p store.Publisher) bool { return p.Key == c.Publisher })) &&
 		(!c.Missed || !c.covered(s, func(p store.Publisher) bool { return p.Ours }))
 }
@@ -55,7 +60,7 @@ func (c storyFilter) takesMuted(muted bool) bool { return c.Muted == nil || *c.M
 // isOnlyAbroad reports whether a story has raised an alert in some language, and
 // is not told in the reader's own.
 func (c storyFilter) isOnlyAbroad(s story) bool {
-	all := c.overlay.inAllLanguages(s, c.at())
+	all := c.overlay.inAllLanguages(s)
 	return slices.ContainsFunc(all, func(s story) bool { return !s.Emerged.IsZero() }) &&
 		!slices.ContainsFunc(all, func(s story) bool { return strings.EqualFold(s.Lang, c.Abroad) })
 }
@@ -63,7 +68,7 @@ func (c storyFilter) isOnlyAbroad(s story) bool {
 // covered reports whether such a publisher has had an article in the story, in
 // any language, even one that has since left the window.
 func (c storyFilter) covered(s story, by func(store.Publisher) bool) bool {
-	for _, s := range c.overlay.inAllLanguages(s, c.at()) {
+	for _, s := range c.overlay.inAllLanguages(s) {
 		for _, m := range c.overlay.members(s, c.at()) {
 			if a := s.desk.Article(m.Article); a != nil && m.Out.IsZero() && by(c.overlay.publishers.Of(a.Source)) {
 				return true

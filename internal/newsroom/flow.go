@@ -40,18 +40,19 @@ func (s *Band) takeIn(other Band) {
 }
 
 // ReadFlow returns the flow that leads up to q.At.
-func ReadFlow(tx *store.Tx, q Query) (Flow, error) {
-	windows, err := q.windows(tx)
+func ReadFlow(tx *store.Tx, q Query) (Flow, error) { return newOverlay(tx, q).flow(q) }
+
+func (o *overlay) flow(q Query) (Flow, error) {
+	windows, err := q.windows(o.tx)
 	if len(windows) == 0 {
 		return Flow{}, err
 	}
-	o := newOverlay(tx, q)
 	c, err := o.filterOf(q)
 	if err != nil {
 		return Flow{}, err
 	}
 	length, end := longest(windows), windows[0].End
-	f := Flow{From: later(end.Add(-flowWindows*length), ReadExtent(tx, q).First.Add(-length)), To: end}
+	f := Flow{From: later(end.Add(-flowWindows*length), ReadExtent(o.tx, q).First.Add(-length)), To: end}
 	for _, e := range windows {
 		f.Bands = append(f.Bands, o.bands(f, e, c)...)
 	}
@@ -80,7 +81,7 @@ func (o *overlay) bands(f Flow, e deskWindow, c storyFilter) (bands []Band) {
 			if !ok || count(v.Articles, times) == 0 {
 				continue
 			}
-			if st := o.standing(v); !c.takesMuted(st.Muted) || !c.takes(v, slices.Concat(v.Tags, st.watched)) {
+			if st := o.standing(v); !c.takesMuted(st.Muted) || !c.takes(v, st.tags) {
 				continue
 			}
 			s := Band{ID: v.ID, Label: o.title(v), Counts: make([]int, flowBins), story: v}

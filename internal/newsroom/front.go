@@ -100,7 +100,7 @@ func (o *overlay) addTopics(f *Front, e deskWindow, c storyFilter) {
 			if !t.Grew.After(c.Since) {
 				continue
 			}
-			before, _ := o.story(e.desk, s.Number, c.Since)
+			before, _ := o.asOf(s, c.Since)
 			t.Added = len(s.Without(before.Version))
 		}
 		if t.Muted {
@@ -113,12 +113,18 @@ func (o *overlay) addTopics(f *Front, e deskWindow, c storyFilter) {
 }
 
 func (o *overlay) quiet(e deskWindow) (list []Quiet) {
+	listed := map[string]bool{}
 	for id, edit := range o.edits {
-		// An absorbed topic's pin shows on its heir.
-		if t, ok := o.resolve(id); ok && edit.Pinned && t.ID == id && t.Desk.Name == e.desk.Name {
-			if s, ok := o.story(e.desk, t.Number, e.End); ok && !s.left.IsZero() {
-				list = append(list, Quiet{id, o.title(s), s.left})
-			}
+		if !edit.Pinned {
+			continue
+		}
+		topic, ok := o.tx.ResolveAt(id, e.End)
+		if !ok || topic.ID != id || topic.Desk.Name != e.desk.Name { // an absorbed topic's pin shows on its heir
+			continue
+		}
+		s, ok := o.story(e.desk, topic.Number, e.End)
+		if ok && !s.left.IsZero() && !listed[s.ID] {
+			listed[s.ID], list = true, append(list, Quiet{s.ID, o.title(s), s.left})
 		}
 	}
 	return list

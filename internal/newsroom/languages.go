@@ -18,7 +18,7 @@ type Coverage struct {
 }
 
 // areCounterparts reports whether two stories are one, in different languages.
-// Moving either to another thread parts them, which mends a wrong link.
+// Taking either out of their thread parts them, which mends a wrong link.
 func (o *overlay) areCounterparts(a, b story) bool {
 	names := func(s, other story) bool {
 		for _, part := range o.parts(other.topic()) {
@@ -31,12 +31,12 @@ func (o *overlay) areCounterparts(a, b story) bool {
 	return a.desk.Name == b.desk.Name && (names(a, b) || names(b, a)) && o.threadOf(a).ID == o.threadOf(b).ID
 }
 
-// inAllLanguages returns a story, and then its counterparts and theirs, as they stood at a time.
-func (o *overlay) inAllLanguages(s story, at time.Time) []story {
+// inAllLanguages returns a story, and then its counterparts and theirs, as they stood with it.
+func (o *overlay) inAllLanguages(s story) []story {
 	all := []story{s}
 	for i := 0; i < len(all); i++ {
 		for _, number := range all[i].Counterparts {
-			other, ok := o.story(s.desk, number, at)
+			other, ok := o.story(s.desk, number, s.seen)
 			isKnown := func(s story) bool { return s.ID == other.ID }
 			if ok && !slices.ContainsFunc(all, isKnown) && o.areCounterparts(all[i], other) {
 				all = append(all, other)
@@ -48,11 +48,11 @@ func (o *overlay) inAllLanguages(s story, at time.Time) []story {
 
 // coverage returns each language's part in a story, the first to have it first,
 // or nil for a story in one language.
-func (o *overlay) coverage(s story, at time.Time) (list []Coverage) {
+func (o *overlay) coverage(s story) (list []Coverage) {
 	if len(s.Counterparts) == 0 {
 		return nil
 	}
-	for _, s := range o.inAllLanguages(s, at) {
+	for _, s := range o.inAllLanguages(s) {
 		list = append(list, Coverage{s.Lang, s.ID, o.headline(s), len(s.Articles), s.Publishers, s.Started, o.article(s, s.First).Publisher})
 	}
 	if len(list) == 1 {

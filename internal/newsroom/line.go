@@ -18,6 +18,7 @@ type Story struct {
 	Publisher  string     `json:"publisher,omitempty"` // the source's name
 	URL        string     `json:"url,omitempty"`       // and its link
 	First      Article    `json:"first,omitzero"`      // its first report
+	Name       string     `json:"name,omitempty"`      // the editors'
 	Label      string     `json:"label"`               // or the editors' name
 	Articles   int        `json:"articles"`
 	Publishers int        `json:"publishers"`
@@ -55,7 +56,7 @@ func (o *overlay) newStory(l line) Story {
 	headline := o.article(l.shown, l.shown.Headline)
 	s := Story{
 		ID: l.last.ID, Lang: l.last.Lang, Started: l.first.Started, Emerged: l.last.Emerged, Left: l.last.left,
-		Headline: headline.Title, Source: headline.Source, Publisher: headline.Publisher, URL: headline.URL, Label: o.title(l.shown),
+		Headline: headline.Title, Source: headline.Source, Publisher: headline.Publisher, URL: headline.URL, Name: o.name(l.shown), Label: o.title(l.shown),
 		Articles: l.articles, Publishers: l.publishers,
 	}
 	if first := o.article(l.first, l.first.First); first.ID != "" {

@@ -54,23 +54,37 @@ func (o *overlay) correct(c store.Correction) {
 	}
 	switch c.Kind {
 	case store.Merge:
-		into, ok := o.tx.ResolveAt(c.Into, o.at)
-		heir, _ := o.tx.ResolveAt(topic.ID, o.at)
-		if ok && heir.ID == topic.ID && !into.Born.After(o.at) && o.lead(into).ID != o.lead(topic).ID {
+		into, ok := o.successor(c.Into)
+		if ok && !into.Born.After(o.at) && !o.isAbsorbed(topic) && !o.isAbsorbed(into) && o.lead(into).ID != o.lead(topic).ID {
 			parts := slices.Concat(o.parts(into), o.parts(topic))
 			for _, part := range parts {
 				o.merged[part.ID] = parts
 			}
 		}
 	case store.Remove:
-		article := topic.Desk.Lookup(c.Article)
-		o.removed[c.Topic] = append(o.removed[c.Topic], article)
+		holders := []string{c.Topic}
 		for _, heir := range o.tx.Heirs(c.Topic) {
-			o.removed[heir.ID] = append(o.removed[heir.ID], article)
+			holders = append(holders, heir.ID)
+		}
+		for _, id := range append([]string{c.Article}, c.Copies...) {
+			for _, holder := range holders {
+				o.removed[holder] = append(o.removed[holder], topic.Desk.Lookup(id))
+			}
 		}
 	case store.Move:
+		// Its counterparts go along to another thread, but stay if it is only taken out.
+		if s, ok := o.story(topic.Desk, topic.Number, o.at); ok && c.Thread != "" {
+			for _, other := range o.inAllLanguages(s) {
+				o.moved[other.ID] = c.Thread
+			}
+		}
 		o.moved[topic.ID] = c.Thread
 	}
+}
+
+func (o *overlay) isAbsorbed(t store.Topic) bool {
+	when, merged := t.Merged()
+	return merged && !when.After(o.at)
 }
 
 // successor returns the last topic that the given one had become a major part of.

@@ -22,6 +22,9 @@ type Invalid string
 
 func (e Invalid) Error() string { return string(e) }
 
+// LongestSearch is in characters.
+const LongestSearch = 200
+
 // never is later than any window.
 var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 

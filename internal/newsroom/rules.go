@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
@@ -39,6 +40,8 @@ func checkRule(tx *store.Tx, rule store.Rule) error {
 	switch {
 	case rule.Kind != store.Watch && rule.Kind != store.Mute:
 		return Invalid(`a rule's kind is "watch" or "mute"`)
+	case utf8.RuneCountInString(rule.Search) > LongestSearch:
+		return Invalid(fmt.Sprintf("a search has at most %d characters", LongestSearch))
 	case tx.Query(rule.Search).MatchesTexts(""): // it is blank, or only leaves words out
 		return Invalid("give some words to look for")
 	}
@@ -68,7 +71,7 @@ func ReadPreview(tx *store.Tx, q Query) (Preview, error) {
 	}
 	p := Preview{From: later(front.End.Add(-previewPeriod), front.First), To: front.End}
 	for _, t := range front.Topics {
-		if o.matches(rule, t.story) {
+		if o.matchesAny(rule, o.inAllLanguages(t.story)) {
 			o.finish(&t)
 			p.Topics = append(p.Topics, t)
 		}
@@ -79,12 +82,12 @@ func ReadPreview(tx *store.Tx, q Query) (Preview, error) {
 		}
 		p.Raised++
 		s, ok := o.storyAt(entry.Subject, entry.Time)
-		if !ok || !o.matches(rule, s) {
+		if !ok || !o.matchesAny(rule, o.inAllLanguages(s)) {
 			continue
 		}
 		p.Matched++
 		if q.Limit == 0 || p.Matched <= q.Limit {
-			alert, err := newAlert(entry, lineage.Filter{}, o.standing(s))
+			alert, err := o.newAlert(entry, s, Query{})
 			if err != nil {
 				return p, err
 			}

@@ -13,6 +13,7 @@ import (
 type story struct {
 	store.Version
 	desk *store.Desk
+	seen time.Time // the time as of which it was read
 	left time.Time // the first window that lacked it, if it had left by then
 }
 
@@ -22,7 +23,7 @@ func (s story) topic() store.Topic { return store.Topic{Identity: s.Identity, De
 func (o *overlay) stories(e deskWindow) (list []story) {
 	seen := map[string]bool{}
 	for _, v := range e.desk.Topics(e.End) {
-		s, ok := o.corrected(story{Version: v, desk: e.desk}, e.End)
+		s, ok := o.corrected(story{Version: v, desk: e.desk, seen: e.End})
 		if ok && !seen[s.ID] {
 			seen[s.ID], list = true, append(list, s)
 		}
@@ -36,7 +37,17 @@ func (o *overlay) story(d *store.Desk, number uint64, at time.Time) (story, bool
 	if !ok {
 		return s, false
 	}
-	return o.corrected(s, at)
+	return o.corrected(s)
+}
+
+// asOf returns a story as it stood at an earlier time, if any part of it had begun.
+func (o *overlay) asOf(s story, at time.Time) (story, bool) {
+	for _, part := range o.parts(s.topic()) {
+		if before, ok := o.story(s.desk, part.Number, at); ok {
+			return before, true
+		}
+	}
+	return story{}, false
 }
 
 // storyAt is story for a topic's id.
@@ -50,26 +61,26 @@ func (o *overlay) storyAt(id string, at time.Time) (story, bool) {
 
 func stored(d *store.Desk, number uint64, at time.Time) (story, bool) {
 	v, ok := d.Version(number, at)
-	return story{v, d, d.Left(number, at)}, ok
+	return story{v, d, at, d.Left(number, at)}, ok
 }
 
 // atPeak returns a story as it stood at its largest.
 func (o *overlay) atPeak(s story) story {
 	peak := s.desk.AtPeak(s.Version)
-	if corrected, ok := o.corrected(story{Version: peak, desk: s.desk}, peak.Since); ok {
+	if corrected, ok := o.corrected(story{Version: peak, desk: s.desk, seen: peak.Since}); ok {
 		return corrected
 	}
 	return s
 }
 
 // corrected applies the corrections to a topic. It reports false if they leave nothing of it.
-func (o *overlay) corrected(s story, at time.Time) (story, bool) {
+func (o *overlay) corrected(s story) (story, bool) {
 	parts, removed := o.merged[s.ID], o.removedFrom(s.topic())
 	if parts == nil && removed == nil && !o.publishers.AnyJoined() {
 		return s, true
 	}
 	if parts != nil {
-		s = unite(parts, at)
+		s = unite(parts, s.seen)
 	}
 	isRemoved := func(article uint64) bool { return slices.Contains(removed, article) }
 	s.Articles = slices.DeleteFunc(slices.Clone(s.Articles), isRemoved)
@@ -157,8 +168,16 @@ func (o *overlay) members(s story, at time.Time) (members []store.Member) {
 	return members
 }
 
+// name returns the editors' name for a story or for any of its parts, or "".
+func (o *overlay) name(s story) (name string) {
+	for _, part := range o.parts(s.topic()) {
+		name = cmp.Or(name, o.edits[part.ID].Name)
+	}
+	return name
+}
+
 // title returns the editors' name for a story, or else its label.
-func (o *overlay) title(s story) string { return cmp.Or(o.edits[s.ID].Name, s.Label) }
+func (o *overlay) title(s story) string { return cmp.Or(o.name(s), s.Label) }
 
 // article returns one of a story's articles, or its label in that place if
 // retention has taken it.

@@ -72,7 +72,7 @@ func (o *overlay) storiesOf(thread store.Thread) (stories []story) {
 		}
 	}
 	for _, v := range thread.Stories() {
-		add(o.corrected(story{v, d, d.Left(v.Number, o.at)}, o.at))
+		add(o.corrected(story{v, d, o.at, d.Left(v.Number, o.at)}))
 	}
 	for id := range o.moved {
 		if topic, ok := o.resolve(id); ok {

@@ -106,7 +106,7 @@ func (o *overlay) newTopic(e deskWindow, s story, p recency) Topic {
 	st, thread := o.standing(s), o.threadOf(s)
 	t := Topic{
 		ID: s.ID, Desk: e.desk.Name, Lang: s.Lang, Thread: thread.ID, ThreadName: thread.Name, Label: s.Label, Terms: s.Terms,
-		Tags: slices.Concat(s.Tags, st.watched), Edit: st.Edit, MutedBy: st.mutedBy,
+		Tags: st.tags, Edit: st.Edit, MutedBy: st.mutedBy,
 		Articles: len(s.Articles), Publishers: s.Publishers, Started: s.Started, Grew: s.Born, End: e.End, deskWindow: e, story: s,
 	}
 	spark, recent := newCounts(e.start(), e.End, sparkBins), 0.0
@@ -142,7 +142,7 @@ func (o *overlay) finish(t *Topic) {
 	v, e := t.story, t.deskWindow
 	a := o.article(v, v.Headline)
 	t.Headline, t.Source, t.Publisher, t.URL = a.Title, a.Source, a.Publisher, a.URL
-	t.Coverage = o.coverage(v, e.End)
+	t.Coverage = o.coverage(v)
 	for _, c := range t.Coverage {
 		if c.Topic != t.ID {
 			t.Counterparts = append(t.Counterparts, c.Topic)

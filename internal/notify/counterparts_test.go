@@ -95,9 +95,9 @@ func TestAnAlertThatWasNotDeliveredStandsForNoOther(t *testing.T) {
 		"raised in a catch-up": func(r *rig) { commit(r, r.db, true, abroad("en", 0)) },
 		"muted, and then unmuted": func(r *rig) {
 			r.raise(as(lineage.Changed, abroad("muted", 0)))
-			must(r.db.Edit("muted", func(e *store.Edit) { e.Muted = true }))
+			must(0, r.db.SetEdits(map[string]store.Edit{"muted": {Muted: true}}))
 			r.raise(abroad("muted", 0))
-			must(r.db.Edit("muted", func(e *store.Edit) { e.Muted = false }))
+			must(0, r.db.SetEdits(map[string]store.Edit{"muted": {}}))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -135,7 +135,7 @@ func TestAMuteFollowsAMergeOfEquals(t *testing.T) {
 		half, other, sideline, war := n.emerge("half", 4), n.emerge("other", 5), n.emerge("sideline", 3), n.emerge("war", 30)
 		n.close()
 		for _, id := range []string{"half", "sideline"} {
-			must(n.db.Edit(id, func(e *store.Edit) { e.Muted = true }))
+			must(0, n.db.SetEdits(map[string]store.Edit{id: {Muted: true}}))
 		}
 		n.merge(half, other)
 		n.merge(sideline, war)

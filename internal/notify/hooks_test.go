@@ -254,7 +254,7 @@ func TestUnnamedHooksOnOneHostKeepTheirOwnCursors(t *testing.T) {
 func TestAMutedTopicIsSilent(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.raise(story("muted"))
-		must(r.db.Edit("muted", func(e *store.Edit) { e.Muted = true }))
+		must(0, r.db.SetEdits(map[string]store.Edit{"muted": {Muted: true}}))
 		r.set(Hook{URL: receiverURL})
 		r.raise(story("muted"), story("loud"))
 		r.expect("loud")

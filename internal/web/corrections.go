@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/store"
@@ -31,7 +32,7 @@ func (s *Server) addCorrection(r *http.Request) (store.Correction, error) {
 	if err != nil {
 		return c, err
 	}
-	described, err := newsroom.Correct(s.db, c)
+	described, err := newsroom.Correct(s.db, c, time.Time{})
 	return described.Correction, err
 }
 
@@ -46,10 +47,11 @@ func recordID(r *http.Request) uint64 {
 }
 
 func (s *Server) postCorrection(r *http.Request) (receipt, error) {
+	p := newParams(r, zone(r))
 	c, err := newsroom.Correct(s.db, store.Correction{
 		Kind: store.CorrectionKind(r.FormValue("kind")), Topic: r.FormValue("topic"),
 		Into: r.FormValue("into"), Article: r.FormValue("article"), Thread: r.FormValue("thread"),
-	})
+	}, p.time("at"))
 	if err != nil {
 		return receipt{}, err
 	}

@@ -97,6 +97,7 @@ func watchWords(b tab) {
 func standingMutes(b tab) {
 	b.open("/edits?words=flood+OR+rocket")
 	b.click("#try-mute")
+	b.awaitTexts("#add-rule", "Mute these")
 	b.awaitTexts("#preview h3", "Rocket launch is delayed|Rocket launch is delayed|River floods the old town")
 	b.act("#add-rule", "Muted stories about “flood OR rocket”.")
 
@@ -205,10 +206,19 @@ func languages(b tab) {
 	b.awaitRows("strike sejm attack")
 	b.act("#undo", "Unmuted “Start rakiety opóźniony”.")
 
+	b.act("#mutestart", "Muted “Start rakiety opóźniony”.")
+	later := b.news.Story("depart", "fusée").Report("La fusée attendra", 3, func(it *window.Item) { it.Lang = "fr" })
+	later.Lang, later.Thread, later.Counterparts = "fr", start.Thread, []uint64{b.launch.Number}
+	b.launch.Counterparts = append(b.launch.Counterparts, later.Number)
+	b.news.Close(1)
+	equal(b.t, "a language that joins later is muted too", b.topics("desk=news&muted=true"), "start launch depart")
+	b.want(http.StatusOK, "PATCH /api/v1/topics/depart", `{"muted":false}`)
+	equal(b.t, "and any unmutes all", b.topics("muted=true"), "")
+
 	b.open("/topics/start/correct")
 	b.act("#out", "Took “Start rakiety opóźniony” out of its thread.")
 	b.open("/?desk=news")
-	b.awaitRows("strike launch start sejm attack")
+	b.awaitRows("launch strike start sejm attack")
 }
 
 func TestNewsThatOvertakesAStoryLeadsItsThread(t *testing.T) {
@@ -273,7 +283,31 @@ func TestBadRulesAndCorrectionsAreRefusedWithTheirCause(t *testing.T) {
 		contains(t, s.want(http.StatusBadRequest, "POST /api/v1/corrections", body).body, cause)
 	}
 	s.want(http.StatusNotFound, "POST /api/v1/corrections", `{"kind":"move","topic":"launch","thread":"nothing"}`)
+	s.want(http.StatusNotFound, "POST /api/v1/corrections", `{"kind":"remove","topic":"ports","article":"x"}`)
+	contains(t, s.text("/edits?words=-sport"), "some words", `id="words"`)
 	s.want(http.StatusNotFound, "DELETE /api/v1/corrections/1", "")
+}
+
+func TestAMergeKeepsThePartsPinAndName(t *testing.T) {
+	s := newSite(t, Settings{})
+	s.want(http.StatusOK, "PATCH /api/v1/topics/launch", `{"pinned":true,"name":"Mine"}`)
+	s.want(http.StatusOK, "POST /api/v1/corrections", `{"kind":"merge","topic":"launch","into":"attack"}`)
+	whole := func() newsroom.Topic { return get[newsroom.History](s, "/api/v1/topics/attack").Topic }
+	equal(t, "merged", whole().Edit, store.Edit{Pinned: true, Name: "Mine"})
+	s.want(http.StatusOK, "PATCH /api/v1/topics/attack", `{"pinned":false,"name":""}`)
+	equal(t, "taken off", whole().Edit, store.Edit{})
+}
+
+func TestAMergeIntoALaterStoryAddsOnlyWhatIsNew(t *testing.T) {
+	s := newSite(t, Settings{})
+	s.want(http.StatusOK, "POST /api/v1/corrections", `{"kind":"merge","topic":"attack","into":"launch"}`)
+	equal(t, "added", get[newsroom.Front](s, "/api/v1/topics?q=rocket&since="+hour(7)).Topics[0].Added, 4)
+}
+
+func TestAnArticleIsTakenOutWithItsCopies(t *testing.T) {
+	s := newSite(t, Settings{})
+	s.want(http.StatusOK, "POST /api/v1/corrections", `{"kind":"remove","topic":"strike","article":"news13"}`)
+	equal(t, "left", get[newsroom.Articles](s, "/api/v1/articles?topic=strike&q=talks").Total, 0)
 }
 
 func TestAMergeNeverDragsABigStoryAlong(t *testing.T) {
@@ -281,6 +315,7 @@ func TestAMergeNeverDragsABigStoryAlong(t *testing.T) {
 	sideline := s.news.Story("sideline", "march").Report("March", 2)
 	s.news.Close(1)
 	s.want(http.StatusOK, "POST /api/v1/corrections", `{"kind":"merge","topic":"sideline","into":"launch"}`)
+	s.want(http.StatusOK, "POST /api/v1/corrections", `{"kind":"merge","topic":"attack","into":"sideline"}`)
 	sideline.Join(s.strike)
 	s.news.Close(1)
 	equal(t, "topics", s.topics("desk=news"), "strike launch attack")

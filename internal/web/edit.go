@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/store"
@@ -26,12 +27,14 @@ func (c change) apply(e *store.Edit) {
 	e.Name = strings.Join(strings.Fields(*cmp.Or(c.Name, &e.Name)), " ")
 }
 
-// edit changes a topic or a thread, and returns its edit as it was.
-func (s *Server) edit(id string, c change) (store.Edit, error) {
+// edit changes a topic or a thread, as it was seen at some time.
+func (s *Server) edit(id string, at time.Time, c change) (newsroom.Outcome, error) {
 	if c.Name != nil && len([]rune(*c.Name)) > longestName {
-		return store.Edit{}, problem{http.StatusBadRequest, fmt.Sprintf("a name has at most %d characters", longestName)}
+		return newsroom.Outcome{}, problem{http.StatusBadRequest, fmt.Sprintf("a name has at most %d characters", longestName)}
 	}
-	return s.db.Edit(id, c.apply)
+	s.editing.Lock()
+	defer s.editing.Unlock()
+	return newsroom.Change(s.db, id, at, c.apply)
 }
 
 func (s *Server) patchEdit(r *http.Request) (store.Edit, error) {
@@ -39,53 +42,39 @@ func (s *Server) patchEdit(r *http.Request) (store.Edit, error) {
 	if err != nil {
 		return store.Edit{}, err
 	}
-	edit, err := s.edit(r.PathValue("id"), c)
-	c.apply(&edit)
-	return edit, err
+	done, err := s.edit(r.PathValue("id"), time.Time{}, c)
+	return done.After, err
 }
 
-// postEdit takes the form that pins, mutes or renames a topic or a thread. A row
-// that stands for a story in several languages names the others under "also".
+// postEdit takes the form that pins, mutes or renames a topic or a thread.
 func (s *Server) postEdit(r *http.Request) (receipt, error) {
 	p := newParams(r, zone(r))
-	id, at, others := r.PathValue("id"), p.time("at"), p.values["also"]
-	c := change{Pinned: p.flag("pinned"), Muted: p.flag("muted")}
+	at, c := p.time("at"), change{Pinned: p.flag("pinned"), Muted: p.flag("muted")}
 	if p.values.Has("name") {
 		c.Name = new(p.values.Get("name"))
 	}
 	if p.err != nil {
 		return receipt{}, p.err
 	}
-	subject, err := newsroom.Read(s.db, newsroom.ReadSubject, newsroom.Query{Topic: id, At: at})
+	done, err := s.edit(r.PathValue("id"), at, c)
 	if err != nil {
 		return receipt{}, err
-	}
-	before, err := s.edit(id, c)
-	if err != nil {
-		return receipt{}, err
-	}
-	for _, other := range others {
-		if _, err := s.edit(other, c); err != nil {
-			return receipt{}, err
-		}
 	}
 
-	undo := url.Values{"also": others}
-	verb := "Saved"
-	if c.Pinned != nil {
-		undo.Set("pinned", strconv.FormatBool(before.Pinned))
-		verb = either(*c.Pinned, "Pinned", "Unpinned")
+	var verb string
+	var undo url.Values
+	switch before, after := done.Before, done.After; {
+	case before.Pinned != after.Pinned:
+		verb, undo = either(after.Pinned, "Pinned", "Unpinned"), url.Values{"pinned": {strconv.FormatBool(before.Pinned)}}
+	case before.Muted != after.Muted:
+		verb, undo = either(after.Muted, "Muted", "Unmuted"), url.Values{"muted": {strconv.FormatBool(before.Muted)}}
+	case before.Name != after.Name:
+		verb, undo = "Renamed", url.Values{"name": {before.Name}}
+	default:
+		return receipt{Text: mention(done.Subject) + " was so already"}, nil
 	}
-	if c.Muted != nil {
-		undo.Set("muted", strconv.FormatBool(before.Muted))
-		verb = either(*c.Muted, "Muted", "Unmuted")
-	}
-	if c.Name != nil {
-		undo.Set("name", before.Name)
-		verb = "Renamed"
-	}
-	text := verb + " " + mention(subject)
-	if !subject.Seen.IsZero() {
+	text := verb + " " + mention(done.Subject)
+	if !done.Seen.IsZero() {
 		text += ". What it later merged into is unchanged"
 	}
 	return receipt{Text: text, Undo: &form{r.URL.RequestURI(), undo}}, nil

@@ -23,15 +23,14 @@ const (
 )
 
 type frontPage struct {
-	newsroom.Entries
+	newsroom.FrontPage
 	Query      newsroom.Query
 	Hues       map[string]int // of the stories that have a band
 	Bands      []band
 	Axis       chart.Axis
-	Alerts     newsroom.Alerts
 	Found      newsroom.Articles
-	Publishers []string // their names
-	HasOutlet  bool     // one of them is marked as our own
+	Publishers *dropDown
+	HasOutlet  bool // one of them is marked as our own
 	Outages    []string
 }
 
@@ -71,21 +70,14 @@ func (s *Server) frontPage(w http.ResponseWriter, r *http.Request) error {
 
 func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page frontPage, err error) {
 	page.Query = q
-	page.Entries, err = newsroom.ReadEntries(tx, q)
+	page.FrontPage, err = newsroom.ReadFrontPage(tx, q, frontAlerts)
 	if err != nil || page.End.IsZero() {
 		return page, err
 	}
 	publishers := tx.Publishers()
-	page.HasOutlet = len(publishers.Ours()) > 0
-	for _, p := range first(frontPublishers, publishers.All()) {
-		page.Publishers = append(page.Publishers, p.Name)
-	}
-	slices.SortFunc(page.Publishers, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	page.Publishers, page.HasOutlet = publisherDropDown(publishers, q.Publisher), len(publishers.Ours()) > 0
 
-	flow, err := newsroom.ReadFlow(tx, q)
-	if err != nil {
-		return page, err
-	}
+	flow := page.Flow
 	var series []chart.Series
 	for _, b := range flow.Bands {
 		series = append(series, chart.Series{Label: b.Label, Counts: b.Counts})
@@ -95,13 +87,29 @@ func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page fr
 	}
 	page.Hues, page.Axis = assignHues(flow.Bands), chart.Period{From: flow.From, To: flow.To}.Axis(zone)
 
-	q.Limit = frontAlerts
-	page.Alerts, err = newsroom.ReadAlerts(tx, q)
-	if err == nil && q.Search != "" {
+	if q.Search != "" {
 		q.Limit = frontFound
 		page.Found, err = newsroom.ReadArticles(tx, q)
 	}
 	return page, err
+}
+
+// publisherDropDown lists the largest publishers and the chosen one. It goes by their
+// keys, so that an address outlasts a change of name.
+func publisherDropDown(publishers *store.Publishers, chosen string) *dropDown {
+	list := &dropDown{Name: "publisher", All: "All publishers", Names: map[string]string{}}
+	for i, p := range publishers.All() {
+		if p.Key == publishers.Of(chosen).Key || strings.EqualFold(p.Name, chosen) {
+			list.Chosen = p.Key
+		}
+		if i < frontPublishers || p.Key == list.Chosen {
+			list.Options, list.Names[p.Key] = append(list.Options, p.Key), p.Name
+		}
+	}
+	slices.SortFunc(list.Options, func(a, b string) int {
+		return cmp.Compare(strings.ToLower(list.Names[a]), strings.ToLower(list.Names[b]))
+	})
+	return list
 }
 
 // assignHues gives each band a hue of its own. It starts from the id, so that
@@ -109,7 +117,7 @@ func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page fr
 func assignHues(bands []newsroom.Band) map[string]int {
 	assigned := map[string]int{}
 	var taken [hues]bool
-	for _, s := range first(hues, bands) {
+	for _, s := range bands[:min(len(bands), hues)] {
 		hue := crc32.ChecksumIEEE([]byte(s.ID)) % hues
 		for taken[hue] {
 			hue = (hue + 5) % hues

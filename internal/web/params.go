@@ -20,9 +20,8 @@ import (
 )
 
 const (
-	longestSearch = 200
-	largestLimit  = 10_000
-	localLayout   = "2006-01-02T15:04" // of a browser's date and time control
+	largestLimit = 10_000
+	localLayout  = "2006-01-02T15:04" // of a browser's date and time control
 )
 
 // params reads a request's parameters, and keeps the first fault among them.
@@ -87,8 +86,8 @@ func (p *params) reader() (codes []string) {
 
 func (p *params) text(name string) string {
 	return param(p, name, func(text string) (string, error) {
-		if len([]rune(text)) > longestSearch {
-			return "", fmt.Errorf("it is longer than %d characters", longestSearch)
+		if len([]rune(text)) > newsroom.LongestSearch {
+			return "", fmt.Errorf("it is longer than %d characters", newsroom.LongestSearch)
 		}
 		return text, nil
 	})

@@ -122,11 +122,12 @@ func (v view) Zone() string { return v.zone.String() }
 type dropDown struct {
 	Name, All, Chosen string
 	Options           []string
+	Names             map[string]string // of the options that do not speak for themselves
 }
 
 // DropDown returns a drop-down list, or nil if it would have too few options to matter.
 func (v view) DropDown(name, all string, options []string, fewest int) *dropDown {
-	c := &dropDown{name, all, v.Param(name), options}
+	c := &dropDown{Name: name, All: all, Chosen: v.Param(name), Options: options}
 	if c.Chosen != "" && !slices.Contains(options, c.Chosen) {
 		c.Options = append(slices.Clip(options), c.Chosen)
 	}
@@ -140,19 +141,16 @@ func (v view) DropDown(name, all string, options []string, fewest int) *dropDown
 type editable struct {
 	ID, Action, Kind string
 	store.Edit
-	Also  []string // the ids of its counterparts, which are pinned and muted with it
-	Label string   // what it is called unless it is renamed
+	Label string // what it is called unless it is renamed
 }
 
 func newToggles(id, kind string, pinned, muted bool) editable {
 	return editable{ID: id, Kind: kind, Edit: store.Edit{Pinned: pinned, Muted: muted}}
 }
 
-func newEditable(action, kind string, pinned, muted bool, name, label string, also []string) editable {
-	return editable{Action: action, Kind: kind, Edit: store.Edit{Pinned: pinned, Muted: muted, Name: name}, Label: label, Also: also}
+func newEditable(action, kind string, pinned, muted bool, name, label string) editable {
+	return editable{Action: action, Kind: kind, Edit: store.Edit{Pinned: pinned, Muted: muted, Name: name}, Label: label}
 }
-
-func first[T any](n int, list []T) []T { return list[:min(n, len(list))] }
 
 // number writes any kind of integer with its thousands apart.
 func number(n any) string {

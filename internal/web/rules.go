@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -17,7 +18,8 @@ type editsPage struct {
 	newsroom.Edits
 	Limit   int
 	Rule    store.Rule // that is being tried
-	Preview *newsroom.Preview
+	Preview newsroom.Preview
+	Invalid newsroom.Invalid // why the rule cannot be
 }
 
 func (s *Server) editsPage(w http.ResponseWriter, r *http.Request) error {
@@ -34,11 +36,10 @@ func (s *Server) editsPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if q.Search != "" {
-		preview, err := newsroom.Read(s.db, newsroom.ReadPreview, q)
-		if err != nil {
+		page.Preview, err = newsroom.Read(s.db, newsroom.ReadPreview, q)
+		if !errors.As(err, &page.Invalid) && err != nil {
 			return err
 		}
-		page.Preview = &preview
 	}
 	return s.render(w, r, http.StatusOK, "edits", "Edits", page)
 }

@@ -57,7 +57,7 @@ type Server struct {
 	handler  http.Handler
 	changes  atomic.Uint64 // requests that may have changed something
 
-	changingFeeds sync.Mutex
+	changingFeeds, editing sync.Mutex
 }
 
 // New returns a server of db.

@@ -24,7 +24,7 @@ func TestPagesTellTheTruthInTwoBrowsers(t *testing.T) {
 	one, two := newBrowser(t), newBrowser(t)
 	for name, test := range map[string]func(a, b tab){
 		"an edit in a past view": editInThePast, "a double click": doubleClick, "another's edits": anothersEdits,
-		"a row changes whole": rowChangesWhole, "a hung daemon": hungDaemon, "two zones": twoZones,
+		"a row changes whole": rowChangesWhole, "fields": fieldsOutlastUpdates, "a hung daemon": hungDaemon, "two zones": twoZones,
 		"links in a past view": linksInThePast, "an alert's link": alertLink, "the focus": focusStays, "rubrics": rubricRange,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -39,7 +39,8 @@ func editInThePast(b, _ tab) {
 	b.act("#muteferry", "Muted “Ferries halt in the harbour”. What it later merged into is unchanged.")
 	b.awaitRows("strike flood")
 	equal(b.t, "its heir", b.silenced("strike"), false)
-	b.act("#muteflood", "Muted “River floods the old town”.")
+	b.eval(`($('#muteflood').click(), $('#muteflood').click())`)
+	b.awaitRows("strike")
 	b.press("z")
 	b.awaitRows("strike flood")
 
@@ -102,6 +103,17 @@ func rowChangesWhole(b, _ tab) {
 	b.awaitTexts("#tlaunch h3, #tlaunch .figures b, #latest li:first-child a", "Launch is scrubbed|5 publishers|Launch is scrubbed")
 	b.await(`document.activeElement.closest('#latest') !== null`, "true")
 	b.await(`$('#tlaunch').classList[1] === $('.band[data-topic=launch]').classList[1]`, "true")
+}
+
+func fieldsOutlastUpdates(front, briefing tab) {
+	front.open("/")
+	front.run(chromedp.Focus(chromedp.CSS("#date")))
+	briefing.open("/briefing")
+	briefing.eval(`($('#from').value = '2026-03-09T22:00', $('#from').dispatchEvent(new Event('input', {bubbles: true})))`)
+	front.news.Close(1)
+	front.await(`$('#moment').dateTime`, hour(9))
+	front.await(`($('#date').blur(), location.search)`, "")
+	briefing.await(`[$('#from').defaultValue === $('#from').value, $('.dateline p').textContent.includes(' 01:00'), $('#from').value]`, "false,true,2026-03-09T22:00")
 }
 
 func hungDaemon(b, _ tab) {

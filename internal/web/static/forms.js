@@ -36,6 +36,7 @@ async function post(form, action, body) {
 }
 
 let posting = Promise.resolve(); // actions land in the order in which they were taken
+const pending = new Set();
 
 // A form with data-page is left to the browser, since it leads to another page.
 addEventListener('submit', event => {
@@ -45,7 +46,10 @@ addEventListener('submit', event => {
     event.preventDefault();
     const body = attribute('enctype') === 'multipart/form-data' ? fields : new URLSearchParams(fields);
     const action = attribute('action');
-    posting = posting.then(() => post(form, action, body));
+    const same = action + '?' + new URLSearchParams(fields);
+    if (pending.has(same)) return; // pressed again before the page showed the first
+    pending.add(same);
+    posting = posting.then(() => post(form, action, body)).finally(() => pending.delete(same));
   } else if (form.closest('[data-stay]')) {
     event.preventDefault();
     go(attribute('action') + '?' + new URLSearchParams([...fields].filter(([, value]) => value !== '')));

@@ -10,6 +10,10 @@ const pollEvery = 1500, pollHiddenEvery = 20_000, longestWait = 12_000; // in mi
 
 // Copying a fresh page in
 
+// An update leaves alone a field that the reader has changed.
+const typedIn = new WeakSet();
+addEventListener('input', ({target}) => typedIn.add(target));
+
 // morph makes an element like a fresh one and keeps its nodes, so that the
 // focus, a selection and half-typed text survive. If it is given a list to hold
 // changes in, nothing comes, goes or moves inside a data-steady element.
@@ -24,8 +28,10 @@ function morph(old, fresh, held) {
     if (!fresh.hasAttribute(name)) old.removeAttribute(name);
     else if (old.getAttribute(name) !== fresh.getAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
   }
-  const inUse = old.matches(':active') || held && old === document.activeElement;
-  if (old.matches('input') && valueChanged && !inUse) old.value = fresh.value;
+  if (old.matches('input') && valueChanged && !old.matches(':active') && !(held && typedIn.has(old))) {
+    old.value = fresh.value;
+    typedIn.delete(old);
+  }
 
   if (held && old.hasAttribute('data-steady') && old.children.length > 0) morphSteady(old, fresh, held);
   else morphChildren(old, fresh, held);

@@ -80,7 +80,7 @@ addEventListener('input', ({target}) => {
 
 // A date is changed one field at a time, so it counts only once it is left.
 addEventListener('focusout', ({target}) => {
-  if (target.id === 'date' && target.value !== target.defaultValue) target.form.requestSubmit();
+  if (target.id === 'date' && typedIn.has(target) && target.value !== target.defaultValue) target.form.requestSubmit();
 });
 
 // Pointer and keyboard
