@@ -46,25 +46,25 @@ func (a *Article) Available() time.Time {
 	return a.Published
 }
 
-// Arrive sets Seen. That is also the best date for an article that has none, and
-// for news that names only the day on which it arrives.
+// Arrive sets Seen. The arrival also becomes the date of an article that has
+// none, and of news that is dated only by the day on which it arrives.
 func (a *Article) Arrive(at time.Time) {
-	const longestDay = 36 * time.Hour // from midnight in UTC until it is over in every zone
 	age := at.Sub(a.Published)
 	if a.Published.IsZero() || a.DayOnly && !a.Backlog && 0 < age && age < longestDay {
 		a.Published = at
 	}
-	a.Seen, a.DayOnly = at, false
+	a.Seen = at
+	a.DayOnly = false
 }
 
-// MarkPlain readies an article to be written as a record that reads back exactly.
+// MarkPlain sets Plain if the text looks like HTML, so that the article's JSON reads back exactly.
 func (a *Article) MarkPlain() { a.Plain = looksLikeHTML(a.Title) || looksLikeHTML(a.Body) }
 
 // SourceKey identifies the article's publisher: by its registrable domain if
 // Source is a host or an address, and otherwise by its name in any letter case.
 func (a *Article) SourceKey() string { return cmp.Or(Publisher(a.Source), strings.ToLower(a.Source)) }
 
-// Compare orders articles by (time, id), the order in which a stream learns.
+// Compare orders articles by (time, id), the order in which a desk reads them.
 func Compare(a, b *Article) int {
 	if c := a.Published.Compare(b.Published); c != 0 {
 		return c

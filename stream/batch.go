@@ -3,6 +3,8 @@ package stream
 import (
 	"context"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Batch is what a source has read for one desk, with the positions to resume
@@ -13,7 +15,7 @@ type Batch struct {
 	Feeds    []FeedState
 	Offsets  []Offset
 
-	// Clock is how far the articles' own time has come: once Articles are in,
+	// Clock is the time that the source has read up to. Once Articles are stored,
 	// every window that ends at or before it may close. A desk on the wall
 	// clock ignores it.
 	Clock time.Time
@@ -28,6 +30,16 @@ type Batch struct {
 // Deliver hands a batch to the tracker, and returns once it is committed.
 // Only then may the source acknowledge it. It is safe for concurrent use.
 type Deliver func(context.Context, Batch) error
+
+// An Offset is the next record to read from a Kafka partition.
+type Offset struct {
+	Topic     string `json:"topic"`
+	Partition int    `json:"partition"`
+	Next      int64  `json:"next"`
+
+	// State is a JSON object that only the source reads. It is stored with the offset.
+	State jsontext.Value `json:",embed"`
+}
 
 // A Reject is a record that is not an article, kept with the reason.
 type Reject struct {

@@ -11,15 +11,6 @@ import (
 	"golang.org/x/text/language"
 )
 
-// Limits on one article, in bytes. The longest news stories have about 100 KB.
-const (
-	MaxRecord = 16 << 20 // a line, row or Kafka record, with its markup and unknown fields
-	MaxBody   = 2 << 20  // as plain text
-	maxTitle  = 2 << 10
-	maxURL    = 8 << 10
-	maxName   = 2 << 10 // an id, source or desk
-)
-
 // ErrNoText is the fault of an article with neither a title nor a body.
 var ErrNoText = errors.New("no title or body")
 
@@ -27,12 +18,16 @@ var ErrNoText = errors.New("no title or body")
 // a clean link, a language code, a publisher and an id. It fails if there is no
 // text, or too much. Cleaning a clean article changes nothing.
 func (a *Article) Clean() error {
-	a.Title, a.Body = TidyLine(a.Title), Tidy(a.Body)
+	a.Title = TidyLine(a.Title)
+	a.Body = Tidy(a.Body)
 	if len(a.Title) > maxTitle { // not a headline, but still text
-		a.Title, a.Body = "", Tidy(a.Title+"\n"+a.Body)
+		a.Body = Tidy(a.Title + "\n" + a.Body)
+		a.Title = ""
 	}
-	a.URL, a.Lang = CleanURL(a.URL), LangCode(a.Lang)
-	if a.Source = Tidy(a.Source); a.Source == "" && a.URL != "" {
+	a.URL = CleanURL(a.URL)
+	a.Lang = LangCode(a.Lang)
+	a.Source = Tidy(a.Source)
+	if a.Source == "" && a.URL != "" {
 		a.Source = Publisher(a.URL)
 	}
 	switch {
@@ -45,7 +40,8 @@ func (a *Article) Clean() error {
 	case max(len(a.ID), len(a.Source), len(a.Desk)) > maxName:
 		return fmt.Errorf("the id, source or desk is over the limit of %d KiB", maxName>>10)
 	}
-	if a.ID = strings.TrimSpace(a.ID); a.ID == "" {
+	a.ID = strings.TrimSpace(a.ID)
+	if a.ID == "" {
 		a.ID = a.derivedID()
 	}
 	return nil

@@ -50,7 +50,7 @@ func OrderOf(dates []string) DateOrder {
 type DateClues struct {
 	DayFirst   bool // some date reads only that way
 	MonthFirst bool
-	Either     bool // some date reads both ways
+	Ambiguous  bool // some date reads both ways
 }
 
 // Order returns the order that the clues settle, if they do.
@@ -70,10 +70,10 @@ func NamesOnlyDay(date string) bool {
 		return digits == len("46095") || digits == len("20060102")
 	}
 	var parts dateParts
-	return !hasISOClock(date) && parts.scan(strings.ToLower(date)) == nil && parts.complete() && !parts.hasClock
+	return !hasISOTime(date) && parts.scan(strings.ToLower(date)) == nil && parts.complete() && !parts.hasTime
 }
 
-func hasISOClock(date string) bool {
+func hasISOTime(date string) bool {
 	return len(date) >= len("2006-01-02T15:04:05Z") && date[10] == 'T'
 }
 
@@ -85,29 +85,30 @@ type dateParser struct {
 
 func (p *dateParser) parse(s string) (time.Time, error) {
 	s = strings.TrimSpace(s)
-	t, err := p.instant(s)
+	t, err := p.parseAnyForm(s)
 	if err != nil {
 		return time.Time{}, fmt.Errorf("date %.60q: %w", s, err)
 	}
-	// Zero, in any zone, and "never" stand in for dates that a program lacked.
-	if t = t.UTC(); t.Unix() < 24*60*60 || t.Year() >= 2200 {
+	t = t.UTC()
+	// Programs with no date write zero, in some zone, or a year that means "never".
+	if t.Unix() < 24*60*60 || t.Year() >= neverYear {
 		return time.Time{}, nil
 	}
 	return t, nil
 }
 
-func (p *dateParser) instant(s string) (time.Time, error) {
-	const longest = 100
-	if len(s) > longest {
+func (p *dateParser) parseAnyForm(s string) (time.Time, error) {
+	if len(s) > maxDateLength {
 		return time.Time{}, errNotDate
 	}
-	if hasISOClock(s) {
+	if hasISOTime(s) {
 		if t, err := time.Parse(time.RFC3339, s); err == nil {
 			return t, nil
 		}
 	}
-	s, place := cutPlace(s)
-	switch s = strings.ToLower(s); s {
+	s, namedZone := cutZoneName(s)
+	s = strings.ToLower(s)
+	switch s {
 	case "", "-", "--", "—", "-1", "0", "null", "nil", "none", "na", "n/a", "#n/a", "nan", "nat", `\n`, "unknown", "undefined":
 		return time.Time{}, nil
 	}
@@ -122,7 +123,7 @@ func (p *dateParser) instant(s string) (time.Time, error) {
 	if err := parts.scan(s); err != nil {
 		return time.Time{}, err
 	}
-	parts.zone = cmp.Or(parts.zone, place)
+	parts.zone = cmp.Or(parts.zone, namedZone)
 	return p.fromParts(&parts)
 }
 
@@ -137,18 +138,18 @@ func (p *dateParser) fromNumber(s string, n float64) (time.Time, error) {
 	whole, fraction, _ := strings.Cut(s, ".")
 	const compact = "20060102150405"
 	if digits := len(whole); digits == 8 || digits == 12 || digits == 14 {
-		if t, err := time.ParseInLocation(compact[:digits], whole, p.zone); err == nil && t.Year() >= 1900 && t.Year() < 2200 {
+		if t, err := time.ParseInLocation(compact[:digits], whole, p.zone); err == nil && t.Year() >= 1900 && t.Year() < neverYear {
 			return t, nil
 		}
 	}
-	if 20_000 <= n && n < 100_000 { // a spreadsheet's days since 1899
+	if minSpreadsheetDay <= n && n < maxSpreadsheetDay { // a spreadsheet's days since 1899
 		days, part := math.Modf(n)
 		return time.Date(1899, 12, 30+int(days), 0, 0, int(math.Round(part*24*60*60)), 0, p.zone), nil
 	}
-	// Unix time, in the unit that puts it after 1973: append zeros up to nanoseconds.
-	for zeros, least := 9, 1e8; zeros >= 0; zeros, least = zeros-3, least*1000 {
-		if least <= n && n < least*90 {
-			nanos, err := strconv.ParseInt(whole+(fraction + "000000000")[:zeros], 10, 64)
+	// Unix time, in the unit that puts it between 1973 and 2255.
+	for _, digitsToNanos := range []int{9, 6, 3, 0} {
+		if seconds := n / math.Pow10(9-digitsToNanos); 1e8 <= seconds && seconds < 9e9 {
+			nanos, err := strconv.ParseInt(whole+(fraction + "000000000")[:digitsToNanos], 10, 64)
 			if err == nil {
 				return time.Unix(0, nanos), nil
 			}
@@ -164,13 +165,14 @@ func (p *dateParser) fromParts(d *dateParts) (time.Time, error) {
 		year, month, day = n[0], d.month, n[1]
 	case d.month != 0 && d.count == 2:
 		day, month, year = n[0], d.month, n[1]
-	case d.listed:
+	case d.commaAfterFirst:
 		return time.Time{}, errNotDate
 	case d.count == 3 && d.yearFirst:
 		year, month, day = n[0], n[1], n[2]
 	case d.count == 3:
 		var err error
-		if day, month, err = p.dayAndMonth(d); err != nil {
+		day, month, err = p.dayAndMonth(d)
+		if err != nil {
 			return time.Time{}, err
 		}
 		year = n[2]
@@ -191,25 +193,29 @@ func (p *dateParser) fromParts(d *dateParts) (time.Time, error) {
 	return time.Date(year, time.Month(month), day, d.hour, d.minute, d.second, d.nanos, cmp.Or(d.zone, p.zone)), nil
 }
 
+// dayAndMonth puts the first two numbers of a date in order, and notes the clue that they give.
 func (p *dateParser) dayAndMonth(d *dateParts) (day, month int, err error) {
-	order, first, second := p.order, d.numbers[0], d.numbers[1]
-	switch {
-	case order != "", first == second, min(first, second) > 12:
-	case first > 12:
-		order, p.clues.DayFirst = DayFirst, true
-	case second > 12:
-		order, p.clues.MonthFirst = MonthFirst, true
-	case d.fallsOnWeekday(first, second) && !d.fallsOnWeekday(second, first):
-		order, p.clues.DayFirst = DayFirst, true
-	case d.fallsOnWeekday(second, first) && !d.fallsOnWeekday(first, second):
-		order, p.clues.MonthFirst = MonthFirst, true
-	default:
-		if p.clues.Either = true; !d.dotted {
-			return 0, 0, ErrAmbiguousDate
-		}
+	first, second := d.numbers[0], d.numbers[1]
+	dayFirstFits, monthFirstFits := second <= 12, first <= 12
+	if dayFirstFits && monthFirstFits {
+		dayFirstFits = d.fallsOnWeekday(first, second)
+		monthFirstFits = d.fallsOnWeekday(second, first)
 	}
-	if order == MonthFirst {
+	switch {
+	case p.order == MonthFirst:
 		return second, first, nil
+	case p.order == DayFirst, first == second, min(first, second) > 12:
+		return first, second, nil
+	case dayFirstFits && !monthFirstFits:
+		p.clues.DayFirst = true
+		return first, second, nil
+	case monthFirstFits && !dayFirstFits:
+		p.clues.MonthFirst = true
+		return second, first, nil
+	}
+	p.clues.Ambiguous = true
+	if !d.dotted {
+		return 0, 0, ErrAmbiguousDate
 	}
 	return first, second, nil
 }

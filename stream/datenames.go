@@ -70,7 +70,7 @@ var monthNames = sync.OnceValue(func() map[string]int {
 		"يناير فبراير مارس أبريل مايو يونيو يوليو أغسطس سبتمبر أكتوبر نوفمبر ديسمبر",
 	}
 	months, beginnings := map[string]int{}, map[string]int{}
-	note := func(words map[string]int, word string, month int) {
+	add := func(words map[string]int, word string, month int) {
 		if other, taken := words[word]; taken && other != month {
 			month = 0
 		}
@@ -78,9 +78,9 @@ var monthNames = sync.OnceValue(func() map[string]int {
 	}
 	for _, year := range years {
 		for i, name := range strings.Fields(year) {
-			note(months, name, i+1)
+			add(months, name, i+1)
 			for letters := []rune(name); len(letters) >= 3; letters = letters[:len(letters)-1] {
-				note(beginnings, string(letters), i+1)
+				add(beginnings, string(letters), i+1)
 			}
 		}
 	}
@@ -90,23 +90,24 @@ var monthNames = sync.OnceValue(func() map[string]int {
 	return beginnings
 })
 
-var places sync.Map // name → *time.Location
+// loadedZones maps names to their *time.Location, since time.LoadLocation keeps none.
+var loadedZones sync.Map
 
-// cutPlace takes a zone such as "Europe/Berlin" off the end of a date.
-func cutPlace(s string) (date string, zone *time.Location) {
+// cutZoneName takes a zone such as "Europe/Berlin" off the end of a date.
+func cutZoneName(s string) (date string, zone *time.Location) {
 	start := strings.LastIndexAny(s, " ([") + 1
 	name := strings.TrimRight(s[start:], ")]")
 	if !strings.Contains(name, "/") || isDigit(rune(name[0])) {
 		return s, nil
 	}
-	if known, ok := places.Load(name); ok {
+	if known, ok := loadedZones.Load(name); ok {
 		return s[:start], known.(*time.Location)
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil {
 		return s, nil
 	}
-	places.Store(name, zone)
+	loadedZones.Store(name, zone)
 	return s[:start], zone
 }
 

@@ -11,19 +11,20 @@ import (
 )
 
 // dateParts is what a written date holds. Scanning for parts, in any order,
-// reads far more spellings than a list of layouts could.
+// reads far more spellings than a list of layouts could. The libraries are silently
+// wrong: gofeed takes MSK and JST for UTC, and araddon/dateparse does so with EST.
 type dateParts struct {
-	numbers   [3]int // the year, the day and perhaps the month, as written
-	count     int
-	yearFirst bool
-	fullYear  bool // it has four digits, even if they are 0001
-	dotted    bool
-	listed    bool   // a comma follows the first number, as it may only beside a month's name
-	month     int    // if it was named
-	weekday   string // the word before the date
+	numbers         [3]int // the year, the day and perhaps the month, as written
+	count           int
+	yearFirst       bool
+	fullYear        bool   // it has four digits, even if they are 0001
+	dotted          bool   // a dot follows the first number
+	commaAfterFirst bool   // a comma follows the first number, which is allowed only beside a month's name
+	month           int    // if it was named
+	weekday         string // the word before the date
 
-	hasClock, hasOffset         bool
-	half                        string // "am" or "pm", on a twelve-hour clock
+	hasTime, hasOffset          bool
+	meridiem                    string // "am" or "pm", on a twelve-hour clock
 	hour, minute, second, nanos int
 	zone                        *time.Location
 }
@@ -31,23 +32,24 @@ type dateParts struct {
 // scan reads a lower-case date.
 func (d *dateParts) scan(s string) error {
 	s = dateSpellings().Replace(s)
-	afterClock := false // here a minus starts an offset, and elsewhere it joins a date
+	afterTime := false // here a minus starts an offset, and elsewhere it joins a date
 	for s != "" {
 		var err error
 		r, size := utf8.DecodeRuneInString(s)
 		switch {
-		case isDigit(r) && d.startsClock(s):
-			s, afterClock = d.scanClock(s), true
-		case isDigit(r) && d.hasClock && d.complete() && d.fullYear && len(s) == len("0300") && s[0] == '0':
-			s, err = d.scanOffset("+" + s) // its sign was taken for a space
+		case isDigit(r) && d.startsTime(s):
+			s = d.scanTime(s)
+			afterTime = true
+		case isDigit(r) && d.hasTime && d.complete() && d.fullYear && len(s) == len("0300") && s[0] == '0':
+			s, err = d.scanOffset("+" + s) // an offset whose plus has become a space
 		case isDigit(r):
 			s, err = d.scanNumber(s)
-			afterClock = false
-		case (r == '+' || r == '-' && afterClock) && len(s) > 1 && isDigit(rune(s[1])):
+			afterTime = false
+		case (r == '+' || r == '-' && afterTime) && len(s) > 1 && isDigit(rune(s[1])):
 			s, err = d.scanOffset(s)
 		case unicode.IsLetter(r):
 			s, err = d.scanWord(s)
-			afterClock = afterClock || d.zone != nil
+			afterTime = afterTime || d.zone != nil
 		default:
 			s = s[size:]
 		}
@@ -55,9 +57,9 @@ func (d *dateParts) scan(s string) error {
 			return err
 		}
 	}
-	if d.half == "am" && d.hour == 12 {
+	if d.meridiem == "am" && d.hour == 12 {
 		d.hour = 0
-	} else if d.half == "pm" && d.hour < 12 {
+	} else if d.meridiem == "pm" && d.hour < 12 {
 		d.hour += 12
 	}
 	return nil
@@ -85,11 +87,11 @@ func (d *dateParts) fallsOnWeekday(day, month int) bool {
 	return strings.HasPrefix(strings.ToLower(weekday.String()), d.weekday)
 }
 
-// startsClock takes "9:30" anywhere, and after the date also "9.30", "9h30",
+// startsTime takes "9:30" anywhere, and after the date also "9.30", "9h30",
 // "093000" and "9".
-func (d *dateParts) startsClock(s string) bool {
+func (d *dateParts) startsTime(s string) bool {
 	_, digits, rest := cutNumber(s)
-	if d.hasClock {
+	if d.hasTime {
 		return false
 	}
 	if digits <= 2 && len(rest) > 1 && rest[0] == ':' && isDigit(rune(rest[1])) {
@@ -99,8 +101,8 @@ func (d *dateParts) startsClock(s string) bool {
 	return d.complete() && (digits <= 2 || d.count == 3 && (digits == 4 || digits == 6))
 }
 
-func (d *dateParts) scanClock(s string) string {
-	d.hasClock = true
+func (d *dateParts) scanTime(s string) string {
+	d.hasTime = true
 	for _, part := range []*int{&d.hour, &d.minute, &d.second} {
 		_, digits, _ := cutNumber(s)
 		digits = min(digits, 2)
@@ -124,13 +126,16 @@ func (d *dateParts) scanNumber(s string) (string, error) {
 	n, digits, rest := cutNumber(s)
 	switch {
 	case digits == 8 && d.count == 0:
-		d.numbers, d.count, d.yearFirst = [3]int{n / 10000, n / 100 % 100, n % 100}, 3, true
+		d.numbers = [3]int{n / 10000, n / 100 % 100, n % 100}
+		d.count = 3
+		d.yearFirst = true
 		return rest, nil
 	case digits > 4 || digits == 3 || d.count == len(d.numbers):
 		return "", errNotDate
 	case d.count == 0:
-		d.yearFirst, d.dotted = digits == 4, strings.HasPrefix(rest, ".")
-		d.listed = strings.HasPrefix(rest, ",")
+		d.yearFirst = digits == 4
+		d.dotted = strings.HasPrefix(rest, ".")
+		d.commaAfterFirst = strings.HasPrefix(rest, ",")
 	}
 	d.numbers[d.count] = n
 	d.count++
@@ -153,8 +158,9 @@ func (d *dateParts) scanOffset(s string) (string, error) {
 	if s[0] == '-' {
 		hours, minutes = -hours, -minutes
 	}
-	d.zone, d.hasOffset = time.FixedZone("", (hours*60+minutes)*60), true
-	if d.complete() && d.hasClock && strings.ContainsAny(rest, "([") {
+	d.zone = time.FixedZone("", (hours*60+minutes)*60)
+	d.hasOffset = true
+	if d.complete() && d.hasTime && strings.ContainsAny(rest, "([") {
 		return "", nil // only the zone's name is left
 	}
 	return rest, nil
@@ -165,15 +171,15 @@ func (d *dateParts) scanWord(s string) (string, error) {
 	word := s[:len(s)-len(rest)]
 	switch word {
 	case "am", "pm":
-		if d.hasClock { // before the clock, "am" is German
-			d.half = word
+		if d.hasTime { // before the clock, "am" is German
+			d.meridiem = word
 		}
 		return rest, nil
 	case "上午", "午前", "오전":
-		d.half = "am"
+		d.meridiem = "am"
 		return rest, nil
 	case "下午", "午後", "오후":
-		d.half = "pm"
+		d.meridiem = "pm"
 		return rest, nil
 	case "h", "hs", "hrs", "uhr", "uur", "ч", "г", "года", "standard", "daylight", "time", "st", "nd", "rd", "th",
 		"er", "º", "de", "del", "d", "of", "年", "년", "일":
@@ -187,16 +193,16 @@ func (d *dateParts) scanWord(s string) (string, error) {
 		d.month = month // the last one, since the "mar" of "mar, 10 nov" is a weekday
 		return rest, nil
 	}
-	if !d.hasClock && !d.complete() {
+	if !d.hasTime && !d.complete() {
 		if d.count > 0 {
 			return "", errNotDate // prose that has numbers in it
 		}
 		d.weekday = word
 		return rest, nil // a weekday or a preposition, in any language
 	}
-	if zone := zoneNamed(word); zone != nil && (d.hasClock || rest == "" || rest[0] == '+' || rest[0] == '-') {
+	if zone := zoneNamed(word); zone != nil && (d.hasTime || rest == "" || rest[0] == '+' || rest[0] == '-') {
 		d.zone = cmp.Or(d.zone, zone)
-	} else if d.hasClock && d.count > 0 && d.zone == nil && !strings.HasSuffix(word, "day") {
+	} else if d.hasTime && d.count > 0 && d.zone == nil && !strings.HasSuffix(word, "day") {
 		return "", fmt.Errorf("unknown time zone %q; write an offset such as +03:00", strings.ToUpper(word))
 	}
 	return rest, nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,9 +19,6 @@ var (
 	ErrNotUTF8 = errors.New("the text is not UTF-8")
 )
 
-// maxPath is how many objects deep a field is looked for.
-const maxPath = 4
-
 // A Decoder turns records into clean articles. It reuses its buffers, so each
 // goroutine needs its own.
 type Decoder struct {
@@ -32,8 +30,8 @@ type Decoder struct {
 
 	input  bytes.Buffer
 	tokens jsontext.Decoder
-	path   []byte // the folded names that lead to the current value
-	text   []byte
+	path   []byte // the keys of the names that lead to the current value
+	text   []byte // the last string, unquoted
 }
 
 // NewDecoder returns a decoder for records laid out as fields says.
@@ -45,23 +43,47 @@ func NewDecoder(fields Fields) (*Decoder, error) {
 	return &Decoder{fields: fields, columns: fields.columns(), dates: dates}, nil
 }
 
+// Clone returns a decoder with the same settings, for another goroutine.
+func (d *Decoder) Clone() *Decoder {
+	return &Decoder{fields: d.fields, columns: d.columns, dates: d.dates}
+}
+
+// WithDateOrder returns a clone that reads dates such as 03/04/2026 in this order.
+func (d *Decoder) WithDateOrder(order DateOrder) *Decoder {
+	clone := d.Clone()
+	clone.dates.order = order
+	return clone
+}
+
 // DateClues returns what the last record said about the order of day and month.
 func (d *Decoder) DateClues() DateClues { return d.dates.clues }
 
-// Missing returns the names given in Fields that no record so far has had.
-func (d *Decoder) Missing() []string {
+// MissingFields returns, sorted, the names in the decoders' common Fields that
+// none of them has found in a record.
+func MissingFields(decoders []*Decoder) []string {
+	if len(decoders) == 0 {
+		return nil
+	}
 	var missing []string
-	for p, name := range d.fields.names() {
-		if name != nil && *name != "" && !d.found[p] {
+	for p, name := range decoders[0].fields.names() {
+		found := slices.ContainsFunc(decoders, func(d *Decoder) bool { return d.found[p] })
+		if name != nil && *name != "" && !found {
 			missing = append(missing, *name)
 		}
 	}
+	slices.Sort(missing)
 	return missing
+}
+
+func (d *Decoder) startRecord() {
+	d.record = record{}
+	d.dates.clues = DateClues{}
+	d.path = d.path[:0]
 }
 
 // Decode reads one JSON object. The article does not refer to its bytes.
 func (d *Decoder) Decode(object []byte) (Article, error) {
-	d.record, d.dates.clues, d.path = record{}, DateClues{}, d.path[:0]
+	d.startRecord()
 	switch {
 	case len(object) > MaxRecord:
 		return Article{}, ErrTooLong
@@ -75,7 +97,7 @@ func (d *Decoder) Decode(object []byte) (Article, error) {
 	if d.tokens.PeekKind() != '{' {
 		return Article{}, errors.New(`not a JSON object such as {"title":"…"}`)
 	}
-	if err := d.object(); err != nil {
+	if err := d.readObject(); err != nil {
 		return Article{}, jsonFault(err)
 	}
 	if len(bytes.Trim(d.tokens.UnreadBuffer(), " \t\r\n,")) > 0 {
@@ -94,7 +116,8 @@ func jsonFault(err error) error {
 	return err
 }
 
-func (d *Decoder) object() error {
+// readObject reads an object, and those inside it. A field's name is the path to it.
+func (d *Decoder) readObject() error {
 	if _, err := d.tokens.ReadToken(); err != nil {
 		return err
 	}
@@ -104,11 +127,11 @@ func (d *Decoder) object() error {
 		if err != nil {
 			return err
 		}
-		d.path = appendFolded(d.path[:parent], d.unquote(name))
-		if d.tokens.PeekKind() == '{' && d.tokens.StackDepth() < maxPath {
-			err = d.object()
+		d.path = appendNameKey(d.path[:parent], d.unquote(name))
+		if d.tokens.PeekKind() == '{' && d.tokens.StackDepth() < maxFieldDepth {
+			err = d.readObject()
 		} else {
-			err = d.value(d.columns[string(d.path)])
+			err = d.readValue(d.columns[string(d.path)])
 		}
 		if err != nil {
 			return err
@@ -118,10 +141,10 @@ func (d *Decoder) object() error {
 	return err
 }
 
-func (d *Decoder) value(c Column) error {
+func (d *Decoder) readValue(c Column) error {
 	d.found[c.part] = true
 	if c.part != noPart && d.tokens.PeekKind() == '[' {
-		return d.array(c)
+		return d.readArray(c)
 	}
 	value, err := d.tokens.ReadValue()
 	switch {
@@ -134,13 +157,13 @@ func (d *Decoder) value(c Column) error {
 	return err
 }
 
-// array reads a list of labels, of paragraphs or of an export's windows. Of any
+// readArray reads a list of labels, of paragraphs or of an export's windows. Of any
 // other list it takes the first item.
-func (d *Decoder) array(c Column) error {
+func (d *Decoder) readArray(c Column) error {
 	if c.part == windowsPart {
 		value, err := d.tokens.ReadValue()
 		if err == nil && json.Unmarshal(value, &d.record.windows) != nil {
-			d.record.windows = nil // somebody else's field of that name
+			d.record.windows = nil // the record is not from an export, and means something else by the name
 		}
 		return err
 	}
@@ -182,27 +205,8 @@ func (d *Decoder) scalar(value jsontext.Value) string {
 	return ""
 }
 
-// unquote returns the text of a valid JSON string, until the next call. Bodies
-// are long runs between line feeds and quotes, and copying those runs whole is
-// several times as fast as the general way.
+// unquote returns the text of a valid JSON string, until the next call.
 func (d *Decoder) unquote(quoted []byte) []byte {
-	rest := quoted[1 : len(quoted)-1]
-	for d.text = d.text[:0]; ; {
-		i := bytes.IndexByte(rest, '\\')
-		switch {
-		case i < 0 && len(d.text) == 0:
-			return rest
-		case i < 0:
-			d.text = append(d.text, rest...)
-			return d.text
-		case rest[i+1] == 'n':
-			d.text = append(append(d.text, rest[:i]...), '\n')
-		case rest[i+1] == '"':
-			d.text = append(append(d.text, rest[:i]...), '"')
-		default:
-			d.text, _ = jsontext.AppendUnquote(d.text[:0], quoted) // half a pair becomes U+FFFD
-			return d.text
-		}
-		rest = rest[i+2:]
-	}
+	d.text, _ = jsontext.AppendUnquote(d.text[:0], quoted) // half of a surrogate pair becomes U+FFFD
+	return d.text
 }

@@ -33,7 +33,7 @@ var records = []struct {
 		want:   Article{ID: "12345678901234567890", Title: "A & B", Body: "c", Published: morning, URL: "https://www.example.org/a", Source: "example.org", Lang: "en"},
 	},
 	{
-		name:   "a blank yields to the next name",
+		name:   "a blank gives way to the next name",
 		record: `{"id":"1","body":" ","content":null,"description":"d","seen":true}`,
 		want:   Article{ID: "1", Body: "d"},
 	},

@@ -18,7 +18,7 @@ type FeedState struct {
 
 	ETag         string `json:"etag,omitempty"`
 	LastModified string `json:"last_modified,omitempty"`
-	Stuck        bool   `json:"stuck,omitzero"`      // the feed has changed while those two did not
+	StaleHeaders bool   `json:"stuck,omitzero"`      // the feed has changed while those two did not
 	Advertised   bool   `json:"advertised,omitzero"` // the address is that of a page which names the feed
 
 	LastSuccess time.Time `json:"last_success,omitzero"`
@@ -29,12 +29,12 @@ type FeedState struct {
 	Failures    int       `json:"failures,omitzero"` // in a row; zero when healthy
 	RetryAt     time.Time `json:"retry_at,omitzero"` // the server asked not to be polled before this
 
-	Refilled    time.Time `json:"refilled,omitzero"` // when its allowance of items is whole again
-	Dropped     uint64    `json:"dropped,omitzero"`  // items that were over that allowance
-	LastDropped time.Time `json:"last_dropped,omitzero"`
+	AllowanceFullAt time.Time `json:"refilled,omitzero"` // when its allowance of items is whole again
+	Dropped         uint64    `json:"dropped,omitzero"`  // items that were over that allowance
+	LastDropped     time.Time `json:"last_dropped,omitzero"`
 
-	Listed []IDHash `json:"listed,omitempty"` // its items when last read, which retention keeps so that none returns as new
-	Memory []byte   `json:"memory,omitempty"` // what the poller knows its items by
+	Listed       []IDHash `json:"listed,omitempty"` // its items when last read; retention keeps those, or they would return as new
+	Fingerprints []byte   `json:"memory,omitempty"` // by which the poller recognises its items
 }
 
 // Name is how logs, metrics and tables refer to the feed.
@@ -45,7 +45,7 @@ func (s *FeedState) Name() string {
 
 // Flooding reports whether the feed passed its limit in the day before its last success.
 func (s *FeedState) Flooding() bool {
-	return s.Dropped > 0 && s.LastSuccess.Sub(s.LastDropped) < 24*time.Hour
+	return s.Dropped > 0 && s.LastSuccess.Sub(s.LastDropped) < floodingFor
 }
 
 // An IDHash stands for an article's id where a rare false match does no harm.

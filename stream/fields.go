@@ -3,7 +3,6 @@ package stream
 import (
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -42,7 +41,7 @@ const (
 	langPart
 	labelsPart
 	seenPart
-	clockPart // the time of day, in a column beside the date
+	timeOfDayPart // the time of day, in a column beside the date
 	deskPart
 	firstWindowPart
 	backlogPart
@@ -51,7 +50,7 @@ const (
 	partCount
 )
 
-// commonNames lists each part's names, folded. The first is the article's own,
+// commonNames lists the nameKeys of each part. The first is the article's own,
 // and where a record has several, the earliest that is not blank wins.
 var commonNames = [partCount]string{
 	idPart: "id guid uuid articleid storyid newsid docid documentid itemid idoid",
@@ -69,17 +68,12 @@ var commonNames = [partCount]string{
 	langPart:        "lang language languagecode locale язык sprache",
 	labelsPart:      "labels label categories category topics topic class section рубрика",
 	seenPart:        "seen seenat firstseen receivedat arrivedat",
-	clockPart:       "time время zeit uhrzeit heure hora",
+	timeOfDayPart:   "time время zeit uhrzeit heure hora",
 	deskPart:        "desk",
 	firstWindowPart: "firstwindow",
 	backlogPart:     "backlog",
 	windowsPart:     "windows",
 	plainPart:       "plain",
-}
-
-func (p part) String() string {
-	name, _, _ := strings.Cut(commonNames[p], " ")
-	return name
 }
 
 func (f *Fields) names() [seenPart + 1]*string {
@@ -92,7 +86,7 @@ func (f *Fields) names() [seenPart + 1]*string {
 // Set takes a mapping such as "title=Headline".
 func (f *Fields) Set(mapping string) error {
 	field, name, _ := strings.Cut(mapping, "=")
-	p := commonColumns()[string(appendFolded(nil, []byte(field)))].part
+	p := new(Fields).columns()[nameKey(field)].part
 	if p == noPart || p > seenPart || name == "" {
 		return fmt.Errorf("%q is not FIELD=NAME, where FIELD is id, published, title, body, url, source, lang, labels or seen", mapping)
 	}
@@ -125,42 +119,34 @@ type Column struct {
 	zone *time.Location // named in the header, as in "Time (ET)"
 }
 
-var commonColumns = sync.OnceValue(func() map[string]Column {
-	columns := make(map[string]Column, 160)
-	for p, names := range commonNames {
-		for rank, name := range strings.Fields(names) {
-			columns[name] = Column{part: part(p), rank: uint8(rank)}
-		}
-	}
-	return columns
-})
-
-// columns maps folded names to columns. A part that the user has named answers
-// to that name alone.
+// columns maps the keys of names to columns. A part that the user has named
+// is found under that name alone.
 func (f *Fields) columns() map[string]Column {
 	names := f.names()
-	columns := make(map[string]Column, len(commonColumns()))
-	for name, c := range commonColumns() {
-		if c.part > seenPart || *names[c.part] == "" {
-			columns[name] = c
+	columns := map[string]Column{}
+	for p := idPart; p < partCount; p++ {
+		if p > seenPart || *names[p] == "" {
+			for rank, name := range strings.Fields(commonNames[p]) {
+				columns[name] = Column{part: p, rank: uint8(rank)}
+			}
 		}
 	}
 	for p := idPart; p <= seenPart; p++ {
 		if *names[p] != "" {
-			columns[string(appendFolded(nil, []byte(*names[p])))] = Column{part: p}
+			columns[nameKey(*names[p])] = Column{part: p}
 		}
 	}
 	return columns
 }
 
-// appendFolded appends a name's letters and digits, in lower case.
-func appendFolded(folded, name []byte) []byte {
+// nameKey returns what a name is matched by: its letters and digits, in lower case.
+func nameKey(name string) string { return string(appendNameKey(nil, []byte(name))) }
+
+func appendNameKey(key, name []byte) []byte {
 	for _, r := range string(name) {
-		if 'a' <= r && r <= 'z' {
-			folded = append(folded, byte(r))
-		} else if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			folded = utf8.AppendRune(folded, unicode.ToLower(r))
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			key = utf8.AppendRune(key, unicode.ToLower(r))
 		}
 	}
-	return folded
+	return key
 }

@@ -13,13 +13,13 @@ import (
 // parameters, and otherwise as it was written. Anything but a web address, such
 // as a relative or a "javascript:" link, gives "".
 func CleanURL(link string) string {
-	scheme, host, rest := splitURL(printable(link))
+	scheme, host, rest := splitURL(normalize(link))
 	if host == "" {
 		return ""
 	}
 	rest, fragment, _ := strings.Cut(rest, "#")
 	path, query, _ := strings.Cut(rest, "?")
-	return scheme + "://" + host + path + untracked("?", query) + untracked("#", fragment)
+	return scheme + "://" + host + path + withoutTracking("?", query) + withoutTracking("#", fragment)
 }
 
 // LinkKey returns what the spellings of one clean link have in common. It
@@ -29,7 +29,9 @@ func LinkKey(link string) string {
 	_, host, rest := splitURL(link)
 	rest, anchor, _ := strings.Cut(rest, "#")
 	path, query, _ := strings.Cut(rest, "?")
-	key := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(host, "www."), ":80"), ":443") + strings.TrimSuffix(path, "/")
+	host = strings.TrimPrefix(host, "www.")
+	host = strings.TrimSuffix(strings.TrimSuffix(host, ":80"), ":443")
+	key := host + strings.TrimSuffix(path, "/")
 	if query != "" {
 		key += "?" + strings.Join(slices.Sorted(strings.SplitSeq(query, "&")), "&")
 	}
@@ -67,14 +69,18 @@ func splitURL(link string) (scheme, host, rest string) {
 		link = strings.Join(strings.Fields(link), "%20")
 	}
 	scheme, rest, explicit := strings.Cut(link, "://")
-	if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" {
-		scheme, rest, explicit = "https", strings.TrimPrefix(link, "//"), false
+	scheme = strings.ToLower(scheme)
+	if scheme != "http" && scheme != "https" {
+		scheme = "https"
+		rest = strings.TrimPrefix(link, "//")
+		explicit = false
 	}
 	end := strings.IndexAny(rest, `/?#\`)
 	if end < 0 {
 		end = len(rest)
 	}
-	host, rest = printable(strings.ToLower(rest[:end])), rest[end:]
+	host = normalize(strings.ToLower(rest[:end]))
+	rest = rest[end:]
 	if !explicit {
 		// People type "example.org/a", but "story.html" is no host.
 		if suffix, known := publicsuffix.PublicSuffix(host); !known || suffix == host || strings.ContainsAny(host, ":@%") {
@@ -84,8 +90,8 @@ func splitURL(link string) (scheme, host, rest string) {
 	return scheme, host[strings.LastIndexByte(host, '@')+1:], rest
 }
 
-// untracked returns the parameters that select content after their mark, or "".
-func untracked(mark, parameters string) string {
+// withoutTracking returns the mark and the parameters that do not track, or "" if none is left.
+func withoutTracking(mark, parameters string) string {
 	if parameters == "" {
 		return ""
 	}
@@ -96,7 +102,8 @@ func untracked(mark, parameters string) string {
 		}
 		kept[i] = parameter
 	}
-	if kept = slices.DeleteFunc(kept, isTracking); len(kept) == 0 {
+	kept = slices.DeleteFunc(kept, isTracking)
+	if len(kept) == 0 {
 		return ""
 	}
 	return mark + strings.Join(kept, "&")

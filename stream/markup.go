@@ -25,7 +25,7 @@ func hasMarkup(s string) bool {
 		tag, closing := strings.CutPrefix(s, "/")
 		rest := strings.TrimLeftFunc(tag, isNameRune)
 		name := tag[:len(tag)-len(rest)]
-		element := elementNamed(name)
+		element := atom.Lookup([]byte(strings.ToLower(name)))
 		if element == 0 {
 			continue
 		}
@@ -34,25 +34,17 @@ func hasMarkup(s string) bool {
 			return true
 		case strings.HasPrefix(after, ">"):
 			unpaired := element == atom.Br || element == atom.P || element == atom.Hr || element == atom.Li
-			emphasis := element == atom.B || element == atom.I || element == atom.Em || element == atom.Strong // cut before its end
-			if closing || (unpaired || emphasis) && name[0] >= 'a' || !spaced && element == atom.Br {
+			emphasis := element == atom.B || element == atom.I || element == atom.Em || element == atom.Strong // a summary may be cut before its end tag
+			lowerCase := name[0] >= 'a'
+			if closing || (unpaired || emphasis) && lowerCase || !spaced && element == atom.Br {
 				return true
 			}
 		}
 	}
 }
 
-// elementNamed looks an ASCII name up in any letter case, without allocating.
-func elementNamed(name string) atom.Atom {
-	lower := append(make([]byte, 0, 32), name...)
-	for i := range lower {
-		lower[i] |= 'a' - 'A' // digits and hyphens have this bit already
-	}
-	return atom.Lookup(lower)
-}
-
 func isNameRune(r rune) bool {
-	return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '-'
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || isDigit(r) || r == '-'
 }
 
 func hasAttribute(s string) bool {
@@ -86,11 +78,11 @@ func stripMarkup(s string) string {
 			written := bytes.Clone(raw) // TagName lowers the case in place
 			name, _ := tokens.TagName()
 			element := atom.Lookup(name)
-			hidden = kind == html.StartTagToken && isUnseen(element)
+			hidden = kind == html.StartTagToken && isHidden(element)
 			if !hidden {
 				tokens.NextIsNotRawText()
 			}
-			if kind == html.StartTagToken && isProse(written, element) {
+			if kind == html.StartTagToken && isBracketedText(written, element) {
 				out.write(written)
 			} else {
 				out.gap = max(out.gap, gapAround(element))
@@ -99,12 +91,12 @@ func stripMarkup(s string) string {
 	}
 }
 
-func isUnseen(element atom.Atom) bool {
+func isHidden(element atom.Atom) bool {
 	return element == atom.Script || element == atom.Style || element == atom.Iframe || element == atom.Noscript
 }
 
-// isProse reports whether a start tag is rather a ticker or a name in brackets.
-func isProse(tag []byte, element atom.Atom) bool {
+// isBracketedText reports whether a start tag is really a ticker or a name, as in "<Acme Ltd>".
+func isBracketedText(tag []byte, element atom.Atom) bool {
 	return element == 0 && !bytes.ContainsAny(tag, "=:") && (tag[1] < 'a' || bytes.ContainsAny(tag, " @"))
 }
 
@@ -133,7 +125,7 @@ func gapAround(element atom.Atom) gap {
 // A textWriter collapses white space, as a browser does.
 type textWriter struct {
 	text []byte
-	gap  gap // owed before the next character
+	gap  gap // to write before the next character
 }
 
 func (w *textWriter) write(text []byte) {
@@ -142,9 +134,13 @@ func (w *textWriter) write(text []byte) {
 			w.gap = max(w.gap, spaceGap)
 			continue
 		}
-		if w.gap != noGap && len(w.text) > 0 {
-			w.text = append(w.text, " \n"[w.gap-spaceGap])
+		switch w.gap {
+		case spaceGap:
+			w.text = append(w.text, ' ')
+		case lineGap:
+			w.text = append(w.text, '\n')
 		}
-		w.text, w.gap = append(w.text, c), noGap
+		w.text = append(w.text, c)
+		w.gap = noGap
 	}
 }

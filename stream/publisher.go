@@ -16,9 +16,9 @@ func NameInTitle(title, domain string) (name string) {
 	for part := range strings.FieldsFuncSeq(title, func(r rune) bool { return strings.ContainsRune("|:>»·•–—,/()[]", r) }) {
 		words := strings.Fields(part)
 		for from := range words {
-			for to := from + 1; to <= min(from+longestName, len(words)); to++ {
+			for to := from + 1; to <= min(from+maxNameWords, len(words)); to++ {
 				run := words[from:to]
-				if !spells(run, letters(label)) && !spells(run, letters(domain)) {
+				if !spells(run, domainLetters(label)) && !spells(run, domainLetters(domain)) {
 					continue
 				}
 				if from > 0 && words[from-1] == "The" {
@@ -33,20 +33,15 @@ func NameInTitle(title, domain string) (name string) {
 	return name
 }
 
-const (
-	longestName     = 6 // words
-	longestInitials = 3 // letters that stand for one word, as in "wapo" and "popsci"
-)
-
 // spells reports whether label is the words in order, each whole or cut to its
 // start, as "nytimes" is "New York Times". An inner "of" may be left out.
 func spells(words []string, label string) bool {
 	if len(words) == 0 {
 		return label == ""
 	}
-	word := letters(words[0])
+	word := domainLetters(words[0])
 	for n := min(len(word), len(label)); n > 0; n-- {
-		if (n == len(word) || n <= longestInitials) && word[:n] == label[:n] {
+		if (n == len(word) || n <= maxInitialsSize) && word[:n] == label[:n] {
 			rest := words[1:]
 			if spells(rest, label[n:]) || len(rest) > 1 && rest[0] == "of" && spells(rest[1:], label[n:]) {
 				return true
@@ -56,16 +51,16 @@ func spells(words []string, label string) bool {
 	return false
 }
 
-// latin has the letters from а to я as domain names spell them.
-var latin = strings.Split("a,b,v,g,d,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,h,ts,ch,sh,sch,,y,,e,yu,ya", ",")
+// cyrillicInLatin has the letters from а to я as domain names spell them.
+var cyrillicInLatin = strings.Split("a,b,v,g,d,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,h,ts,ch,sh,sch,,y,,e,yu,ya", ",")
 
-// letters returns the letters and digits of a word as a domain name has them.
-func letters(word string) string {
+// domainLetters returns the letters and digits of a word as a domain name has them.
+func domainLetters(word string) string {
 	var b strings.Builder
 	for _, r := range norm.NFKD.String(strings.ToLower(word)) { // which sets accents apart
 		switch {
 		case 'а' <= r && r <= 'я':
-			b.WriteString(latin[r-'а'])
+			b.WriteString(cyrillicInLatin[r-'а'])
 		case unicode.IsLetter(r), unicode.IsDigit(r):
 			b.WriteRune(r)
 		}
@@ -91,7 +86,7 @@ func NameOfDomain(domain string) string {
 	}
 	var words []string
 	for part := range strings.FieldsFuncSeq(label, func(r rune) bool { return r == '-' }) {
-		words = append(words, splitLabel(part)...)
+		words = append(words, splitDomainWords(part)...)
 	}
 	for i, word := range words {
 		first, size := utf8.DecodeRuneInString(word)
@@ -103,15 +98,15 @@ func NameOfDomain(domain string) string {
 	return strings.Join(words, " ")
 }
 
-func splitLabel(label string) []string {
+func splitDomainWords(label string) []string {
 	for _, word := range firstWords {
 		if rest, ok := strings.CutPrefix(label, word); ok && len(rest) >= 3 {
-			return append([]string{word}, splitLabel(rest)...)
+			return append([]string{word}, splitDomainWords(rest)...)
 		}
 	}
 	for _, word := range lastWords {
 		if rest, ok := strings.CutSuffix(label, word); ok && len(rest) >= 2 {
-			return append(splitLabel(rest), word)
+			return append(splitDomainWords(rest), word)
 		}
 	}
 	return []string{label}

@@ -24,27 +24,31 @@ func (r *record) wants(c Column) bool {
 }
 
 func (r *record) set(c Column, value string) {
-	if value = strings.TrimSpace(value); value == "" {
+	value = strings.TrimSpace(value)
+	if value == "" {
 		return
 	}
-	r.values[c.part], r.ranks[c.part] = value, c.rank
+	r.values[c.part] = value
+	r.ranks[c.part] = c.rank
 	switch c.part {
 	case labelsPart:
 		r.labels = nil
-	case publishedPart, clockPart:
+	case publishedPart, timeOfDayPart:
 		r.zone = cmp.Or(c.zone, r.zone)
 	}
 }
 
 // article returns the record that has just been read.
 func (d *Decoder) article() (Article, error) {
-	r, v := &d.record, &d.record.values
+	r := &d.record
+	v := &r.values
 	a := Article{
 		ID: v[idPart], Title: v[titlePart], Body: v[bodyPart], URL: v[urlPart], Source: v[sourcePart], Lang: v[langPart],
 		Labels: r.labels, Desk: v[deskPart], Backlog: strings.EqualFold(v[backlogPart], "true"), Windows: r.windows,
 	}
 	if !strings.EqualFold(v[plainPart], "true") {
-		a.Title, a.Body = FromUntyped(a.Title), FromUntyped(a.Body)
+		a.Title = FromUntyped(a.Title)
+		a.Body = FromUntyped(a.Body)
 	}
 	if a.Labels == nil && v[labelsPart] != "" {
 		a.Labels = splitLabels(v[labelsPart])
@@ -62,11 +66,12 @@ func (d *Decoder) article() (Article, error) {
 }
 
 func (d *Decoder) readDates(a *Article) (err error) {
-	v, zone := &d.record.values, d.dates.zone
-	published := joinClock(v[publishedPart], v[clockPart])
-	d.dates.zone = cmp.Or(d.record.zone, zone)
+	v := &d.record.values
+	usualZone := d.dates.zone
+	published := joinDateAndTime(v[publishedPart], v[timeOfDayPart])
+	d.dates.zone = cmp.Or(d.record.zone, usualZone)
 	a.Published, err = d.dates.parse(published)
-	d.dates.zone = zone
+	d.dates.zone = usualZone
 	if err != nil {
 		return err
 	}
@@ -84,8 +89,8 @@ func (d *Decoder) readDates(a *Article) (err error) {
 	return err
 }
 
-// dateIfAny reads a field whose name others use for other things, as "seen" may
-// count readers. Such a number is a spreadsheet's date only beside another.
+// dateIfAny reads a field that need not be a date, as "seen" may count readers.
+// A small number is taken for a spreadsheet's date only if "published" is one too.
 func (d *Decoder) dateIfAny(value string) (time.Time, error) {
 	if value == "" || isSmallNumber(value) && !isSmallNumber(d.record.values[publishedPart]) {
 		return time.Time{}, nil
@@ -99,28 +104,29 @@ func (d *Decoder) dateIfAny(value string) (time.Time, error) {
 
 func isSmallNumber(value string) bool {
 	n, err := strconv.ParseFloat(strings.Replace(value, ",", ".", 1), 64)
-	return err == nil && n < 100_000
+	return err == nil && n < maxSpreadsheetDay
 }
 
-// joinClock makes one date of a "date" and a "time" column. Either may be the
+// joinDateAndTime makes one date of a "date" and a "time" column. Either may be the
 // whole of it.
-func joinClock(date, clock string) string {
-	colon := strings.IndexByte(clock, ':')
-	clockOnly := colon == 1 || colon == 2
-	if clockOnly { // a spreadsheet gives the day a midnight of its own
+func joinDateAndTime(date, timeOfDay string) string {
+	colon := strings.IndexByte(timeOfDay, ':')
+	onlyTime := colon == 1 || colon == 2
+	if onlyTime { // a spreadsheet adds midnight to a bare day
 		date = strings.TrimSuffix(strings.TrimSuffix(date, " 00:00:00"), " 00:00")
 	}
-	switch fraction := strings.HasPrefix(clock, "0.") || strings.HasPrefix(clock, "0,"); {
-	case fraction && len(date) == len("46095"): // days since 1899, and the part of a day
-		return date + clock[1:]
-	case clock == "" || strings.Contains(date, ":") || isUnix(date):
+	isFraction := strings.HasPrefix(timeOfDay, "0.") || strings.HasPrefix(timeOfDay, "0,")
+	switch {
+	case isFraction && len(date) == len("46095"): // days since 1899, and the part of a day
+		return date + timeOfDay[1:]
+	case timeOfDay == "" || strings.Contains(date, ":") || isUnix(date):
 		return date
-	case clockOnly && date != "":
-		return date + " " + clock
-	case clockOnly:
+	case onlyTime && date != "":
+		return date + " " + timeOfDay
+	case onlyTime:
 		return ""
-	case date == "" || colon > 0 || isUnix(clock):
-		return clock
+	case date == "" || colon > 0 || isUnix(timeOfDay):
+		return timeOfDay
 	}
 	return date
 }
@@ -134,7 +140,8 @@ func isUnix(date string) bool {
 func splitLabels(cell string) []string {
 	var labels []string
 	for label := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == ',' || r == ';' || r == '|' }) {
-		if label = strings.Trim(label, ` []'"`); label != "" {
+		label = strings.Trim(label, ` []'"`)
+		if label != "" {
 			labels = append(labels, label)
 		}
 	}
@@ -161,13 +168,13 @@ func (d *Decoder) Header(names []string) (columns []Column, known int) {
 
 // column looks a name up, and failing that the name before its note in brackets.
 func (d *Decoder) column(name string) Column {
-	c, known := d.columns[string(appendFolded(nil, []byte(name)))]
+	c, known := d.columns[nameKey(name)]
 	if name, note, noted := strings.Cut(name, "("); noted && strings.HasSuffix(note, ")") {
 		if !known {
-			c = d.columns[string(appendFolded(nil, []byte(name)))]
+			c = d.columns[nameKey(name)]
 			c.rank = math.MaxUint8 // "Title (translated)" gives way to "Title"
 		}
-		_, place := cutPlace(note)
+		_, place := cutZoneName(note)
 		c.zone = cmp.Or(place, zoneNamed(strings.ToLower(strings.TrimSuffix(note, ")"))))
 	}
 	return c
@@ -175,7 +182,7 @@ func (d *Decoder) column(name string) Column {
 
 // DecodeRow reads a table's row, whose columns came from Header.
 func (d *Decoder) DecodeRow(columns []Column, cells []string) (Article, error) {
-	d.record, d.dates.clues = record{}, DateClues{}
+	d.startRecord()
 	for i, cell := range cells[:min(len(cells), len(columns))] {
 		d.found[columns[i].part] = true
 		if !d.record.wants(columns[i]) || isNull(cell) {

@@ -2,115 +2,84 @@ package file
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/trackerd/trackerd/stream"
 )
 
-// errFiller marks a record that turned out to be an empty row or a header.
-var errFiller = errors.New("not a record")
+// errNotRecord is the result of decoding an empty row or a repeated header.
+var errNotRecord = errors.New("not a record")
 
-// maxFaults is how many bad records an input may have.
-const maxFaults = 100_000
+// A record is a line, a row or an object, with what came of decoding it.
+type record struct {
+	line int
+	data []byte
 
-// A yield is what came of one block.
-type yield struct {
-	Contents
-	doubts []doubt
-	done   bool // it has been decoded
-
-	dayFirst, monthFirst int // a line whose date reads only that way
+	article *stream.Article
+	clues   stream.DateClues
+	err     error
 }
 
-// A doubt is a record whose date has to wait for the rest of the file.
-type doubt struct {
-	record
-	place int // kept for it in Articles
+func (r *record) decode(f format, decoder *stream.Decoder) {
+	r.article = new(stream.Article)
+	*r.article, r.err = f.decode(decoder, r.data)
+	r.clues = decoder.DateClues()
 }
 
-// decode reads an input's records on every core. Each goroutine takes its turn
-// at cutting a block, and decodes it while it is still in that core's cache.
+// A block is a stretch of the input that one goroutine decodes.
+type block struct {
+	buffer   bytes.Buffer
+	records  []record
+	decoder  *stream.Decoder
+	decoding sync.WaitGroup
+}
+
+// decode reads an input's records. Decoding is a tenth of a whole clustering
+// run, so blocks are decoded on every core and then collected in their order.
 func (in *input) decode(r io.Reader, f format) (Contents, error) {
-	var (
-		turn       sync.Mutex // guards all of these
-		cutter     = cutter{input: r, format: f, line: 1}
-		all        = gatherer{input: in, format: f}
-		missing    = map[string]int{} // by how many goroutines
-		readErr    error
-		goroutines = runtime.GOMAXPROCS(0)
-	)
-	work := func() {
-		decoder, _ := stream.NewDecoder(in.options.Fields) // they are known to be valid
-		var b block
-		turn.Lock()
-		defer turn.Unlock()
-		for readErr == nil && !cutter.done() && all.faults <= maxFaults {
-			if readErr = cutter.next(&b); readErr != nil {
-				break
-			}
-			y := new(yield)
-			all.waiting = append(all.waiting, y)
-			turn.Unlock()
-			in.decodeBlock(y, &b, f, decoder)
-			turn.Lock()
-			if readErr == nil {
-				readErr = all.add(y)
+	blocks := splitter{input: r, format: f, line: 1}
+	all := collector{input: in, format: f}
+	var queue []*block // being decoded, oldest first
+	for !blocks.done() && !all.tooManyFaults() {
+		var b *block
+		if len(queue) <= runtime.GOMAXPROCS(0) {
+			b = &block{decoder: in.decoder.Clone()}
+		} else {
+			b = queue[0]
+			queue = queue[1:]
+			if err := all.addBlock(b); err != nil {
+				return Contents{}, err
 			}
 		}
-		for _, name := range decoder.Missing() {
-			missing[name]++
+		if err := blocks.next(b); err != nil {
+			return Contents{}, err
 		}
+		b.decoding.Go(func() {
+			for i := range b.records {
+				b.records[i].decode(f, b.decoder)
+			}
+		})
+		queue = append(queue, b)
 	}
-	var running sync.WaitGroup
-	for range goroutines {
-		running.Go(work)
-	}
-	running.Wait()
-
-	if readErr != nil {
-		return Contents{}, readErr
+	var decoders []*stream.Decoder
+	for _, b := range queue {
+		if err := all.addBlock(b); err != nil {
+			return Contents{}, err
+		}
+		decoders = append(decoders, b.decoder)
 	}
 	if f.cutShort != nil && f.cutShort() {
-		all.waiting = append(all.waiting, &yield{Contents: Contents{Faults: []Fault{{in.name, cutter.line, errCutShort}}}})
+		all.waiting = append(all.waiting, record{line: blocks.line, err: errCutShort})
 	}
+
 	contents, err := all.finish()
-	for _, name := range slices.Sorted(maps.Keys(missing)) {
-		if missing[name] == goroutines && (err == nil && all.articles > 0 || errors.Is(err, stream.ErrNoText)) {
-			return Contents{}, fmt.Errorf("there is no field or column named %q", name)
-		}
+	missing := stream.MissingFields(decoders)
+	if len(missing) > 0 && (err == nil && all.taken > 0 || errors.Is(err, stream.ErrNoText)) {
+		return Contents{}, fmt.Errorf("there is no field or column named %q", missing[0])
 	}
 	return contents, err
-}
-
-func (in *input) decodeBlock(y *yield, b *block, f format, decoder *stream.Decoder) {
-	const shortRecord = 64 // bytes; a block of shorter ones is likely junk
-	y.Articles = make([]stream.Article, 0, min(len(b.records), blockSize/shortRecord))
-	for _, r := range b.records {
-		a, err := f.decode(decoder, r.data)
-		if errors.Is(err, errFiller) {
-			continue
-		}
-		clues := decoder.DateClues()
-		if clues.DayFirst {
-			y.dayFirst = cmp.Or(y.dayFirst, r.line)
-		}
-		if clues.MonthFirst {
-			y.monthFirst = cmp.Or(y.monthFirst, r.line)
-		}
-		switch {
-		case err == nil && clues.Either, errors.Is(err, stream.ErrAmbiguousDate):
-			y.doubts = append(y.doubts, doubt{record{r.line, bytes.Clone(r.data)}, len(y.Articles)})
-		case err != nil:
-			y.Faults = append(y.Faults, Fault{in.name, r.line, err})
-			continue
-		}
-		y.Articles = append(y.Articles, a)
-	}
 }

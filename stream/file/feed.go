@@ -17,17 +17,17 @@ func isFeed(head []byte) bool {
 		return head[0] == '<' || bytes.Contains(version, []byte("jsonfeed.org"))
 	}
 	junk, _, isXML := bytes.Cut(head, []byte("\n<?xml "))
-	return head[0] == '<' || isXML && bytes.Count(junk, []byte("\n")) < junkLines && !bytes.Contains(junk, []byte(`"`))
+	return head[0] == '<' || isXML && bytes.Count(junk, []byte("\n")) < maxJunkLines && !bytes.Contains(junk, []byte(`"`))
 }
 
 func (in *input) readFeed(t text) (Contents, error) {
 	var r io.Reader = t
-	if t.decoded { // the mark overrides a declaration that is no longer true
+	if t.decoded { // a byte order mark stops the feed's own declaration from decoding it again
 		r = io.MultiReader(strings.NewReader("\ufeff"), r)
 	}
 	data, err := io.ReadAll(io.LimitReader(r, rss.MaxSize+1))
 	if err != nil {
-		return Contents{}, readFault(err)
+		return Contents{}, explainReadError(err)
 	}
 	feed, err := rss.Parse(data)
 	if err != nil {

@@ -29,7 +29,7 @@ type Options struct {
 type Contents struct {
 	Articles []stream.Article
 	Faults   []Fault
-	Skipped  []Fault // a feed's bad items, which unlike faults are not the user's to mend
+	Skipped  []Fault // a feed's bad items, which the user cannot mend and so are not Faults
 }
 
 // HandOver gives the articles to take, unless that is nil, and keeps none.
@@ -39,17 +39,17 @@ func (c *Contents) HandOver(file string, take func(string, *stream.Article) erro
 	}
 	for i := range c.Articles {
 		if err := take(file, &c.Articles[i]); err != nil {
-			return refusal{err}
+			return takeError{err}
 		}
 	}
 	c.Articles = nil
 	return nil
 }
 
-// A refusal is an error of Options.Take, and so no fault of an input's.
-type refusal struct{ error }
+// A takeError comes from Options.Take, and so is not the input's fault.
+type takeError struct{ error }
 
-func (r refusal) Unwrap() error { return r.error }
+func (e takeError) Unwrap() error { return e.error }
 
 // A Fault is a record that is not an article. It costs no other record.
 type Fault struct {
@@ -83,56 +83,59 @@ func Read(path string, options Options) (Contents, error) {
 
 // ReadFrom reads one input to its end. The name is for messages.
 func ReadFrom(r io.Reader, name string, options Options) (Contents, error) {
-	in := input{name: name, options: options}
+	decoder, err := stream.NewDecoder(options.Fields)
+	if err != nil {
+		return Contents{}, Fault{File: name, Err: err}
+	}
+	in := input{name: name, options: options, decoder: decoder}
 	return in.read(r)
 }
 
 type input struct {
 	name       string
 	options    Options
-	inside     bool     // a folder, where a text file needs no extension
+	decoder    *stream.Decoder
+	inFolder   bool     // there, a text file needs no extension
 	textLabels []string // for a text file: the subfolder that it is in
 }
 
-// read returns any error but a refusal as a Fault, which names the input.
+// read returns any error but a takeError as a Fault, which names the input.
 func (in *input) read(r io.Reader) (Contents, error) {
 	contents, err := in.readFormat(r)
 	if err == nil {
 		err = contents.HandOver(in.name, in.options.Take)
-		return contents, err
 	}
-	_, named := errors.AsType[Fault](err)
-	if _, refused := errors.AsType[refusal](err); !named && !refused {
+	_, isFault := errors.AsType[Fault](err)
+	_, fromTake := errors.AsType[takeError](err)
+	if err != nil && !isFault && !fromTake {
 		err = Fault{File: in.name, Err: err}
 	}
 	return contents, err
 }
 
+// readFormat tells the format by the content, and where that leaves a choice, by the extension.
 func (in *input) readFormat(r io.Reader) (Contents, error) {
-	decoder, err := stream.NewDecoder(in.options.Fields)
-	if err != nil {
-		return Contents{}, err
-	}
 	text, err := openText(r, in.options.Encoding)
 	if err != nil {
 		return Contents{}, err
 	}
 	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(in.name), ".gz"))
-	is := func(extensions ...string) bool { return slices.Contains(extensions, extension) }
+	named := func(extensions ...string) bool { return slices.Contains(extensions, extension) }
 	head := bytes.TrimSpace(text.head)
-	switch {
+	switch start := jsonStart(head); {
 	case len(head) == 0:
 		return Contents{}, nil
-	case isFeed(head) || is(".xml", ".rss", ".atom"):
+	case isFeed(head) || named(".xml", ".rss", ".atom"):
 		return in.readFeed(text)
-	case is(".json", ".jsonl", ".ndjson") || jsonStart(head) == 0 || jsonStart(head) > 0 && !is(".csv", ".tsv"):
-		return in.decode(text, jsonFormat(text.head, decoder))
+	case named(".json", ".jsonl", ".ndjson") || start == 0 || start > 0 && !named(".csv", ".tsv"):
+		return in.decode(text, jsonFormat(text.head, in.decoder))
 	}
-	table, known := findTable(text.head, decoder)
-	switch prose := is(".txt", ".text", ".md") || in.inside && !is(".csv", ".tsv"); {
-	case prose && known < 2 && !isTabular(head):
-		return in.readProse(text)
-	case known == 0:
+	table, knownNames := findTable(text.head, in.decoder)
+	mayBeText := named(".txt", ".text", ".md") || in.inFolder && !named(".csv", ".tsv")
+	switch {
+	case mayBeText && knownNames < 2 && !isTabular(head):
+		return in.readTextFile(text)
+	case knownNames == 0:
 		return Contents{}, fmt.Errorf("%w column in %.200q", stream.ErrNoText, bytes.TrimSpace(firstLine(head)))
 	}
 	return in.decode(text, table)

@@ -39,83 +39,97 @@ func readFolder(folder string, options Options) (Contents, error) {
 		return Contents{}, err
 	}
 
+	decoder, err := stream.NewDecoder(options.Fields)
+	if err != nil {
+		return Contents{}, Fault{File: folder, Err: err}
+	}
 	var each []Contents
+	// Reading many small files is over half of a clustering run, so every core takes one.
 	for some := range slices.Chunk(names, runtime.GOMAXPROCS(0)) {
-		contents, err := readTogether(folder, some, options)
-		if err != nil {
+		files := make([]folderFile, len(some))
+		for i, name := range some {
+			files[i].input = input{name: filepath.Join(folder, name), options: options, decoder: decoder.Clone(), inFolder: true}
+			if parent := path.Dir(name); parent != "." {
+				files[i].textLabels = []string{parent}
+			}
+		}
+		if err := readTogether(files, options.Take); err != nil {
 			return Contents{}, err
 		}
-		each = append(each, contents...)
+		for _, f := range files {
+			each = append(each, f.contents)
+		}
 	}
 	return Join(each), nil
 }
 
-// readTogether reads some of a folder's files at once. Options.Take is given a
-// file's articles only when all of it has turned out to be usable.
-func readTogether(folder string, names []string, options Options) ([]Contents, error) {
-	each, held := make([]Contents, len(names)), make([]*spill.Sorter[stream.Article], len(names))
+// A folderFile is one of a folder's files, with what was read from it.
+type folderFile struct {
+	input
+	contents Contents
+	held     *spill.Sorter[stream.Article] // for Options.Take, until the whole file has proved usable
+}
+
+// readTogether reads files at once, and then gives their articles to take, if it is set.
+func readTogether(files []folderFile, take func(string, *stream.Article) error) error {
 	var readers errgroup.Group
-	for i, name := range names {
-		held[i] = spill.New[stream.Article](nil)
-		defer held[i].Close()
-		own := options
-		if options.Take != nil {
-			own.Take = func(_ string, a *stream.Article) error { return held[i].Add(a, a.Size()) }
+	for i := range files {
+		f := &files[i]
+		f.held = spill.New[stream.Article](nil)
+		defer f.held.Close()
+		if take != nil {
+			f.options.Take = func(_ string, a *stream.Article) error { return f.held.Add(a, a.Size()) }
 		}
-		readers.Go(func() (err error) {
-			each[i], err = readInside(folder, name, own)
-			if fault, ok := errors.AsType[Fault](err); ok {
-				each[i] = Contents{Faults: []Fault{fault}}
-				held[i].Close()
-				return nil
-			}
-			return err
-		})
+		readers.Go(f.load)
 	}
 	if err := readers.Wait(); err != nil {
-		return nil, err
+		return err
 	}
-	for i, name := range names {
-		for a, err := range held[i].All() {
-			if err == nil {
-				err = options.Take(filepath.Join(folder, name), a)
-			}
+	for _, f := range files {
+		for a, err := range f.held.All() {
 			if err != nil {
-				return nil, err
+				return err
+			}
+			if err := take(f.name, a); err != nil {
+				return err
 			}
 		}
 	}
-	return each, nil
+	return nil
 }
 
-func readInside(folder, name string, options Options) (Contents, error) {
-	in := input{name: filepath.Join(folder, name), options: options, inside: true}
-	if parent := path.Dir(name); parent != "." {
-		in.textLabels = []string{parent}
-	}
-	f, err := os.Open(in.name)
+// load reads the file. If that is unusable, its contents are one fault.
+func (f *folderFile) load() error {
+	opened, err := os.Open(f.name)
 	if err != nil {
-		return Contents{}, Fault{File: in.name, Err: errors.Unwrap(err)}
+		f.contents.Faults = []Fault{{File: f.name, Err: errors.Unwrap(err)}}
+		return nil
 	}
-	defer f.Close()
-	return in.read(f)
+	defer opened.Close()
+	f.contents, err = f.read(opened)
+	if fault, ok := errors.AsType[Fault](err); ok {
+		f.contents = Contents{Faults: []Fault{fault}}
+		f.held.Close()
+		return nil
+	}
+	return err
 }
 
-// readProse reads a text file as one article. A short first line is its title.
-func (in *input) readProse(r io.Reader) (Contents, error) {
-	const longestTitle = 200
+// readTextFile reads a text file as one article. A short first line is its title.
+func (in *input) readTextFile(r io.Reader) (Contents, error) {
 	data, err := io.ReadAll(io.LimitReader(r, stream.MaxRecord+1))
 	switch {
 	case err != nil:
-		return Contents{}, readFault(err)
+		return Contents{}, explainReadError(err)
 	case len(data) > stream.MaxRecord:
 		return Contents{}, stream.ErrTooLong
 	case !utf8.Valid(data):
 		return Contents{}, stream.ErrNotUTF8
 	}
 	a := stream.Article{ID: filepath.ToSlash(in.name), Body: stream.Tidy(stream.FromUntyped(string(data))), Labels: in.textLabels}
-	if title, body, _ := strings.Cut(a.Body, "\n"); utf8.RuneCountInString(title) <= longestTitle {
-		a.Title, a.Body = strings.TrimPrefix(title, "# "), body
+	if title, body, _ := strings.Cut(a.Body, "\n"); utf8.RuneCountInString(title) <= maxTitleLine {
+		a.Title = strings.TrimPrefix(title, "# ")
+		a.Body = body
 	}
 	if err := a.Clean(); err != nil {
 		return Contents{}, err

@@ -11,28 +11,28 @@ import (
 
 // A Joiner is Join for inputs of any size. What memory should not hold waits
 // in a temporary file.
-type Joiner struct{ sorter *spill.Sorter[taken] }
+type Joiner struct{ sorter *spill.Sorter[inputArticle] }
 
-// taken is an article, and the name of its input.
-type taken struct {
+// An inputArticle is an article, and the name of its input.
+type inputArticle struct {
 	Article *stream.Article
 	Input   string
 }
 
 // NewJoiner returns a joiner with no articles.
 func NewJoiner() *Joiner {
-	return &Joiner{spill.New(func(x, y *taken) int {
+	return &Joiner{spill.New(func(x, y *inputArticle) int {
 		a, b := x.Article, y.Article
 		if c := stream.CompareIDs(a, b); c != 0 {
 			return c
 		}
-		return cmp.Or(byAge(a, b), strings.Compare(x.Input, y.Input))
+		return cmp.Or(compareAge(a, b), strings.Compare(x.Input, y.Input))
 	})}
 }
 
 // Add takes an article of the named input.
 func (j *Joiner) Add(input string, a *stream.Article) error {
-	return j.sorter.Add(&taken{a, input}, a.Size())
+	return j.sorter.Add(&inputArticle{a, input}, a.Size())
 }
 
 // Articles yields every article once, in no set order, and closes the joiner.
@@ -47,9 +47,10 @@ func (j *Joiner) Articles() iter.Seq2[*stream.Article, error] {
 				return
 			}
 			if stream.CompareIDs(t.Article, &owner) == 0 {
-				setApart(t.Article, &owner, t.Input == input)
+				renameIfDifferent(t.Article, &owner, t.Input == input)
 			} else {
-				owner, input = *t.Article, t.Input
+				owner = *t.Article
+				input = t.Input
 			}
 			if !yield(t.Article, nil) {
 				return
@@ -58,5 +59,5 @@ func (j *Joiner) Articles() iter.Seq2[*stream.Article, error] {
 	}
 }
 
-// Close lets the articles go.
+// Close frees the memory and the temporary file.
 func (j *Joiner) Close() { j.sorter.Close() }

@@ -11,16 +11,17 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// junkLines is how far down the start of JSON or XML is looked for.
-const junkLines = 5
-
 // jsonStart returns where JSON records start within the first few lines, or -1.
 func jsonStart(head []byte) int {
+	const space = " \t\r\n"
 	rest := head
-	for range junkLines {
-		rest = bytes.TrimLeft(rest, " \t\r\n")
-		if len(rest) > 0 {
-			switch second := bytes.TrimLeft(rest[1:], " \t\r\n"); string(rest[:1]) + string(second[:min(1, len(second))]) {
+	for range maxJunkLines {
+		rest = bytes.TrimLeft(rest, space)
+		if len(rest) == 0 {
+			break
+		}
+		if next := bytes.TrimLeft(rest[1:], space); len(next) > 0 {
+			switch string([]byte{rest[0], next[0]}) {
 			case `{"`, "{}", "[{", "[]":
 				return len(head) - len(rest)
 			}
@@ -33,7 +34,7 @@ func jsonStart(head []byte) int {
 // jsonFormat tells JSON Lines from a document: an array, indented objects one
 // after another, or an object with the list of articles inside it.
 func jsonFormat(head []byte, decoder *stream.Decoder) format {
-	f := format{cut: cutLine, decode: (*stream.Decoder).Decode}
+	f := format{split: splitLine, decode: (*stream.Decoder).Decode}
 	start := jsonStart(head)
 	if start < 0 {
 		return f
@@ -41,11 +42,13 @@ func jsonFormat(head []byte, decoder *stream.Decoder) format {
 	head = head[start:]
 	var d document
 	if offset, depth := findList(head, decoder); depth > 0 {
-		f.skip, d = start+offset, document{wrappers: depth, arrays: 1}
+		f.headerSize = start + offset
+		d = document{openWrappers: depth, openArrays: 1}
 	} else if head[0] == '{' && !isIndented(head) {
 		return f
 	}
-	f.cut, f.cutShort = d.cut, func() bool { return d.arrays > 0 }
+	f.split = d.split
+	f.cutShort = func() bool { return d.openArrays > 0 }
 	return f
 }
 
@@ -92,72 +95,79 @@ func findList(head []byte, decoder *stream.Decoder) (offset, depth int) {
 }
 
 func startsWithArticle(list []byte, decoder *stream.Decoder) bool {
-	if list = bytes.TrimSpace(list); len(list) == 0 || list[0] != '{' {
+	list = bytes.TrimSpace(list)
+	if len(list) == 0 || list[0] != '{' {
 		return false
 	}
-	_, err := decoder.Decode(list[:closeOf(list, 0)]) // one too long to see passes
+	_, err := decoder.Decode(list[:objectEnd(list, 0)]) // an object that is longer than the head counts as an article
 	return !errors.Is(err, stream.ErrNoText)
 }
 
-func cutLine(data []byte, last bool) (n int, isRecord bool) {
-	if n = bytes.IndexByte(data, '\n') + 1; n == 0 && last {
+func splitLine(data []byte, atEnd bool) (n int, isRecord bool) {
+	n = bytes.IndexByte(data, '\n') + 1
+	if n == 0 && atEnd {
 		n = len(data)
 	}
-	return n, !isRemark(data[:n])
+	return n, !isComment(data[:n])
 }
 
-// isRemark reports whether a line is blank, a comment or a Markdown fence.
-func isRemark(line []byte) bool {
+// isComment reports whether a line is blank, a comment or a Markdown fence.
+func isComment(line []byte) bool {
 	line = bytes.TrimSpace(line)
 	return len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("```"))
 }
 
-// A document is cut by matching braces, and not by parsing, so that a mistake
-// inside one object costs no other.
+// A document is JSON that is not laid out an object a line. It is split by
+// matching braces, since jsontext cannot go on after a syntax error, and a
+// mistake inside one object must cost no other.
 type document struct {
-	wrappers int // the objects that are open around the list
-	arrays   int // that are open
+	openWrappers int // the objects around the list of articles
+	openArrays   int
 }
 
-func (d *document) cut(data []byte, last bool) (n int, isRecord bool) {
+func (d *document) split(data []byte, atEnd bool) (n int, isRecord bool) {
 	switch data[0] {
 	case ' ', '\t', '\r', '\n', ',':
 		return 1, false
 	case '[':
-		d.arrays++
+		d.openArrays++
 		return 1, false
 	case ']':
-		if n = 1; d.wrappers > 0 && d.arrays == 1 {
-			n = closeOf(data, d.wrappers)
+		n = 1
+		if d.openWrappers > 0 && d.openArrays == 1 { // the list has ended, so the rest of its wrappers is skipped
+			n = objectEnd(data, d.openWrappers)
 		}
 		if n > 0 {
-			if d.arrays--; d.arrays == 0 {
-				d.wrappers = 0
+			d.openArrays--
+			if d.openArrays == 0 {
+				d.openWrappers = 0
 			}
 			return n, false
 		}
 	case '#', '/', '`':
-		return cutLine(data, last)
+		return splitLine(data, atEnd)
 	case '{':
-		n = closeOf(data, 0)
+		n = objectEnd(data, 0)
 	default:
 		n = max(0, bytes.IndexAny(data, ",\n{]"))
 	}
-	if n == 0 && last {
-		n, d.arrays = len(data), 0 // this record's fault says it all
+	if n == 0 && atEnd {
+		d.openArrays = 0 // this record is reported as cut short, so the file need not be
+		return len(data), true
 	}
 	return n, true
 }
 
-// closeOf returns the length of data up to the brace that leaves no object
+// objectEnd returns the length of data up to the brace that leaves no object
 // open, or zero. A string ends with its line, if no quote has ended it.
-func closeOf(data []byte, open int) int {
+func objectEnd(data []byte, open int) int {
 	for i := 0; i < len(data); i++ {
 		switch data[i] {
 		case '{':
 			open++
 		case '}':
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return i + 1
 			}
 		case '"':

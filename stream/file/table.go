@@ -10,11 +10,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-const (
-	headerRows = 30      // how far down a header is looked for, past titles and notes
-	maxColumns = 1 << 14 // as in Excel
-)
-
 // A table is CSV, with any of the usual separators.
 //
 // encoding/csv cannot read TSV, whose cells are seldom quoted: it either refuses
@@ -26,26 +21,29 @@ type table struct {
 	columns   []stream.Column
 }
 
-// findTable takes for the header the row, and the separator, that give the most
-// known names, and returns that count.
-func findTable(head []byte, decoder *stream.Decoder) (f format, known int) {
+// findTable tries each separator on the first rows. The header is the row with
+// the most known names, and of two such rows the earlier.
+func findTable(head []byte, decoder *stream.Decoder) (best format, knownNames int) {
 	// A line feed stands for no separator: in one column, commas are text.
 	for _, separator := range []byte("\n,\t;|") {
 		t := table{separator: separator}
-		for row, offset := 0, 0; row < headerRows && offset < len(head); row++ {
-			n, _ := t.cut(head[offset:], true)
-			names, _ := t.cells(head[offset : offset+n])
+		for rows, offset := 0, 0; rows < maxHeaderRows && offset < len(head); rows++ {
+			n, _ := t.split(head[offset:], true)
+			row := head[offset : offset+n]
 			offset += n
-			if separator == '\n' && bytes.ContainsAny(head[offset-n:offset], ",\t;|") {
+			if separator == '\n' && bytes.ContainsAny(row, ",\t;|") {
 				continue
 			}
-			if columns, k := decoder.Header(names); k > known || k == known && k > 0 && offset < f.skip {
-				best := table{separator, names, columns}
-				f, known = format{skip: offset, cut: best.cut, decode: best.decode}, k
+			names, _ := t.cells(row)
+			columns, known := decoder.Header(names)
+			if known > knownNames || known == knownNames && offset < best.headerSize {
+				found := table{separator, names, columns}
+				best = format{headerSize: offset, split: found.split, decode: found.decode}
+				knownNames = known
 			}
 		}
 	}
-	return f, known
+	return best, knownNames
 }
 
 // isTabular reports whether the first two lines have the same tabs between cells.
@@ -55,11 +53,12 @@ func isTabular(head []byte) bool {
 	return tabs(first) > 0 && tabs(first) == tabs(firstLine(rest))
 }
 
-func (t *table) cut(data []byte, last bool) (n int, isRecord bool) {
+func (t *table) split(data []byte, atEnd bool) (n int, isRecord bool) {
 	for {
 		end, state := t.cellEnd(data[n:])
-		switch n += end; {
-		case !last && (state == unclosed || n == len(data)):
+		n += end
+		switch {
+		case !atEnd && (state == unclosed || n == len(data)):
 			return 0, false
 		case n == len(data):
 			return n, true
@@ -82,20 +81,17 @@ const (
 // or the length of data.
 func (t *table) cellEnd(data []byte) (int, quoting) {
 	state := unquoted
-	if rest := bytes.TrimLeft(data, " "); len(rest) > 0 && rest[0] == '"' {
-		for rest = rest[1:]; ; rest = rest[1:] {
-			var found bool
-			if _, rest, found = bytes.Cut(rest, []byte(`"`)); !found {
-				state = unclosed
-				break
-			}
-			if len(rest) > 0 && rest[0] == '"' {
-				continue
-			}
-			if rest = bytes.TrimLeft(rest, " \r"); len(rest) == 0 || rest[0] == t.separator || rest[0] == '\n' {
-				return len(data) - len(rest), quoted
-			}
+	rest, inQuotes := bytes.CutPrefix(bytes.TrimLeft(data, " "), []byte(`"`))
+	for inQuotes {
+		_, after, found := bytes.Cut(rest, []byte(`"`))
+		if !found {
+			state = unclosed
 			break
+		}
+		rest, inQuotes = bytes.CutPrefix(after, []byte(`"`)) // a doubled quote is text
+		next := bytes.TrimLeft(rest, " \r")
+		if !inQuotes && (len(next) == 0 || next[0] == t.separator || next[0] == '\n') {
+			return len(data) - len(next), quoted
 		}
 	}
 	for i, c := range data {
@@ -110,19 +106,20 @@ func (t *table) cellEnd(data []byte) (int, quoting) {
 // there were with those.
 func (t *table) cells(row []byte) (cells []string, count int) {
 	cells = make([]string, 0, len(t.names))
-	for row = bytes.TrimSuffix(row, []byte("\n")); ; {
+	row = bytes.TrimSuffix(row, []byte("\n"))
+	for {
 		end, state := t.cellEnd(row)
-		cell := bytes.TrimSpace(row[:end])
-		if count++; state == quoted {
-			cells = append(cells, strings.ReplaceAll(string(cell[1:len(cell)-1]), `""`, `"`))
-		} else {
-			cells = append(cells, string(cell))
+		cell := string(bytes.TrimSpace(row[:end]))
+		if state == quoted {
+			cell = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
 		}
-		if end == len(row) || count > maxColumns {
+		cells = append(cells, cell)
+		if end == len(row) || len(cells) > maxColumns {
 			break
 		}
 		row = row[end+1:]
 	}
+	count = len(cells)
 	for len(cells) > 0 && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
 	}
@@ -138,7 +135,7 @@ func (t *table) decode(d *stream.Decoder, row []byte) (stream.Article, error) {
 	case count > maxColumns:
 		return stream.Article{}, fmt.Errorf("the row is over the limit of %d cells", maxColumns)
 	case len(cells) == 0, slices.Equal(cells, t.names), count == 1 && strings.HasPrefix(cells[0], "```"):
-		return stream.Article{}, errFiller
+		return stream.Article{}, errNotRecord
 	case len(cells) > len(t.names):
 		return stream.Article{}, fmt.Errorf("%d cells under %d names; put quotes around text that holds %q", len(cells), len(t.names), t.separator)
 	case count <= len(t.names)/2:

@@ -31,8 +31,8 @@ func TestTableReadsWhatEncodingCSVWrites(t *testing.T) {
 		}
 		data := []byte(text.String())
 		for _, want := range rows {
-			n, _ := reader.cut(data, true)
-			if early, _ := reader.cut(data[:random.IntN(n)], false); early != 0 {
+			n, _ := reader.split(data, true)
+			if early, _ := reader.split(data[:random.IntN(n)], false); early != 0 {
 				t.Fatalf("%q: cut %d bytes from part of a row", data, early)
 			}
 			if got, _ := reader.cells(data[:n]); !slices.Equal(got, want) {

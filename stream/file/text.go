@@ -17,9 +17,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// headSize is how much of an input is looked at to tell its format.
-const headSize = 64 << 10
-
 // A text is an input, unzipped and in UTF-8.
 type text struct {
 	io.Reader
@@ -31,7 +28,7 @@ func openText(r io.Reader, label string) (text, error) {
 	raw := bufio.NewReader(r)
 	magic, _ := raw.Peek(4) // an error comes back with the next read
 	if bytes.HasPrefix(magic, []byte("\x1f\x8b")) {
-		unzipped, err := gzip.NewReader(bufio.NewReaderSize(raw, headSize))
+		unzipped, err := gzip.NewReader(raw)
 		if err != nil {
 			return text{}, fmt.Errorf("the file is damaged: %w", err)
 		}
@@ -45,8 +42,9 @@ func openText(r io.Reader, label string) (text, error) {
 		return text{}, errors.New("this is not text; convert or unpack it to JSON Lines or CSV")
 	}
 
-	t := text{Reader: raw}
-	if t.decoded = label != "" || len(magic) > 0 && (magic[0] == 0xef || magic[0] >= 0xfe); t.decoded {
+	mayHaveMark := len(magic) > 0 && (magic[0] == 0xef || magic[0] >= 0xfe)
+	t := text{Reader: raw, decoded: label != "" || mayHaveMark}
+	if t.decoded {
 		charset, err := htmlindex.Get(cmp.Or(label, "utf-8"))
 		if err != nil {
 			return text{}, fmt.Errorf("unknown encoding %q; use a name such as windows-1252", label)
@@ -57,23 +55,26 @@ func openText(r io.Reader, label string) (text, error) {
 		t.Reader = transform.NewReader(raw, unicode.BOMOverride(charset.NewDecoder()))
 	}
 
-	var err error
-	if t.head, err = io.ReadAll(io.LimitReader(t.Reader, headSize)); err != nil {
-		return text{}, readFault(err)
+	head, err := io.ReadAll(io.LimitReader(t.Reader, headSize))
+	if err != nil {
+		return text{}, explainReadError(err)
 	}
-	if bytes.Count(t.head, []byte{0}) > len(t.head)/4 {
+	count := func(s string) int { return bytes.Count(head, []byte(s)) }
+	if count("\x00") > len(head)/4 { // UTF-16 with no byte order mark
 		return text{}, stream.ErrNotUTF8
 	}
-	t.Reader = io.MultiReader(bytes.NewReader(t.head), t.Reader)
-	if bytes.Count(t.head, []byte("\r")) > 2*bytes.Count(t.head, []byte("\r\n"))+bytes.Count(t.head, []byte("\n")) {
-		t.head, t.Reader = bytes.ReplaceAll(t.head, []byte("\r"), []byte("\n")), macLines{t.Reader}
+	t.head = head
+	t.Reader = io.MultiReader(bytes.NewReader(head), t.Reader)
+	if count("\r") > 2*count("\r\n")+count("\n") { // most lines end in a carriage return alone
+		t.head = bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
+		t.Reader = macLines{t.Reader}
 	}
 	return t, nil
 }
 
 var errCutShort = errors.New("the file is cut short")
 
-func readFault(err error) error {
+func explainReadError(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errCutShort
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-type identity struct{ desk, id string }
+type articleKey struct{ desk, id string }
 
 // Join puts inputs together, and gives ids of their own to different articles
 // that share one, as when two files both number their rows from 1.
@@ -21,21 +21,22 @@ func Join(inputs []Contents) Contents {
 		} else {
 			all.Articles = append(all.Articles, c.Articles...)
 		}
-		all.Faults, all.Skipped = append(all.Faults, c.Faults...), append(all.Skipped, c.Skipped...)
+		all.Faults = append(all.Faults, c.Faults...)
+		all.Skipped = append(all.Skipped, c.Skipped...)
 		origins = append(origins, slices.Repeat([]int32{int32(i)}, len(c.Articles))...)
 	}
-	separate(all.Articles, origins)
+	resolveSharedIDs(all.Articles, origins)
 	return all
 }
 
-// separate leaves an id to its earliest article and to the edits of that one.
+// resolveSharedIDs leaves an id to its earliest article and to the edits of that one.
 // The order of the input plays no part.
-func separate(articles []stream.Article, origins []int32) {
-	owners := make(map[identity]int, len(articles))
+func resolveSharedIDs(articles []stream.Article, origins []int32) {
+	owners := make(map[articleKey]int, len(articles))
 	for i := range articles {
 		a := &articles[i]
-		if j, taken := owners[identity{a.Desk, a.ID}]; !taken || byAge(a, &articles[j]) < 0 {
-			owners[identity{a.Desk, a.ID}] = i
+		if j, taken := owners[articleKey{a.Desk, a.ID}]; !taken || compareAge(a, &articles[j]) < 0 {
+			owners[articleKey{a.Desk, a.ID}] = i
 		}
 	}
 	if len(owners) == len(articles) {
@@ -43,22 +44,22 @@ func separate(articles []stream.Article, origins []int32) {
 	}
 	for i := range articles {
 		a := &articles[i]
-		if j := owners[identity{a.Desk, a.ID}]; i != j {
-			setApart(a, &articles[j], origins[i] == origins[j])
+		if j := owners[articleKey{a.Desk, a.ID}]; i != j {
+			renameIfDifferent(a, &articles[j], origins[i] == origins[j])
 		}
 	}
 }
 
-// setApart gives an article an id of its own, unless it is an edit of the id's owner.
-func setApart(a, owner *stream.Article, sameInput bool) {
-	// One input is trusted with its own ids, unless they only count its rows.
+// renameIfDifferent gives an article an id of its own, unless it is an edit of the id's owner.
+func renameIfDifferent(a, owner *stream.Article, sameInput bool) {
+	// Within one input, a shared id means an edit, unless it may be a row's number.
 	trusted := sameInput && strings.Trim(a.ID, "0123456789") != ""
 	if !trusted && !isEdit(a, owner) {
 		a.ID += "-" + stream.DeriveID(a.URL, a.Title, a.Body)
 	}
 }
 
-func byAge(a, b *stream.Article) int {
+func compareAge(a, b *stream.Article) int {
 	return cmp.Or(a.Available().Compare(b.Available()), strings.Compare(a.Title, b.Title),
 		strings.Compare(a.Body, b.Body), strings.Compare(a.URL, b.URL), strings.Compare(a.Source, b.Source))
 }
@@ -68,23 +69,21 @@ func isEdit(a, b *stream.Article) bool {
 	if x, y := stream.LinkKey(a.URL), stream.LinkKey(b.URL); stream.IsPage(x) && stream.IsPage(y) {
 		return x == y || a.Source == b.Source && a.Body != "" && a.Body == b.Body
 	}
-	return a.Gist().Resembles(b.Gist())
+	return a.OpeningWords().Resembles(b.OpeningWords())
 }
 
 // FirstVersions drops the articles whose desk and id an earlier one has: earlier
 // by its time, or failing that by its place. The rest keep their order, in the
 // same array. It also returns the ids of those dropped whose text was not the same.
 func FirstVersions(articles []stream.Article) (kept []stream.Article, differing []string) {
-	first := make(map[identity]int32, len(articles))
+	first := make(map[articleKey]int32, len(articles))
 	n := 0
 	for i := range articles {
 		a := &articles[i]
-		j, repeated := first[identity{a.Desk, a.ID}]
+		j, repeated := first[articleKey{a.Desk, a.ID}]
 		if !repeated {
-			first[identity{a.Desk, a.ID}] = int32(n)
-			if n != i {
-				articles[n] = *a
-			}
+			first[articleKey{a.Desk, a.ID}] = int32(n)
+			articles[n] = *a
 			n++
 			continue
 		}

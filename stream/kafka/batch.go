@@ -9,25 +9,27 @@ import (
 // batches ends a round, and its pass if that is done. It returns what there is
 // to deliver, which may be nothing.
 func (s *Source) batches(done bool) []stream.Batch {
-	wall, before := time.Now().UTC(), s.clock.now
+	wall := time.Now().UTC()
+	before := s.clock.now
 	b := stream.Batch{Behind: !done}
 	for _, p := range s.partitions {
 		for _, r := range p.records {
-			b.Articles = append(b.Articles, s.clock.date(r, p, wall))
+			b.Articles = append(b.Articles, s.clock.dateArticle(r, p, wall))
 		}
 		b.Rejects = append(b.Rejects, p.rejects...)
 		p.records, p.rejects = nil, nil
 	}
 	if done {
-		s.clock.advance(s.partitions, s.pass)
-		s.pass = time.Time{}
-		s.passes++
+		s.clock.advance(s.partitions, s.passBegan)
+		s.passBegan = time.Time{}
+		s.passesDone++
 	}
-	b.Clock, b.Offsets = s.clock.now, s.moved()
+	b.Clock = s.clock.now
+	b.Offsets = s.changedOffsets()
 
-	// The end of the first pass is news too: a new desk's feeds wait for it.
-	firstDone := done && s.passes == 1
-	if len(b.Offsets) == 0 && len(b.Rejects) == 0 && s.hops(b.Clock) == s.hops(s.delivered) && !firstDone {
+	// The end of the first pass is always delivered, since a new desk's feeds wait for it.
+	firstDone := done && s.passesDone == 1
+	if len(b.Offsets) == 0 && len(b.Rejects) == 0 && s.windowsBefore(b.Clock) == s.windowsBefore(s.deliveredClock) && !firstDone {
 		return nil
 	}
 	// A first backlog pages nobody, nor do the windows after it until more comes.
@@ -45,15 +47,16 @@ func (s *Source) batches(done bool) []stream.Batch {
 	return []stream.Batch{b}
 }
 
-// moved returns the positions that have changed since it was last called.
-func (s *Source) moved() (offsets []stream.Offset) {
+// changedOffsets returns the positions that have changed since it was last called.
+func (s *Source) changedOffsets() (offsets []stream.Offset) {
 	for _, p := range s.partitions {
-		if p.Offset != p.stored {
-			offsets, p.stored = append(offsets, p.Offset), p.Offset
+		if p.position != p.stored {
+			offsets = append(offsets, p.offset())
+			p.stored = p.position
 		}
 	}
 	return offsets
 }
 
-// hops counts the window ends up to t.
-func (s *Source) hops(t time.Time) int64 { return t.UnixNano() / int64(s.settings.Hop) }
+// windowsBefore counts the window ends up to t.
+func (s *Source) windowsBefore(t time.Time) int64 { return t.UnixNano() / int64(s.settings.Hop) }

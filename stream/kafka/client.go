@@ -6,16 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"sync"
-	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol/metadata"
 )
 
-const (
-	clientID       = "trackerd"
-	requestTimeout = 30 * time.Second
-)
+const clientID = "trackerd"
 
 // A Client talks to a cluster about a fixed set of topics. It is its own
 // Transport, since the library's asks only the listed brokers for metadata.
@@ -41,12 +37,12 @@ func (c *Client) RoundTrip(ctx context.Context, _ net.Addr, request kafkago.Requ
 	c.mu.Unlock()
 	reply, err := c.transport.RoundTrip(ctx, address, request)
 	if cluster, ok := reply.(*metadata.Response); ok && len(cluster.Brokers) > 0 {
-		c.learn(cluster.Brokers)
+		c.addBrokers(cluster.Brokers)
 	}
 	return reply, err
 }
 
-func (c *Client) learn(named []metadata.ResponseBroker) {
+func (c *Client) addBrokers(named []metadata.ResponseBroker) {
 	brokers := slices.Clone(c.listed)
 	for _, b := range named {
 		if address := net.JoinHostPort(b.Host, strconv.Itoa(int(b.Port))); !slices.Contains(brokers, address) {

@@ -7,13 +7,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-const (
-	day = 24 * time.Hour
-
-	// doubtFor is how long a leap of the wall clock waits for a record to confirm it.
-	doubtFor = 15 * time.Minute
-)
-
 // A clock is a desk's time, which never goes back. It follows the articles'
 // dates through history. Once those reach the present it has caught up for good:
 // it is then the wall clock, and each article is stamped with its arrival.
@@ -22,10 +15,10 @@ type clock struct {
 	now         time.Time
 	caughtUp    bool
 
-	lastPass  time.Time // when the last one began; zero after a failure
-	load      load
-	lastStamp time.Time // the latest of Kafka's timestamps
-	doubted   time.Time // since when a leap has waited
+	lastPassBegan time.Time // when the last one began; zero after a failure
+	load          historyLoad
+	lastTimestamp time.Time // the latest of Kafka's timestamps
+	jumpSince     time.Time // when a jump of the wall clock began to wait; zero if none does
 }
 
 // recent reports whether a date belongs to the present, and not to history.
@@ -33,32 +26,32 @@ func (c *clock) recent(t, wall time.Time) bool { return wall.Sub(t) <= max(day, 
 
 // staleBefore returns the time before which news is too old to page anyone.
 func (c *clock) staleBefore(wall time.Time) time.Time {
-	return wall.Add(-max(c.window/4, time.Minute))
+	return wall.Add(-max(c.window/4, minStaleAge))
 }
 
-// date returns the article of a record that has just been read from p.
-func (c *clock) date(r record, p *partition, wall time.Time) stream.Article {
-	if r.stamp.Unix() <= 0 || r.stamp.After(wall) {
-		r.stamp = wall // it has no timestamp, or its producer's clock is fast
+// dateArticle returns the article of a record that has just been read from p.
+func (c *clock) dateArticle(r record, p *partition, wall time.Time) stream.Article {
+	if r.timestamp.Unix() <= 0 || r.timestamp.After(wall) {
+		r.timestamp = wall // it has no timestamp, or its producer's clock is fast
 	}
-	c.lastStamp = later(c.lastStamp, r.stamp)
+	c.lastTimestamp = later(c.lastTimestamp, r.timestamp)
 	if c.caughtUp {
 		return c.arrive(r, wall)
 	}
 	a := r.Article
 	if a.Available().IsZero() {
-		a.Seen = cmp.Or(p.LastDate, r.stamp)
+		a.Seen = cmp.Or(p.LastDate, r.timestamp)
 	} else if a.Available().Before(wall) {
 		p.LastDate = a.Available()
 	}
 	switch {
-	case r.old:
+	case r.backlog: // a backlog keeps its own dates
 	case c.load.running() || !c.recent(a.Available(), wall):
 		c.load.extend(wall)
 	default:
 		a = c.arrive(r, wall)
 	}
-	p.witness(a.Available(), wall)
+	p.noteDate(a.Available(), wall)
 	return a
 }
 
@@ -66,11 +59,11 @@ func (c *clock) date(r record, p *partition, wall time.Time) stream.Article {
 // downtime, whose events are a catch-up, does Kafka's timestamp stand in.
 func (c *clock) arrive(r record, wall time.Time) stream.Article {
 	a, stale := r.Article, c.staleBefore(wall)
-	if c.now.Before(stale) && r.stamp.Before(stale) {
-		a.Arrive(later(r.stamp, c.now))
+	if c.now.Before(stale) && r.timestamp.Before(stale) {
+		a.Arrive(later(r.timestamp, c.now))
 		return a
 	}
-	a.Backlog = r.old && cmp.Or(a.Published, r.stamp).Before(stale) // of a topic that was added to the desk
+	a.Backlog = r.backlog && cmp.Or(a.Published, r.timestamp).Before(stale) // of a topic that was added to the desk
 	a.Arrive(later(wall, c.now))
 	return a
 }
@@ -88,23 +81,24 @@ func (c *clock) advance(ps partitions, began time.Time) {
 		return
 	}
 	for _, p := range ps {
-		p.CaughtUp, p.LastDate = true, time.Time{}
+		p.CaughtUp = true
+		p.LastDate = time.Time{}
 		clear(p.Newest[:])
 	}
-	if !c.doubts(began) {
+	if !c.waitsOnJump(began) {
 		c.now = later(c.now, began.UTC())
 	}
 }
 
-// doubts reports whether the wall clock has leapt by more than a day, and no
+// waitsOnJump reports whether the wall clock has jumped by more than a day, and no
 // record agrees with it yet. Windows closed under a wrong one could not be reopened.
-func (c *clock) doubts(wall time.Time) bool {
-	if wall.Sub(later(c.now, c.lastStamp)) <= day+c.hop {
-		c.doubted = time.Time{}
+func (c *clock) waitsOnJump(wall time.Time) bool {
+	if wall.Sub(later(c.now, c.lastTimestamp)) <= day+c.hop {
+		c.jumpSince = time.Time{}
 		return false
 	}
-	c.doubted = cmp.Or(c.doubted, wall)
-	return wall.Sub(c.doubted) < doubtFor
+	c.jumpSince = cmp.Or(c.jumpSince, wall)
+	return wall.Sub(c.jumpSince) < jumpWait
 }
 
 func earlier(a, b time.Time) time.Time {

@@ -146,7 +146,7 @@ func TestTheOldRecordsOfAnAddedTopicRaiseNoAlert(t *testing.T) {
 func TestALiveRecordDatedByItsDayIsAsOldAsItsArrival(t *testing.T) {
 	evening := time.Date(2026, 3, 10, 21, 30, 0, 0, time.UTC)
 	c := clock{window: day, hop: time.Minute, now: evening.Add(-time.Minute), caughtUp: true}
-	a := c.date(record{Article: stream.Article{Published: evening.Truncate(day), DayOnly: true}, stamp: evening}, &partition{}, evening)
+	a := c.dateArticle(record{Article: stream.Article{Published: evening.Truncate(day), DayOnly: true}, timestamp: evening}, &partition{}, evening)
 	if !a.Published.Equal(evening) || !a.Seen.Equal(evening) {
 		t.Errorf("it was published at %v, and seen at %v", a.Published, a.Seen)
 	}

@@ -45,12 +45,14 @@ func (c Cluster) Client(topics ...string) (*Client, error) {
 	t := &kafkago.Transport{ClientID: clientID, MetadataTopics: topics}
 	var err error
 	if c.TLS != nil {
-		if t.TLS, err = c.TLS.config(); err != nil {
+		t.TLS, err = c.TLS.config()
+		if err != nil {
 			return nil, fmt.Errorf("tls: %w", err)
 		}
 	}
 	if c.SASL != nil {
-		if t.SASL, err = c.SASL.mechanism(c.TLS != nil); err != nil {
+		t.SASL, err = c.SASL.mechanism(c.TLS != nil)
+		if err != nil {
 			return nil, fmt.Errorf("sasl: %w", err)
 		}
 	}

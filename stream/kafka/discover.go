@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	kafkago "github.com/segmentio/kafka-go"
-
-	"github.com/trackerd/trackerd/stream"
 )
 
 // discover takes on new partitions, and groups them all by their leader. A
@@ -26,7 +24,8 @@ func (s *Source) discover(ctx context.Context) (leaders map[kafkago.Broker][]*pa
 		if !known && errors.Is(topic.Error, kafkago.UnknownTopicOrPartition) {
 			missing = append(missing, topic.Name)
 			continue
-		} else if topic.Error != nil {
+		}
+		if topic.Error != nil {
 			return nil, nil, fmt.Errorf("topic %s: %w", topic.Name, topic.Error)
 		}
 		for _, part := range topic.Partitions {
@@ -48,7 +47,7 @@ func (s *Source) discover(ctx context.Context) (leaders map[kafkago.Broker][]*pa
 	}
 	// They join together, so that the whole of a backlog's extent is stored or none.
 	s.partitions.add(found...)
-	s.looked = true
+	s.connected = true
 	return leaders, missing, nil
 }
 
@@ -59,9 +58,9 @@ func (s *Source) open(ctx context.Context, topic string, number int) (*partition
 	if err != nil {
 		return nil, err
 	}
-	o := stream.Offset{Topic: topic, Partition: number, Next: first, Live: end}
-	if s.looked {
-		o.Live = first
+	at := position{Topic: topic, Partition: number, Next: first, BacklogEnd: end}
+	if s.connected {
+		at.BacklogEnd = first
 	}
-	return newPartition(o, s.settings.Fields)
+	return newPartition(at, s.decoder), nil
 }

@@ -10,32 +10,26 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// These bound one broker's reply, and so what is held in memory.
-const (
-	partitionBytes = 1 << 20
-	replyBytes     = 8 << 20
-)
-
 // fetch asks each leader for its partitions, all at once.
 func (s *Source) fetch(ctx context.Context, leaders map[kafkago.Broker][]*partition) error {
 	var fetches errgroup.Group
-	for _, led := range leaders {
-		fetches.Go(func() error { return s.fetchFrom(ctx, led) })
+	for _, ofLeader := range leaders {
+		fetches.Go(func() error { return s.fetchFrom(ctx, ofLeader) })
 	}
 	return fetches.Wait()
 }
 
 // fetchFrom uses the protocol itself, since the library's readers deliver
 // aborted records, and pass over lost ones in silence.
-func (s *Source) fetchFrom(ctx context.Context, led []*partition) error {
-	request := fetch.Request{ReplicaID: -1, SessionEpoch: -1, MaxBytes: replyBytes, IsolationLevel: int8(kafkago.ReadCommitted)}
-	for _, p := range led {
+func (s *Source) fetchFrom(ctx context.Context, ofLeader []*partition) error {
+	request := fetch.Request{ReplicaID: -1, SessionEpoch: -1, MaxBytes: maxReplyBytes, IsolationLevel: int8(kafkago.ReadCommitted)}
+	for _, p := range ofLeader {
 		if n := len(request.Topics); n == 0 || request.Topics[n-1].Topic != p.Topic {
 			request.Topics = append(request.Topics, fetch.RequestTopic{Topic: p.Topic})
 		}
 		topic := &request.Topics[len(request.Topics)-1]
 		topic.Partitions = append(topic.Partitions, fetch.RequestPartition{
-			Partition: int32(p.Partition), FetchOffset: p.wanted(), PartitionMaxBytes: partitionBytes,
+			Partition: int32(p.Partition), FetchOffset: p.fetchOffset(), PartitionMaxBytes: maxPartitionBytes,
 			CurrentLeaderEpoch: -1, LogStartOffset: -1,
 		})
 	}
@@ -69,14 +63,14 @@ func (s *Source) receive(ctx context.Context, p *partition, reply *partitionRepl
 	switch code := kafkago.Error(reply.ErrorCode); {
 	case code != 0 && code != kafkago.OffsetOutOfRange:
 		return code
-	case p.doubted && code == 0 && !reply.hasBatch() && reply.LastStableOffset > p.Last.Offset:
+	case p.needsCheck && code == 0 && !reply.hasBatch() && reply.LastStableOffset > p.Last.Offset:
 		return nil // other partitions filled the reply
-	case p.doubted:
-		remade, err := reply.replaces(p.Last)
-		if remade && err == nil {
+	case p.needsCheck:
+		recreated, err := reply.replaces(p.Last)
+		if recreated && err == nil {
 			err = s.reposition(ctx, p, true)
 		}
-		p.doubted = err != nil
+		p.needsCheck = err != nil
 		return err
 	case code != 0:
 		return s.reposition(ctx, p, false)

@@ -6,51 +6,41 @@ import (
 	"time"
 )
 
-const (
-	// maxStep is how far one record can move a busy desk's clock with no other to confirm it.
-	maxStep = time.Hour
-
-	// witnesses is how many records it takes to move time further. Fewer than
-	// that may be misdated without harm.
-	witnesses = 3
-
-	// A load ends when its producer pauses for loadPause, or after loadLimit.
-	loadPause = 2 * time.Second
-	loadLimit = 30 * time.Second
-)
-
-// A load is history that is being written while the desk runs. The clock waits
+// A historyLoad is history that is being written while the desk runs. The clock waits
 // for the whole of it, since it may be in any order.
-type load struct{ began, last time.Time }
+type historyLoad struct{ began, last time.Time }
 
-func (l *load) running() bool { return !l.began.IsZero() }
+func (l *historyLoad) running() bool { return !l.began.IsZero() }
 
-func (l *load) extend(wall time.Time) { l.began, l.last = cmp.Or(l.began, wall), wall }
+func (l *historyLoad) extend(wall time.Time) {
+	l.began = cmp.Or(l.began, wall)
+	l.last = wall
+}
 
-func (l *load) over(wall time.Time) bool {
+func (l *historyLoad) over(wall time.Time) bool {
 	return wall.Sub(l.last) >= loadPause || wall.Sub(l.began) >= loadLimit
 }
 
-// witness keeps an article's time if it is among the partition's newest, unless
+// noteDate keeps an article's time if it is among the partition's newest, unless
 // it is further ahead of the present than clocks differ.
-func (p *partition) witness(t, wall time.Time) {
+func (p *partition) noteDate(t, wall time.Time) {
 	if t.After(p.Newest[0]) && t.Sub(wall) <= maxStep {
 		p.Newest[0] = t.UTC()
 		slices.SortFunc(p.Newest[:], time.Time.Compare)
 	}
 }
 
-// followHistory moves the clock to the newest articles, or else lets it drift
-// at the wall clock's pace.
+// followHistory moves the clock to the newest articles, or if there are none,
+// on by as much as the wall clock has moved.
 func (c *clock) followHistory(ps partitions, began time.Time) {
-	lastPass := c.lastPass
-	c.lastPass = began
+	lastPass := c.lastPassBegan
+	c.lastPassBegan = began
 	if c.load.running() && !c.load.over(began) {
 		return
 	}
-	c.load = load{}
+	c.load = historyLoad{}
 
-	reached := earlier(confirmed(c.now, ps.newest()), began.UTC())
+	reached := earlier(confirmedTime(c.now, ps.newest()), began.UTC())
 	switch {
 	case reached.After(c.now):
 		c.now = reached
@@ -60,13 +50,13 @@ func (c *clock) followHistory(ps partitions, began time.Time) {
 	}
 }
 
-// confirmed returns how far the newest times, in order, move a clock.
-func confirmed(now time.Time, newest []time.Time) time.Time {
+// confirmedTime returns how far the newest times, in order, move a clock.
+func confirmedTime(now time.Time, newest []time.Time) time.Time {
 	if len(newest) == 0 {
 		return now
 	}
-	sure := max(len(newest)-witnesses, 0)
-	if len(newest) >= witnesses || now.IsZero() {
+	sure := max(len(newest)-confirmations, 0)
+	if len(newest) >= confirmations || now.IsZero() {
 		now = later(now, newest[sure])
 	}
 	// On a sparse topic, a step may be twice as long as the two before it.
@@ -86,7 +76,7 @@ func (ps partitions) newest() []time.Time {
 		times = append(times, p.Newest[:]...)
 	}
 	slices.SortFunc(times, time.Time.Compare)
-	return slices.DeleteFunc(times[len(times)-len(ps[0].Newest):], time.Time.IsZero)
+	return slices.DeleteFunc(times[len(times)-newestKept:], time.Time.IsZero)
 }
 
 func (ps partitions) forgetAfter(t time.Time) {

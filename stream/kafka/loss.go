@@ -12,38 +12,44 @@ import (
 
 // reposition moves a partition that was made again, or whose next record no
 // longer exists, to its first record.
-func (s *Source) reposition(ctx context.Context, p *partition, remade bool) error {
+func (s *Source) reposition(ctx context.Context, p *partition, recreated bool) error {
 	first, end, err := s.bounds(ctx, p.Topic, p.Partition)
 	if err != nil {
 		return err
 	}
 	switch {
-	case remade || p.Next > end:
-		s.lose(p, p.end-p.Next, fmt.Sprintf("the partition no longer has the records that were read, so it was recreated or truncated: reading it again from offset %d", first))
-		p.Live = min(p.Live, first)
+	case recreated || p.Next > end:
+		s.reportLoss(p, p.end-p.Next, fmt.Sprintf("the partition no longer has the records that were read, so it was recreated or truncated: reading it again from offset %d", first))
+		p.BacklogEnd = min(p.BacklogEnd, first)
 	case p.Next < first:
-		s.lose(p, first-p.Next, fmt.Sprintf("Kafka deleted offsets %d to %d before they were read: raise the topic's retention", p.Next, first-1))
+		s.reportLoss(p, first-p.Next, fmt.Sprintf("Kafka deleted offsets %d to %d before they were read: raise the topic's retention", p.Next, first-1))
 	default:
 		return kafkago.OffsetOutOfRange
 	}
-	p.Next, p.end, p.goal = first, end, unknownGoal
+	p.Next = first
+	p.end = end
+	p.passEnd = unknownEnd
 	return nil
 }
 
 // abandon empties a partition that its topic no longer has.
 func (s *Source) abandon(p *partition) {
 	if p.Next > 0 {
-		s.lose(p, p.end-p.Next, "the topic was recreated without this partition")
+		s.reportLoss(p, p.end-p.Next, "the topic was recreated without this partition")
 	}
-	p.Next, p.Live, p.end, p.goal = 0, 0, 0, 0
+	p.Next = 0
+	p.BacklogEnd = 0
+	p.end = 0
+	p.passEnd = 0
 }
 
-// lose reports records that will never be read, and keeps a note among the
+// reportLoss reports records that will never be read, and keeps a note among the
 // rejects. Nobody knows how many a deleted log held, so a loss counts at least 1.
-func (s *Source) lose(p *partition, offsets int64, reason string) {
+func (s *Source) reportLoss(p *partition, offsets int64, reason string) {
 	s.lost.Add(max(offsets, 1))
 	origin := fmt.Sprintf("%s@%d", p, p.Next)
 	s.log.Error("Kafka records are lost", zap.String("at", origin), zap.String("reason", reason))
 	p.rejects = append(p.rejects, stream.Reject{Origin: origin, Reason: reason})
-	p.Last, p.doubted = stream.Mark{}, false
+	p.Last = recordID{}
+	p.needsCheck = false
 }

@@ -9,11 +9,6 @@ import (
 	"go.uber.org/zap"
 )
 
-const (
-	mirrorEvery   = 5 * time.Second
-	mirrorTimeout = 2 * time.Second // short, since the last one delays a stop
-)
-
 // mirror copies the stored offsets to the consumer group until ctx ends, and
 // once more then. They are for lag monitors alone, and are never read back.
 func (s *Source) mirror(ctx context.Context) {

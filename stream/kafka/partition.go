@@ -10,40 +10,40 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-const unknownGoal = math.MaxInt64
+const unknownEnd = math.MaxInt64
 
 // A record is an article as Kafka had it.
 type record struct {
 	stream.Article
-	stamp time.Time // Kafka's own
-	old   bool      // it was there when the desk first looked
+	timestamp time.Time // Kafka's own
+	backlog   bool      // it was there when the desk first looked
 }
 
 // A partition is a position, and what the current round has read up to it.
 type partition struct {
-	stream.Offset
-	stored  stream.Offset // as last delivered
-	decoder *decoder
+	position
+	stored  position // as last delivered
+	decoder *stream.Decoder
 	records []record
 	rejects []stream.Reject
 
-	end     int64 // of the committed records, when last seen
-	goal    int64 // the end that this pass first saw
-	doubted bool  // it was out of sight, so Last is to be checked before more is read
+	end        int64 // of the committed records, when last seen
+	passEnd    int64 // the end that this pass first saw
+	needsCheck bool  // Last is to be checked before more is read, as after a restart or a failure
 }
 
-func newPartition(o stream.Offset, fields stream.Fields) (*partition, error) {
-	decoder, err := newDecoder(fields, stream.DateClues{DayFirst: o.DayFirst, MonthFirst: o.MonthFirst})
-	p := &partition{Offset: o, decoder: decoder, end: o.Next, goal: unknownGoal}
-	p.doubt()
-	return p, err
+func newPartition(at position, decoder *stream.Decoder) *partition {
+	p := &partition{position: at, decoder: decoder.Clone(), end: at.Next, passEnd: unknownEnd}
+	p.requireCheck()
+	return p
 }
 
-func (p *partition) doubt() { p.doubted = p.Last != stream.Mark{} }
+// requireCheck has the last record read again, to see whether the topic was made anew.
+func (p *partition) requireCheck() { p.needsCheck = p.Last != recordID{} }
 
-// wanted returns the offset to ask the broker for.
-func (p *partition) wanted() int64 {
-	if p.doubted {
+// fetchOffset returns the offset to ask the broker for.
+func (p *partition) fetchOffset() int64 {
+	if p.needsCheck {
 		return p.Last.Offset
 	}
 	return p.Next
@@ -72,16 +72,16 @@ func (ps partitions) find(topic string, number int) *partition {
 	return ps[i]
 }
 
-func (ps partitions) reachedGoals() bool {
-	return !slices.ContainsFunc(ps, func(p *partition) bool { return p.Next < p.goal })
+func (ps partitions) reachedPassEnds() bool {
+	return !slices.ContainsFunc(ps, func(p *partition) bool { return p.Next < p.passEnd })
 }
 
 // hadBacklog reports whether any had records when the desk first looked.
 func (ps partitions) hadBacklog() bool {
-	return slices.ContainsFunc(ps, func(p *partition) bool { return p.Live > 0 })
+	return slices.ContainsFunc(ps, func(p *partition) bool { return p.BacklogEnd > 0 })
 }
 
 // onlyBacklog reports whether no other records have been read.
 func (ps partitions) onlyBacklog() bool {
-	return !slices.ContainsFunc(ps, func(p *partition) bool { return p.Next > p.Live })
+	return !slices.ContainsFunc(ps, func(p *partition) bool { return p.Next > p.BacklogEnd })
 }

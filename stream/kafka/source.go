@@ -14,11 +14,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-const (
-	poll       = 200 * time.Millisecond // between rounds, when there is no more to fetch
-	maxBackoff = 5 * time.Second
-)
-
 // Settings describe one desk's input.
 type Settings struct {
 	Cluster Cluster
@@ -33,19 +28,20 @@ type Settings struct {
 // far as it then goes, in as many rounds of fetches as that takes, and only then
 // moves the clock. So the order of the records within it does not matter.
 type Source struct {
-	settings   Settings
-	client     *Client
-	log        *zap.Logger
-	partitions partitions
-	clock      clock
-	looked     bool      // whether the cluster has answered yet
-	pass       time.Time // when the current one began; zero between them
-	passes     int       // that have ended
-	delivered  time.Time // the last batch's clock
-	warned     time.Time // of the cluster
-	complained time.Time // of its records
-	status     atomic.Pointer[Status]
-	lost       atomic.Int64
+	settings        Settings
+	client          *Client
+	log             *zap.Logger
+	decoder         *stream.Decoder // each partition has a clone
+	partitions      partitions
+	clock           clock
+	connected       bool      // whether the cluster has answered yet
+	passBegan       time.Time // zero between passes
+	passesDone      int
+	deliveredClock  time.Time // the last batch's clock
+	warnedOfCluster time.Time
+	warnedOfRecords time.Time
+	status          atomic.Pointer[Status]
+	lost            atomic.Int64
 }
 
 // New checks the settings. It does not connect.
@@ -53,7 +49,8 @@ func New(s Settings, log *zap.Logger) (*Source, error) {
 	if len(s.Topics) == 0 {
 		return nil, errors.New("kafka: no topics to read")
 	}
-	if err := s.Fields.Validate(); err != nil {
+	decoder, err := stream.NewDecoder(s.Fields)
+	if err != nil {
 		return nil, err
 	}
 	s.Topics = slices.Compact(slices.Sorted(slices.Values(s.Topics)))
@@ -61,7 +58,7 @@ func New(s Settings, log *zap.Logger) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{settings: s, client: client, log: log}
+	source := &Source{settings: s, client: client, log: log, decoder: decoder}
 	source.status.Store(&Status{})
 	return source, nil
 }
@@ -81,28 +78,29 @@ func (s *Source) Run(ctx context.Context, offsets []stream.Offset, clock time.Ti
 	mirror.Go(func() { s.mirror(ctx) })
 
 	retry := backoff.NewExponentialBackOff()
-	retry.InitialInterval, retry.MaxInterval = poll, maxBackoff
+	retry.InitialInterval, retry.MaxInterval = pollInterval, maxBackoff
 	for {
-		missing, trouble := s.read(ctx)
+		missing, readErr := s.read(ctx)
 		if ctx.Err() != nil {
 			return nil
 		}
-		done := trouble == nil && s.partitions.reachedGoals()
+		done := readErr == nil && s.partitions.reachedPassEnds()
 		batches := s.batches(done)
 		for _, b := range batches {
-			if err := deliver(ctx, b); err != nil && ctx.Err() == nil {
+			if err := deliver(ctx, b); err != nil {
+				if ctx.Err() != nil {
+					return nil
+				}
 				return err
-			} else if err != nil {
-				return nil
 			}
-			s.delivered = b.Clock
-			s.complain(b)
+			s.deliveredClock = b.Clock
+			s.warnOfRecords(b)
 		}
-		s.report(Explain(trouble), missing)
+		s.report(Explain(readErr), missing)
 
 		// A window closes with the first pass that begins after its end.
-		pause := min(poll, s.settings.Hop-time.Duration(time.Now().UnixNano())%s.settings.Hop)
-		if trouble != nil {
+		pause := min(pollInterval, s.settings.Hop-time.Duration(time.Now().UnixNano())%s.settings.Hop)
+		if readErr != nil {
 			s.reset()
 			pause = retry.NextBackOff()
 		} else {
@@ -121,15 +119,16 @@ func (s *Source) Run(ctx context.Context, offsets []stream.Offset, clock time.Ti
 
 func (s *Source) resume(offsets []stream.Offset, now time.Time) error {
 	s.clock = clock{window: s.settings.Window, hop: s.settings.Hop, now: now}
-	s.delivered = now
+	s.deliveredClock = now
 	for _, o := range offsets {
-		s.clock.caughtUp = s.clock.caughtUp || o.CaughtUp
-		if slices.Contains(s.settings.Topics, o.Topic) {
-			p, err := newPartition(o, s.settings.Fields)
-			if err != nil {
-				return err
-			}
-			p.stored = o
+		at, err := positionOf(o)
+		if err != nil {
+			return err
+		}
+		s.clock.caughtUp = s.clock.caughtUp || at.CaughtUp
+		if slices.Contains(s.settings.Topics, at.Topic) {
+			p := newPartition(at, s.decoder)
+			p.stored = at
 			s.partitions.add(p)
 		}
 	}
@@ -138,18 +137,18 @@ func (s *Source) resume(offsets []stream.Offset, now time.Time) error {
 
 // read makes one round of fetches, and returns the topics that do not exist.
 func (s *Source) read(ctx context.Context) (missing []string, err error) {
-	if s.pass.IsZero() {
-		s.pass = time.Now()
+	if s.passBegan.IsZero() {
+		s.passBegan = time.Now()
 		for _, p := range s.partitions {
-			p.goal = unknownGoal
+			p.passEnd = unknownEnd
 		}
 	}
 	leaders, missing, err := s.discover(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// A fetch that only settles a doubt does not show that all is well again.
-	if slices.ContainsFunc(s.partitions, func(p *partition) bool { return p.doubted }) {
+	// A fetch that only checks a partition reads none of its records, so another follows.
+	if slices.ContainsFunc(s.partitions, func(p *partition) bool { return p.needsCheck }) {
 		if err := s.fetch(ctx, leaders); err != nil {
 			return nil, err
 		}
@@ -157,11 +156,12 @@ func (s *Source) read(ctx context.Context) (missing []string, err error) {
 	return missing, s.fetch(ctx, leaders)
 }
 
-// reset forgets what a failure has put in doubt.
+// reset starts afresh after a failure, with new connections and a new pass.
 func (s *Source) reset() {
 	s.client.Disconnect()
-	s.pass, s.clock.lastPass = time.Time{}, time.Time{}
+	s.passBegan = time.Time{}
+	s.clock.lastPassBegan = time.Time{}
 	for _, p := range s.partitions {
-		p.doubt()
+		p.requireCheck()
 	}
 }

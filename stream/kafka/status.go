@@ -11,8 +11,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-const remindEvery = time.Minute // of a problem that lasts
-
 // Status is a source's health.
 type Status struct {
 	Partitions []Progress
@@ -22,8 +20,10 @@ type Status struct {
 
 // Progress says how much of a partition is stored.
 type Progress struct {
-	stream.Offset
-	Lag int64 // offsets between Next and the partition's end
+	Topic     string
+	Partition int
+	Next      int64 // the first offset that is not stored
+	Lag       int64 // offsets between Next and the partition's end
 }
 
 // Status is safe to call at any time.
@@ -36,41 +36,33 @@ func (s *Source) report(err error, missing []string) {
 	}
 	status := &Status{Lost: s.lost.Load(), Err: err}
 	for _, p := range s.partitions {
-		status.Partitions = append(status.Partitions, Progress{p.stored, max(0, p.end-p.stored.Next)})
+		status.Partitions = append(status.Partitions, Progress{p.Topic, p.Partition, p.stored.Next, max(0, p.end-p.stored.Next)})
 	}
 	switch was := s.status.Swap(status).Err; {
-	case err != nil && (was == nil || time.Since(s.warned) > remindEvery):
+	case err != nil && (was == nil || time.Since(s.warnedOfCluster) > remindEvery):
 		s.log.Warn("cannot read from Kafka; still trying", zap.Strings("brokers", s.settings.Cluster.Brokers), zap.Error(err))
-		s.warned = time.Now()
+		s.warnedOfCluster = time.Now()
 	case err == nil && was != nil:
 		s.log.Info("reading from Kafka again")
 	}
 }
 
-// complain logs, now and then, that records are not what the settings expect.
-func (s *Source) complain(b stream.Batch) {
-	if time.Since(s.complained) < remindEvery {
+// warnOfRecords logs, now and then, that records are not what the settings expect.
+func (s *Source) warnOfRecords(b stream.Batch) {
+	if time.Since(s.warnedOfRecords) < remindEvery {
 		return
 	}
 	if i := slices.IndexFunc(b.Rejects, func(r stream.Reject) bool { return r.Record != nil }); i >= 0 {
 		s.log.Warn("a Kafka record is not an article; trackerd export rejects lists all such",
 			zap.String("at", b.Rejects[i].Origin), zap.String("reason", b.Rejects[i].Reason))
-		s.complained = time.Now()
+		s.warnedOfRecords = time.Now()
 	}
-	if missing := s.missingFields(); len(missing) > 0 && len(b.Articles) > 0 {
+	var decoders []*stream.Decoder
+	for _, p := range s.partitions {
+		decoders = append(decoders, p.decoder)
+	}
+	if missing := stream.MissingFields(decoders); len(missing) > 0 && len(b.Articles) > 0 {
 		s.log.Warn("no Kafka record so far has these fields; check their names under fields", zap.Strings("fields", missing))
-		s.complained = time.Now()
+		s.warnedOfRecords = time.Now()
 	}
-}
-
-// missingFields returns the names in the settings that no partition has had.
-func (s *Source) missingFields() (missing []string) {
-	for i, p := range s.partitions {
-		own := p.decoder.Missing()
-		if i == 0 {
-			missing = own
-		}
-		missing = slices.DeleteFunc(missing, func(name string) bool { return !slices.Contains(own, name) })
-	}
-	return missing
 }

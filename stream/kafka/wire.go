@@ -97,13 +97,15 @@ func (r *partitionReply) batchSize() int64 {
 
 // nextBatch takes the first batch from a reply that has one.
 func (r *partitionReply) nextBatch() (recordBatch, error) {
-	order, size := binary.BigEndian, r.batchSize()
+	order := binary.BigEndian
+	size := r.batchSize()
 	data := r.Batches[:size]
 	r.Batches = r.Batches[size:]
 
 	// The library verifies the checksum, and with it that the header is whole.
 	var set protocol.RecordSet
-	if _, err := set.ReadFrom(bytes.NewBuffer(append(order.AppendUint32(nil, uint32(size)), data...))); err != nil {
+	sized := append(order.AppendUint32(nil, uint32(size)), data...)
+	if _, err := set.ReadFrom(bytes.NewBuffer(sized)); err != nil {
 		return recordBatch{}, fmt.Errorf("the batch at offset %d is unreadable: %w", order.Uint64(data), err)
 	}
 	// In the old formats, the first field is already the last offset.

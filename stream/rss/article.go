@@ -11,12 +11,8 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// clockSkew is how far ahead a publisher's clock may run. A later date is a
-// wrong zone, an embargo or an event's date, and is not used.
-const clockSkew = 5 * time.Minute
-
 // feed turns the entries into articles.
-func (c *channel) feed(from origin, now time.Time) *Feed {
+func (c *parsedFeed) feed(from provenance, now time.Time) *Feed {
 	base, public := c.bases(from.address)
 	lang := stream.LangCode(c.lang)
 	feed := &Feed{Title: stream.TidyLine(c.title), ttl: c.ttl}
@@ -25,7 +21,7 @@ func (c *channel) feed(from origin, now time.Time) *Feed {
 		dates = append(dates, cmp.Or(e.dates...))
 	}
 	order := stream.OrderOf(dates)
-	var items []item
+	var items []candidate
 	for _, e := range c.entries {
 		a, err := e.article(public, lang)
 		if err != nil {
@@ -36,13 +32,13 @@ func (c *channel) feed(from origin, now time.Time) *Feed {
 		if strings.HasPrefix(e.guid, "http") {
 			e.guid = stream.LinkKey(stream.CleanURL(e.guid))
 		}
-		items = append(items, item{Article: a, guid: e.guid, link: stream.LinkKey(stream.CleanURL(resolve(base, e.link)))})
+		items = append(items, candidate{Article: a, guid: e.guid, link: stream.LinkKey(stream.CleanURL(resolve(base, e.link)))})
 	}
 	feed.identify(items, stream.LinkKey(base.String()), from.key)
 	dropSharedFooters(feed.Articles)
-	settleLanguage(feed.Articles)
-	for i := range feed.traces { // only now, since a footer makes short texts alike
-		feed.traces[i].Gist = feed.Articles[i].Gist()
+	fillLanguage(feed.Articles)
+	for i := range feed.fingerprints { // only now, since a footer makes short texts alike
+		feed.fingerprints[i].Opening = feed.Articles[i].OpeningWords()
 	}
 	return feed
 }
@@ -50,7 +46,7 @@ func (c *channel) feed(from origin, now time.Time) *Feed {
 // bases returns what relative links are relative to: the site, since another host
 // may serve its feed, or else the feed. The feed's path and query may hold a key,
 // so the links that people see are resolved against public, which has neither.
-func (c *channel) bases(address *url.URL) (base, public *url.URL) {
+func (c *parsedFeed) bases(address *url.URL) (base, public *url.URL) {
 	base = &url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}
 	public = &url.URL{Scheme: address.Scheme, Host: address.Host, Path: "/"}
 	if home, err := base.Parse(c.home); err == nil && home.Host != "" {
@@ -62,7 +58,7 @@ func (c *channel) bases(address *url.URL) (base, public *url.URL) {
 	if strings.Trim(public.Path, "/") == strings.Trim(address.Path, "/") { // the feed names itself as its site
 		public = &url.URL{Scheme: public.Scheme, Host: public.Host, Path: "/"}
 	}
-	if len(base.String()) > maxBase { // every relative link would repeat it
+	if len(base.String()) > maxBaseURL { // every relative link would repeat it
 		return new(url.URL), new(url.URL)
 	}
 	return base, public
@@ -78,7 +74,8 @@ func (e *entry) article(base *url.URL, lang string) (stream.Article, error) {
 		if len(text) <= len(a.Body) || isGoogleNews(a.URL) {
 			continue
 		}
-		if text = dropFooter(stream.Tidy(text), a.Title); len(text) > len(a.Body) {
+		text = dropFooter(stream.Tidy(text), a.Title)
+		if len(text) > len(a.Body) {
 			a.Body = text
 		}
 	}
@@ -89,8 +86,8 @@ func (e *entry) article(base *url.URL, lang string) (stream.Article, error) {
 	return a, err
 }
 
-// isGoogleNews knows the links of an aggregator that changes them from fetch to
-// fetch, and whose texts only list headlines, most of them other publishers'.
+// isGoogleNews reports whether a link is one of Google News, whose links change
+// from fetch to fetch, and whose texts only list headlines, most of them other publishers'.
 func isGoogleNews(link string) bool { return strings.HasPrefix(link, "https://news.google.com/") }
 
 // published returns the first usable date, or the zero time. RSS has no form for
@@ -105,11 +102,11 @@ func (e *entry) published(order stream.DateOrder, now time.Time) (t time.Time, d
 	return time.Time{}, false
 }
 
-// isPlaceholder knows the dates that programs write for a zero one, in any zone:
-// PHP's, and the epochs of DOS, PostgreSQL and Apple.
+// isPlaceholder reports whether a date is what a program writes for none, in any
+// zone: PHP's zero, and the epochs of DOS, PostgreSQL and Apple.
 func isPlaceholder(date string, t time.Time) bool {
 	for _, zero := range [...][3]int{{1999, 11, 30}, {1980, 1, 1}, {2000, 1, 1}, {2001, 1, 1}} {
-		if t.Sub(time.Date(zero[0], time.Month(zero[1]), zero[2], 0, 0, 0, 0, time.UTC)).Abs() <= 14*time.Hour {
+		if t.Sub(time.Date(zero[0], time.Month(zero[1]), zero[2], 0, 0, 0, 0, time.UTC)).Abs() <= maxZoneError {
 			return true
 		}
 	}

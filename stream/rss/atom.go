@@ -11,10 +11,12 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-func readAtom(o *outline) *channel {
-	c := &channel{entries: o.entries(atomEntry)}
-	if head, err := new(atom.Parser).Parse(strings.NewReader(o.document(o.head))); err == nil {
-		c.title, c.home, c.lang = stream.FromUntyped(head.Title), alternate(head.Links), head.Language
+func readAtom(doc *xmlFeed) *parsedFeed {
+	c := &parsedFeed{entries: doc.entries(atomEntry)}
+	if head, err := new(atom.Parser).Parse(strings.NewReader(doc.document(doc.head))); err == nil {
+		c.title = stream.FromUntyped(head.Title)
+		c.home = alternate(head.Links)
+		c.lang = head.Language
 	}
 	return c
 }
@@ -40,7 +42,7 @@ func atomEntry(document string) (entry, bool) {
 	if item.Source != nil {
 		e.source = alternate(item.Source.Links)
 	}
-	e.extend(item.Extensions)
+	e.addExtensions(item.Extensions)
 	return e, true
 }
 
@@ -88,19 +90,18 @@ func (t atomText) plain() string {
 	return t.Chars
 }
 
-// asHTML rewrites XML with no prefixes or CDATA. The elements of a foreign
-// vocabulary only separate its texts.
+// asHTML rewrites XML with no prefixes or CDATA. If it is foreign, which is to
+// say not XHTML, its tags become spaces.
 func asHTML(inner string, foreign bool) string {
 	var out strings.Builder
 	for t := range tokens(inner) {
-		local := t.name[strings.IndexByte(t.name, ':')+1:]
 		switch data, isCDATA := strings.CutPrefix(t.text, "<![CDATA["); {
 		case isCDATA:
 			out.WriteString(html.EscapeString(strings.TrimSuffix(data, "]]>")))
 		case t.name != "" && foreign:
 			out.WriteString(" ")
 		default:
-			out.WriteString(strings.Replace(t.text, t.name, local, 1))
+			out.WriteString(strings.Replace(t.text, t.name, t.localName(), 1))
 		}
 	}
 	return out.String()

@@ -20,17 +20,14 @@ import (
 	"github.com/trackerd/trackerd/internal/httpx"
 )
 
-const (
-	timeout = 30 * time.Second // for a whole request, with its redirects and body
-	accept  = "application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
-)
+const accept = "application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
 
 // A Client fetches feeds. Share one among all desks, so that its limit for each
 // host holds across them. It is safe for concurrent use.
 type Client struct {
-	userAgent string
-	routes    *routes
-	turns     *turns
+	userAgent  string
+	transports *transports
+	limiter    *limiter
 }
 
 // NewClient returns a client that names itself as this version of trackerd, and
@@ -45,9 +42,9 @@ func NewClient(version string) *Client {
 
 func newClient(version string, n network) *Client {
 	return &Client{
-		userAgent: "trackerd/" + strings.Trim(version, "v()") + " (feed reader; +https://github.com/trackerd/trackerd)",
-		routes:    newRoutes(n),
-		turns:     newTurns(),
+		userAgent:  "trackerd/" + strings.Trim(version, "v()") + " (feed reader; +https://github.com/trackerd/trackerd)",
+		transports: newTransports(n),
+		limiter:    newLimiter(),
 	}
 }
 
@@ -61,7 +58,7 @@ func (c *Client) Fetch(ctx context.Context, address, userAgent string) (*Feed, e
 func (c *Client) Preview(ctx context.Context, s Subscription, userAgent string) (*Feed, error) {
 	r, err := c.get(ctx, query{Subscription: s, userAgent: userAgent, discover: true})
 	if err == nil {
-		r.feed.Title = s.usable(r.feed.Title)
+		r.feed.Title = s.safeTitle(r.feed.Title)
 	}
 	return r.feed, err
 }
@@ -71,58 +68,59 @@ type query struct {
 	Subscription
 	userAgent string
 	validators
-	discover bool   // a page may lead to the feed
-	advert   advert // where one led before
+	discover   bool           // a page may lead to the feed
+	advertised advertisedFeed // where one led before
 }
 
 // validators are what a server needs to answer "not modified".
 type validators struct{ etag, lastModified string }
 
-// An advert is the address of a feed, as a page gave it.
-type advert struct {
+// An advertisedFeed is the address of a feed, as a page gave it.
+type advertisedFeed struct {
 	address string
-	public  bool // a public server had a say in it, as in a redirect
+	public  bool // a public server served the page, or redirected to it
 }
 
 type reply struct {
 	feed *Feed // nil when not modified
 	validators
-	advert     advert
+	advertised advertisedFeed
 	freshFor   time.Duration
 	retryAfter time.Duration // comes with an error
 }
 
-// get follows at most one advert.
+// get asks for a feed. If the answer is a page that advertises one, it asks once more.
 func (c *Client) get(ctx context.Context, q query) (reply, error) {
 	r, err := c.ask(ctx, q)
-	if q.discover && r.advert != q.advert {
-		q.advert, q.validators = r.advert, validators{}
+	if q.discover && r.advertised != q.advertised {
+		q.advertised = r.advertised
+		q.validators = validators{}
 		return c.ask(ctx, q)
 	}
 	return r, err
 }
 
 func (c *Client) ask(ctx context.Context, q query) (reply, error) {
-	r := reply{validators: q.validators, advert: q.advert}
+	r := reply{validators: q.validators, advertised: q.advertised}
 	req, err := c.request(q)
 	if err != nil {
 		return r, err
 	}
-	turn, err := c.turns.wait(ctx, strings.ToLower(req.URL.Hostname()))
+	permit, err := c.limiter.wait(ctx, strings.ToLower(req.URL.Hostname()))
 	if err != nil {
 		return r, err
 	}
-	defer turn.end()
+	defer permit.end()
 
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	trip := &journey{routes: c.routes, public: q.advert.public || q.PublicOnly, strict: q.PublicOnly}
-	resp, err := trip.do(req.WithContext(ctx))
+	chain := &requestChain{transports: c.transports, public: q.advertised.public || q.PublicOnly, strict: q.PublicOnly}
+	resp, err := chain.do(req.WithContext(ctx))
 	if q.PublicOnly && errors.Is(err, errPrivate) {
 		return r, ErrNotPublic
 	}
 	if err != nil {
-		return r, explain(err)
+		return r, explainRequestError(err)
 	}
 	defer resp.Body.Close()
 	r.freshFor = httpx.FreshFor(resp.Header)
@@ -131,17 +129,17 @@ func (c *Client) ask(ctx context.Context, q query) (reply, error) {
 		return r, nil
 	case resp.StatusCode/100 != 2:
 		r.retryAfter = httpx.RetryAfter(resp.Header, time.Now())
-		return r, refusal(resp.StatusCode)
+		return r, statusError(resp.StatusCode)
 	}
 	data, err := readBody(resp.Body)
 	if err != nil {
-		return r, explain(err)
+		return r, explainRequestError(err)
 	}
-	turn.keep()
+	permit.keep()
 	r.validators = validators{resp.Header.Get("ETag"), resp.Header.Get("Last-Modified")}
-	r.feed, err = parse(data, origin{resp.Header.Get("Content-Type"), resp.Request.URL, q.Key()}, time.Now())
+	r.feed, err = parse(data, provenance{resp.Header.Get("Content-Type"), resp.Request.URL, q.Key()}, time.Now())
 	if page, ok := errors.AsType[pageError](err); ok && page.feed != "" {
-		r.advert = advert{page.feedAt(resp.Request.URL), trip.metPublic(resp.Request)}
+		r.advertised = advertisedFeed{page.feedAt(resp.Request.URL), chain.publicAnswered(resp.Request)}
 	}
 	return r, err
 }
@@ -164,7 +162,7 @@ func (c *Client) request(q query) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	target, err := parseURL(cmp.Or(q.advert.address, q.URL))
+	target, err := parseURL(cmp.Or(q.advertised.address, q.URL))
 	if err != nil {
 		return nil, errors.New("the page advertises a feed at an invalid address")
 	}
@@ -195,8 +193,8 @@ func parseURL(address string) (*url.URL, error) {
 	return url.Parse(address)
 }
 
-// refusal puts an HTTP status in plain words.
-func refusal(status int) error {
+// statusError puts an HTTP status in plain words.
+func statusError(status int) error {
 	what := "the server sent no feed"
 	switch {
 	case status == http.StatusUnauthorized:
@@ -213,8 +211,8 @@ func refusal(status int) error {
 	return fmt.Errorf("%s (%s)", what, strings.TrimSpace(fmt.Sprint("HTTP ", status, " ", http.StatusText(status))))
 }
 
-// explain puts a failed request in plain words that quote no URL.
-func explain(err error) error {
+// explainRequestError puts a failed request in plain words that quote no URL.
+func explainRequestError(err error) error {
 	err = httpx.Cause(err)
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
 		return fmt.Errorf("the host %s cannot be found: %s", lookup.Name, lookup.Err)
@@ -224,7 +222,7 @@ func explain(err error) error {
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded), os.IsTimeout(err):
-		return fmt.Errorf("the feed did not arrive within %v", timeout)
+		return fmt.Errorf("the feed did not arrive within %v", requestTimeout)
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return errors.New("the server refused the connection")
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):

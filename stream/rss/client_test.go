@@ -45,11 +45,16 @@ func serve(t *testing.T, handler http.HandlerFunc) (*Client, *internet) {
 	return newClient("1.2.3", network{
 		dial: func(ctx context.Context, to string, publicOnly bool) (net.Conn, error) {
 			host, _, _ := net.SplitHostPort(to)
-			if publicOnly && private(address(host, true)) {
+			if publicOnly && isPrivate(address(host, true)) {
 				return nil, errPrivate
 			}
 			near, far := net.Pipe()
-			return pipe{near, address(host, true)}, send(ctx, n.conns, far)
+			select {
+			case n.conns <- far:
+				return pipe{near, address(host, true)}, nil
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
 		},
 		lookup: func(_ context.Context, _, host string) ([]netip.Addr, error) {
 			return []netip.Addr{address(host, false)}, nil
@@ -178,7 +183,7 @@ func TestPrivateAddresses(t *testing.T) {
 		"127.0.0.1": true, "::1": true, "0.0.0.0": true, "0.1.2.3": true, "192.168.1.1": true, "172.16.0.1": true, "169.254.1.1": true,
 		"100.64.0.1": true, "fd00::1": true, "fe80::1": true, "203.0.113.7": false, "2001:db8::1": false,
 	} {
-		if got := private(netip.MustParseAddr(text)); got != want {
+		if got := isPrivate(netip.MustParseAddr(text)); got != want {
 			t.Errorf("private(%s) = %v", text, got)
 		}
 	}
@@ -242,7 +247,7 @@ func TestFailuresArePlainAndKeepSecrets(t *testing.T) {
 
 func TestOneHostGetsFewRequestsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const latency = patience / 2
+		const latency = slowRequest / 2
 		client, _ := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			time.Sleep(latency)
 			write(w, formats["RSS"])
@@ -250,7 +255,7 @@ func TestOneHostGetsFewRequestsAtOnce(t *testing.T) {
 		start := time.Now()
 		var fetches sync.WaitGroup
 		for _, host := range []string{"a.example", "b.example"} {
-			for range 3 * perHost {
+			for range 3 * maxHostRequests {
 				fetches.Go(func() {
 					if _, err := client.Fetch(t.Context(), "http://"+host, ""); err != nil {
 						t.Error(err)

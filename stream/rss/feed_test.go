@@ -32,7 +32,7 @@ func rssOf(items ...string) string {
 
 func mustParse(t *testing.T, document string) *Feed {
 	t.Helper()
-	feed, err := parse([]byte(document), origin{address: feedURL}, today)
+	feed, err := parse([]byte(document), provenance{address: feedURL}, today)
 	if err != nil {
 		t.Fatalf("%v in %.300s", err, document)
 	}
@@ -257,7 +257,7 @@ func TestGoogleNewsGivesOneHeadlineAndNoBody(t *testing.T) {
 }
 
 func TestAHugeHomeLinkIsNotRepeatedInEachItem(t *testing.T) {
-	document := strings.Replace(rssOf("<title>A</title><link>a</link>"), "example/<", "example/"+strings.Repeat("x", maxBase)+"/<", 1)
+	document := strings.Replace(rssOf("<title>A</title><link>a</link>"), "example/<", "example/"+strings.Repeat("x", maxBaseURL)+"/<", 1)
 	if a := mustParse(t, document).Articles[0]; a.URL != "" {
 		t.Errorf("the link has %d bytes", len(a.URL))
 	}
@@ -309,7 +309,7 @@ func TestOneBadItemCostsNoOther(t *testing.T) {
 		`<title>B</title><related><item>x</item></related>`:             true,
 		`<title>B</title><enclosure url=http://a.example/?x ==>`:        false,
 		`<title>B</title>` + strings.Repeat("<x:y>", 100_000):           false,
-		`<title>B</title><x>` + strings.Repeat("x", maxItem):            false,
+		`<title>B</title><x>` + strings.Repeat("x", maxItemSize):        false,
 		`<link>/b</link>`: false,
 	} {
 		want := []string{"A", "C"}
@@ -350,7 +350,7 @@ func TestEncodings(t *testing.T) {
 		{charmap.Windows1251, `Charset="CP1251"`, "utf-8"},
 	} {
 		data, _ := c.actual.NewEncoder().Bytes([]byte("\n<?xml version='1.0' encoding='" + c.declared + "'?>" + rssOf("<title>"+headline+"</title>")))
-		if feed, err := parse(data, origin{contentType: "text/xml; " + c.header, address: feedURL}, today); err != nil || feed.Articles[0].Title != headline {
+		if feed, err := parse(data, provenance{contentType: "text/xml; " + c.header, address: feedURL}, today); err != nil || feed.Articles[0].Title != headline {
 			t.Errorf("%v: got %+v, %v", c, feed, err)
 		}
 	}
@@ -394,7 +394,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add([]byte(rssOf(`<title><![CDATA[a<b</title><!-- --><guid>http://a</guid>`, `<description>The post a appeared first on b&#11; Read more</description>`)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		feed, err := parse(data, origin{address: feedURL}, today)
+		feed, err := parse(data, provenance{address: feedURL}, today)
 		if err != nil {
 			return
 		}

@@ -6,9 +6,9 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// credits are the two halves of the line that WordPress plugins append, as in
+// creditLines are the two halves of the line that WordPress plugins append, as in
 // "The post TITLE appeared first on SITE."
-var credits = [...][2]string{
+var creditLines = [...][2]string{
 	{"The post ", " appeared first on "},
 	{"The post ", " first appeared on "},
 	{"The post ", " was first published on "},
@@ -34,24 +34,22 @@ var credits = [...][2]string{
 	{"Het bericht ", " verscheen eerst op "},
 }
 
-// invitations open the link from a summary to its article.
-var invitations = [...]string{
+// readMorePhrases open the link from a summary to its article.
+var readMorePhrases = [...]string{
 	"Continue reading", "Continue Reading", "Read more", "Read More", "Read the full", "Read full", "Read Full", "Read the rest",
 	"Читать далее", "Читать дальше", "Читать полностью", "Подробнее", "Weiterlesen", "Mehr lesen",
 	"Leer más", "Seguir leyendo", "Lire la suite", "Leggi tutto", "Continua a leggere", "Leia mais", "Lees meer",
 }
 
-const (
-	longestFooter = 200 // bytes, besides the title that it may quote
-	ornaments     = " \n.…:»›→>[]()"
-)
+// readMorePunctuation may surround a "Read more".
+const readMorePunctuation = " \n.…:»›→>[]()"
 
 // dropFooter removes the stock phrases that end a plain text. They would make
 // all of a publisher's articles look alike.
 func dropFooter(text, title string) string {
-	for _, credit := range credits {
-		from := max(len(text)-len(title)-longestFooter, 0)
-		if middle := lastIndex(text[from:], credit[1]); middle >= 0 {
+	for _, credit := range creditLines {
+		from := max(len(text)-len(title)-maxFooterSize, 0)
+		if middle := strings.LastIndex(text[from:], credit[1]); middle >= 0 {
 			// The title may itself start with "The post".
 			before := strings.TrimSuffix(text[from:from+middle], title)
 			if start := strings.LastIndex(before, credit[0]); start >= 0 && !strings.Contains(before[start:], "\n") {
@@ -60,12 +58,12 @@ func dropFooter(text, title string) string {
 			}
 		}
 	}
-	for _, invitation := range invitations {
-		from := max(len(text)-len(title)-longestFooter, 0)
-		if start := lastIndex(text[from:], invitation); start >= 0 {
-			before, after := text[:from+start], text[from+start+len(invitation):]
-			ownLine := strings.HasSuffix(before, "\n") && !strings.Contains(after, "\n") && len(after) < longestFooter/4
-			if rest := strings.Trim(after, ornaments+`"“”«`); ownLine || rest == "" || rest == strings.Trim(title, ornaments) {
+	for _, phrase := range readMorePhrases {
+		from := max(len(text)-len(title)-maxFooterSize, 0)
+		if start := strings.LastIndex(text[from:], phrase); start >= 0 {
+			before, after := text[:from+start], text[from+start+len(phrase):]
+			ownLine := strings.HasSuffix(before, "\n") && !strings.Contains(after, "\n") && len(after) < maxReadMore
+			if rest := strings.Trim(after, readMorePunctuation+`"“”«`); ownLine || rest == "" || rest == strings.Trim(title, readMorePunctuation) {
 				text = strings.TrimRight(before, " \n[(")
 			}
 		}
@@ -76,38 +74,30 @@ func dropFooter(text, title string) string {
 	return text
 }
 
-// lastIndex is strings.LastIndex, but several times faster when there is none.
-func lastIndex(text, phrase string) int {
-	if !strings.Contains(text, phrase) {
-		return -1
-	}
-	return strings.LastIndex(text, phrase)
-}
-
 // dropSharedFooters removes the last lines, and then the last sentences, that end
 // most of a feed's different texts, such as a copyright or a plea to subscribe.
 func dropSharedFooters(articles []stream.Article) {
-	const mostParts = 3
-	for _, part := range []struct {
-		after string
-		least int // texts; two may well end in one sentence by chance
-	}{{"\n", 2}, {". ", 3}} {
-		for range mostParts {
-			dropSharedEnding(articles, part.after, max(part.least, len(articles)/2+1))
-		}
+	most := len(articles)/2 + 1
+	for range maxFooterParts {
+		dropSharedEnding(articles, "\n", max(most, 2))
+	}
+	for range maxFooterParts {
+		dropSharedEnding(articles, ". ", max(most, 3)) // two texts may end in one sentence by chance
 	}
 }
 
+// dropSharedEnding removes what follows a text's last separator, if at least so many different texts end with it.
 func dropSharedEnding(articles []stream.Article, separator string, least int) {
 	starts, endings := make([]int, len(articles)), make([]string, len(articles))
 	counts, counted := map[string]int{}, map[string]bool{}
 	for i, a := range articles {
-		at := lastIndex(a.Body, separator)
+		at := strings.LastIndex(a.Body, separator)
 		if at < 0 {
 			continue
 		}
 		starts[i] = at + len(separator)
-		if endings[i] = a.Body[at:]; a.Title != "" { // a footer may quote the title
+		endings[i] = a.Body[at:]
+		if a.Title != "" { // a footer may quote the title
 			endings[i] = strings.Replace(endings[i], a.Title, "", 1)
 		}
 		if !counted[a.Body] {

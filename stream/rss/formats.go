@@ -15,8 +15,8 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// A channel is a feed of any format, with its titles and texts made plain.
-type channel struct {
+// A parsedFeed is a feed of any format, with its titles and texts made plain.
+type parsedFeed struct {
 	title, home, lang string
 	ttl               time.Duration // how long it asks to be cached
 	entries           []entry
@@ -42,12 +42,13 @@ func (e *entry) addUntyped(texts ...string) {
 var errMalformed = errors.New("malformed XML")
 
 // entries reads each item of an XML feed with parse.
-func (o *outline) entries(parse func(document string) (entry, bool)) []entry {
-	entries := make([]entry, len(o.items))
-	for i, item := range o.items {
-		e, ok := entry{}, false
+func (doc *xmlFeed) entries(parse func(document string) (entry, bool)) []entry {
+	entries := make([]entry, len(doc.items))
+	for i, item := range doc.items {
+		var e entry
+		ok := false
 		if item.err == nil {
-			e, ok = parse(o.document(item.xml))
+			e, ok = parse(doc.document(item.xml))
 		}
 		if !ok {
 			e.err = cmp.Or(item.err, errMalformed)
@@ -65,11 +66,13 @@ func unmarshal[T any](document string, into *T) error {
 	return decoder.Decode(into)
 }
 
-func readRSS(o *outline) *channel {
-	c := &channel{entries: o.entries(rssEntry)}
-	if head, err := new(rss.Parser).Parse(strings.NewReader(o.document(o.head))); err == nil {
-		c.title, c.home, c.lang = stream.FromUntyped(head.Title), head.Link, cmp.Or(head.Language, extension(head.Extensions, "dc:language"))
-		minutes, _ := strconv.ParseUint(head.TTL, 10, 16) // anything else asks for nothing
+func readRSS(doc *xmlFeed) *parsedFeed {
+	c := &parsedFeed{entries: doc.entries(rssEntry)}
+	if head, err := new(rss.Parser).Parse(strings.NewReader(doc.document(doc.head))); err == nil {
+		c.title = stream.FromUntyped(head.Title)
+		c.home = head.Link
+		c.lang = cmp.Or(head.Language, extension(head.Extensions, "dc:language"))
+		minutes, _ := strconv.ParseUint(head.TTL, 10, 16) // zero if it is not a number
 		c.ttl = time.Duration(minutes) * time.Minute
 	}
 	return c
@@ -102,12 +105,12 @@ func rssEntry(document string) (entry, bool) {
 	if e.link == "" && strings.HasPrefix(e.guid, "http") && !strings.EqualFold(item.GUID.IsPermalink, "false") {
 		e.link = e.guid
 	}
-	e.extend(x)
+	e.addExtensions(x)
 	return e, true
 }
 
-// extend adds what RSS and Atom items both carry in other namespaces.
-func (e *entry) extend(x ext.Extensions) {
+// addExtensions adds what RSS and Atom items both carry in other namespaces.
+func (e *entry) addExtensions(x ext.Extensions) {
 	e.link = cmp.Or(extension(x, "feedburner:origLink", "pheedo:origLink"), e.link)
 	e.lang = extension(x, "dc:language")
 	e.dates = append(e.dates, extension(x, "dcterms:issued", "dcterms:created", "dcterms:modified"))

@@ -6,7 +6,7 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-type item struct {
+type candidate struct {
 	stream.Article
 	guid string
 	link string // as a LinkKey
@@ -16,9 +16,9 @@ type item struct {
 //
 // The link is best: it outlasts an edited headline or a regenerated GUID, and is
 // the same in every feed. A link that is missing, shared or only the home page
-// yields to the GUID, and a GUID that is missing or shared yields to the text.
-func (f *Feed) identify(items []item, home, feedKey string) {
-	links, guids := sharing{}, sharing{}
+// gives way to the GUID, and a GUID that is missing or shared to the text.
+func (f *Feed) identify(items []candidate, home, feedKey string) {
+	links, guids := keyUsers{}, keyUsers{}
 	for _, it := range items {
 		links.add(it.link, it)
 		guids.add(it.guid, it)
@@ -28,43 +28,44 @@ func (f *Feed) identify(items []item, home, feedKey string) {
 		if it.guid == it.link || guids[it.guid].shared {
 			it.guid = ""
 		}
-		var slot string // identifies it within this feed
+		var localID string // identifies the item within this feed
 		switch {
 		case stream.IsPage(it.link) && it.link != home && !links[it.link].shared:
-			slot = stream.DeriveID(it.link)
-			it.ID = slot
+			localID = stream.DeriveID(it.link)
+			it.ID = localID
 		case it.guid != "":
-			slot = stream.DeriveID(home, it.link, it.guid)
-			it.ID = stream.DeriveID(feedKey, slot) // another feed of the site may have its own "17"
+			localID = stream.DeriveID(home, it.link, it.guid)
+			it.ID = stream.DeriveID(feedKey, localID) // another feed of the site may have its own "17"
 		default:
-			slot = stream.DeriveID(it.Source, it.link, it.Title, it.Body)
-			it.ID = slot
+			localID = stream.DeriveID(it.Source, it.link, it.Title, it.Body)
+			it.ID = localID
 		}
 		if isGoogleNews(it.URL) { // its titles end with the publisher
 			it.ID = stream.DeriveID(it.Title, it.Published.Format(time.RFC3339))
 		}
 		if !taken[it.ID] {
 			taken[it.ID] = true
-			f.Articles, f.traces = append(f.Articles, it.Article), append(f.traces, newTrace(&it, slot))
+			f.Articles = append(f.Articles, it.Article)
+			f.fingerprints = append(f.fingerprints, newFingerprint(&it, localID))
 		}
 	}
 }
 
-// sharing tells which keys belong to items with different texts.
-type sharing map[string]owner
+// keyUsers tells which keys belong to items with different texts.
+type keyUsers map[string]keyUser
 
-type owner struct {
+type keyUser struct {
 	stream.Article
 	shared bool
 }
 
-func (s sharing) add(key string, it item) {
+func (s keyUsers) add(key string, it candidate) {
 	last, known := s[key]
-	s[key] = owner{it.Article, last.shared || known && !listedTwice(&last.Article, &it.Article)}
+	s[key] = keyUser{it.Article, last.shared || known && !listedTwice(&last.Article, &it.Article)}
 }
 
-// listedTwice allows for a summary that was touched up between the two listings.
+// listedTwice reports whether two items are one article, perhaps with its summary edited.
 func listedTwice(a, b *stream.Article) bool {
 	return a.Title == b.Title && (a.Body == b.Body ||
-		a.Title != "" && !a.Published.IsZero() && a.Published.Equal(b.Published) && a.Gist().Resembles(b.Gist()))
+		a.Title != "" && !a.Published.IsZero() && a.Published.Equal(b.Published) && a.OpeningWords().Resembles(b.OpeningWords()))
 }

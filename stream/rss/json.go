@@ -14,7 +14,7 @@ import (
 
 // readJSON reads a JSON Feed. gofeed would refuse all of it for one field of
 // the wrong type, and would take an API's error for a feed with no items.
-func readJSON(text string) (*channel, error) {
+func readJSON(text string) (*parsedFeed, error) {
 	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	var feed struct {
 		Version  scalar           `json:"version"`
@@ -31,7 +31,7 @@ func readJSON(text string) (*channel, error) {
 	case len(feed.Items) > maxItems:
 		return nil, errTooMany
 	}
-	c := &channel{title: string(feed.Title), home: string(feed.Home), lang: string(feed.Language)}
+	c := &parsedFeed{title: string(feed.Title), home: string(feed.Home), lang: string(feed.Language)}
 	for i, raw := range feed.Items {
 		var item struct {
 			ID        scalar `json:"id"`

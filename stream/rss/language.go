@@ -5,9 +5,9 @@ import (
 	"github.com/trackerd/trackerd/window/terms/lang"
 )
 
-// settleLanguage gives a language to the articles that declare none, if the feed
+// fillLanguage gives a language to the articles that declare none, if the feed
 // as a whole shows one. Alone, a short German headline would pass for English.
-func settleLanguage(articles []stream.Article) {
+func fillLanguage(articles []stream.Article) {
 	var detected []string
 	for _, a := range articles {
 		if a.Lang == "" {

@@ -48,7 +48,7 @@ func TestWhatCountsAsNews(t *testing.T) {
 		{downtime, 24 * time.Hour, "2026-03-10", true, 12 * time.Hour},
 		{downtime, 24 * time.Hour, "", true, 0},
 	} {
-		w := &watch{settings: &Settings{Interval: time.Minute, Window: c.window}, log: zap.NewNop()}
+		w := &feedPoller{settings: &Settings{Interval: time.Minute, Window: c.window}, log: zap.NewNop()}
 		if c.empty {
 			w.succeeded(reply{feed: &Feed{}}, today.Add(-c.answered))
 		} else if c.answered > 0 {
@@ -64,7 +64,7 @@ func TestWhatCountsAsNews(t *testing.T) {
 
 func TestAFloodIsCutAndReported(t *testing.T) {
 	core, logs := observer.New(zap.InfoLevel)
-	w := &watch{settings: &Settings{Interval: time.Minute}, log: zap.New(core)}
+	w := &feedPoller{settings: &Settings{Interval: time.Minute}, log: zap.New(core)}
 	poll := func(at time.Time, size int) []stream.Article {
 		items := make([]string, size)
 		for n := range items { // the newest is the last

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 )
@@ -35,12 +34,8 @@ func ReadOPML(path string) ([]Subscription, error) {
 // Readers export titles with bare quotes, ampersands and even HTML in them,
 // which no XML parser takes. So a tag is taken to run until the next outline.
 var (
-	outlineTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<outline\b|</outline\b|</body\s*>\s*</opml`)
-	})
-	outlineAttribute = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(xmlUrl|text|title)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)`)
-	})
+	outlineTag       = regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<outline\b|</outline\b|</body\s*>\s*</opml`)
+	outlineAttribute = regexp.MustCompile(`(?i)\b(xmlUrl|text|title)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)`)
 )
 
 // ParseOPML is ReadOPML for a file's contents.
@@ -49,9 +44,11 @@ func ParseOPML(data []byte) ([]Subscription, error) {
 	if err != nil {
 		return nil, err
 	}
-	if lower := strings.ToLower(text); !strings.Contains(lower, "<opml") {
+	lower := strings.ToLower(text)
+	if !strings.Contains(lower, "<opml") {
 		return nil, errors.New("this is not an OPML file; export one from your feed reader")
-	} else if !strings.Contains(lower, "</opml") {
+	}
+	if !strings.Contains(lower, "</opml") {
 		return nil, fmt.Errorf("line %d: the file is cut short before </opml>; export it again", lineOf(text, len(text)))
 	}
 	var (
@@ -60,7 +57,7 @@ func ParseOPML(data []byte) ([]Subscription, error) {
 		folder string
 		depth  int
 	)
-	tags := append(outlineTag().FindAllStringIndex(text, -1), []int{len(text)})
+	tags := append(outlineTag.FindAllStringIndex(text, -1), []int{len(text)})
 	for i, at := range tags[:len(tags)-1] {
 		tag := text[at[0]:tags[i+1][0]]
 		if tag[1] == '/' {
@@ -82,7 +79,8 @@ func ParseOPML(data []byte) ([]Subscription, error) {
 		if address == "" {
 			continue
 		}
-		if address, err = CheckURL(address); err != nil {
+		address, err = CheckURL(address)
+		if err != nil {
 			return nil, fmt.Errorf("line %d: %w; correct or remove it", lineOf(text, at[0]), err)
 		}
 		if s := (Subscription{URL: address, Folder: folder}); !listed[s] {
@@ -98,7 +96,7 @@ func ParseOPML(data []byte) ([]Subscription, error) {
 }
 
 func attributes(tag string) (name, address string) {
-	for _, match := range outlineAttribute().FindAllStringSubmatch(tag, -1) {
+	for _, match := range outlineAttribute.FindAllStringSubmatch(tag, -1) {
 		// The tokenizer unescapes by the rules for attributes, which spare a URL's "&copy=2".
 		z := html.NewTokenizer(strings.NewReader("<a a=" + match[2] + ">"))
 		z.Next()
@@ -129,7 +127,8 @@ func FormatOPML(title string, list []Subscription) ([]byte, error) {
 	for _, s := range list {
 		i := slices.IndexFunc(folders, func(f folder) bool { return f.Text == s.Folder })
 		if i < 0 {
-			i, folders = len(folders), append(folders, folder{Text: s.Folder})
+			i = len(folders)
+			folders = append(folders, folder{Text: s.Folder})
 		}
 		folders[i].Feeds = append(folders[i].Feeds, feed{"rss", s.Title, s.URL})
 	}

@@ -13,15 +13,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-const (
-	// DefaultInterval is the time between polls of a healthy feed.
-	DefaultInterval = time.Minute
-
-	gathering  = 200 * time.Millisecond // news from several feeds shares a commit
-	idleCommit = time.Minute            // polls that brought nothing are stored this often
-	fullBatch  = 5000                   // articles
-)
-
 // Settings say what one desk polls.
 type Settings struct {
 	Subscriptions []Subscription
@@ -55,7 +46,7 @@ func (s Settings) States() map[string]stream.FeedState {
 // A Poller polls one desk's feeds. To change them, cancel its Run and start
 // another from the stored states: that costs one conditional request a feed.
 type Poller struct {
-	feeds []*watch
+	feeds []*feedPoller
 }
 
 // NewPoller returns a poller that resumes from the desk's stored states.
@@ -66,12 +57,12 @@ func NewPoller(client *Client, s Settings, stored []stream.FeedState, log *zap.L
 	}
 	p := &Poller{}
 	for number, feed := range s.distinct() {
-		w := &watch{client: client, settings: &s, feed: feed, number: number, log: log, state: states[feed.Key()]}
-		if w.state.LastSuccess.IsZero() {
-			w.state.Title = "" // it was not the feed's own
+		f := &feedPoller{client: client, settings: &s, feed: feed, number: number, log: log, state: states[feed.Key()]}
+		if f.state.LastSuccess.IsZero() {
+			f.state.Title = "" // it was not the feed's own
 		}
-		w.name(w.state.Title)
-		p.feeds = append(p.feeds, w)
+		f.setName(f.state.Title)
+		p.feeds = append(p.feeds, f)
 	}
 	return p
 }
@@ -79,25 +70,25 @@ func NewPoller(client *Client, s Settings, stored []stream.FeedState, log *zap.L
 // Run polls until ctx ends or deliver fails, and returns that error. It may be
 // called once. Articles come without Seen.
 func (p *Poller) Run(ctx context.Context, deliver stream.Deliver) error {
-	var watches sync.WaitGroup
-	defer watches.Wait()
+	var running sync.WaitGroup
+	defer running.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	results := make(chan result)
-	for _, w := range p.feeds {
-		watches.Go(func() { w.run(ctx, results) })
+	results := make(chan pollResult)
+	for _, f := range p.feeds {
+		running.Go(func() { f.run(ctx, results) })
 	}
 	return p.collect(ctx, results, deliver)
 }
 
 // collect gathers results into batches. A feed's state travels with its
 // articles, so an ETag is never stored ahead of them.
-func (p *Poller) collect(ctx context.Context, results <-chan result, deliver stream.Deliver) error {
+func (p *Poller) collect(ctx context.Context, results <-chan pollResult, deliver stream.Deliver) error {
 	var (
 		articles []stream.Article
 		states   = map[string]stream.FeedState{}
-		unheard  = len(p.feeds)
+		unpolled = len(p.feeds)
 		soon     <-chan time.Time // set while something urgent waits
 		idle     = time.Tick(idleCommit)
 	)
@@ -107,15 +98,16 @@ func (p *Poller) collect(ctx context.Context, results <-chan result, deliver str
 			case <-ctx.Done():
 				return ctx.Err()
 			case r := <-results:
-				articles, states[r.state.Key] = append(articles, r.articles...), r.state
+				articles = append(articles, r.articles...)
+				states[r.state.Key] = r.state
 				if r.first {
-					unheard--
+					unpolled--
 				}
 				// The tracker closes no window until it has heard of every feed.
 				if (r.urgent || r.first) && soon == nil {
-					soon = time.After(gathering)
+					soon = time.After(batchDelay)
 				}
-				due = len(articles) >= fullBatch || r.first && unheard == 0
+				due = len(articles) >= fullBatch || r.first && unpolled == 0
 			case <-soon:
 				due = true
 			case <-idle:

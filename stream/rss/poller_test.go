@@ -104,7 +104,7 @@ func TestPollerDeliversNewsWithItsETag(t *testing.T) {
 		d := startDesk(t, client, nil, s)
 		expect(d.after(0), `"0"`, "true", "true", "true")
 		expect(d.after(90*time.Second), `"0"`) // ninety polls with no news cost one commit
-		if n := feed.unchanged.Load(); n != 90-90/trustedPolls {
+		if n := feed.unchanged.Load(); n != 90-90/maxTrustedPolls {
 			t.Errorf("%d conditional requests", n)
 		}
 		feed.newest.Store(1)
@@ -152,7 +152,7 @@ func TestAServerThatAlwaysSaysNotModifiedIsRead(t *testing.T) {
 		})
 		d := startDesk(t, client, nil, every(time.Minute, "http://a.example"))
 		d.after(time.Second)
-		for _, wait := range []time.Duration{(trustedPolls + 1) * time.Minute, 2 * time.Minute} { // once caught, it is not trusted
+		for _, wait := range []time.Duration{(maxTrustedPolls + 1) * time.Minute, 2 * time.Minute} { // once caught, it is not trusted
 			newest.Add(1)
 			if got := each(d.articlesAfter(wait), backlog); !slices.Equal(got, []string{"false"}) {
 				t.Errorf("within %v came articles with the backlogs %v", wait, got)
@@ -169,14 +169,17 @@ func TestCachingIsRespectedWithinACap(t *testing.T) {
 		{"max-age=10", "", time.Minute, time.Minute},
 		{"max-age=120", "", time.Minute, 2 * time.Minute},
 		{"", "3", time.Minute, 3 * time.Minute},
-		{"max-age=86400", "", 2 * time.Minute, longestCache},
-		{"", "600", time.Second, cachedPolls * time.Second},
+		{"max-age=86400", "", 2 * time.Minute, maxCache},
+		{"", "600", time.Second, maxCachedPolls * time.Second},
 		{"max-age=600", "", time.Hour, time.Hour},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			polls := make(chan time.Time)
 			client, _ := serve(t, func(w http.ResponseWriter, r *http.Request) {
-				_ = send(r.Context(), polls, time.Now())
+				select {
+				case polls <- time.Now():
+				case <-r.Context().Done():
+				}
 				w.Header().Set("Cache-Control", c.control)
 				http.ServeContent(w, r, "", time.Unix(1e8, 0), strings.NewReader(strings.Replace(formats["RSS"], "<item>", "<ttl>"+c.ttl+"</ttl><item>", 1)))
 			})
@@ -284,7 +287,7 @@ func TestHangingFeedsHoldUpNothing(t *testing.T) {
 			feed.serve(w, r)
 		})
 		s := every(time.Minute, "http://a.example/")
-		for n := range 3 * perHost {
+		for n := range 3 * maxHostRequests {
 			s.Subscriptions = append(s.Subscriptions, Subscription{URL: fmt.Sprint("http://a.example/", n)})
 		}
 		if got := startDesk(t, client, nil, s).after(5 * time.Second); len(got) != 1 || len(got[0].Articles) != 3 {
@@ -312,7 +315,7 @@ func TestAFailingFeedIsNeverGivenUp(t *testing.T) {
 		if n := failures.Load(); n < 48 || n > 101 || state.Failures < 47 || !strings.Contains(state.LastError, "HTTP 502") {
 			t.Errorf("%d polls in a day left %+v", n, state)
 		}
-		batches = d.after(longestBackoff + 2*time.Second)
+		batches = d.after(maxBackoff + 2*time.Second)
 		i := slices.IndexFunc(batches, func(b stream.Batch) bool { return len(b.Articles) > 0 })
 		if i < 0 || !batches[i].Articles[0].Backlog || batches[i].Feeds[0].Failures != 0 {
 			t.Errorf("once mended: %+v", batches)

@@ -18,7 +18,7 @@ func TestWhichAddressesArePrivate(t *testing.T) {
 		false: "203.0.113.7 172.32.0.1 2001:db8::1 64:ff9b::203.0.113.7",
 	} {
 		for address := range strings.FieldsSeq(addresses) {
-			if private(netip.MustParseAddr(address)) != want {
+			if isPrivate(netip.MustParseAddr(address)) != want {
 				t.Errorf("%s: private is not %t", address, want)
 			}
 		}

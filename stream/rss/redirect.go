@@ -12,16 +12,13 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"golang.org/x/net/publicsuffix"
 )
 
-// The user may list a feed at any address. But once a public server has had a
-// say, no redirect or advert may lead to a private one, and a
+// The user may list a feed at any address. But once a public server has answered,
+// no redirect or advertised feed may lead to a private address, and a
 // subscription that is PublicOnly may never reach one.
-
-const maxRedirects = 10
 
 // ErrNotPublic refuses a subscription that is PublicOnly.
 var ErrNotPublic = errors.New("it leads to a private or loopback address, which cannot be added through a shared page; list it in the config file instead")
@@ -42,7 +39,7 @@ type network struct {
 // may have changed since they were looked up.
 func dial(ctx context.Context, address string, publicOnly bool) (net.Conn, error) {
 	dialer := net.Dialer{Control: func(_, to string, _ syscall.RawConn) error {
-		if publicOnly && private(hostOf(to)) {
+		if publicOnly && isPrivate(hostOf(to)) {
 			return errPrivate
 		}
 		return nil
@@ -50,23 +47,23 @@ func dial(ctx context.Context, address string, publicOnly bool) (net.Conn, error
 	return dialer.DialContext(ctx, "tcp", address)
 }
 
-// routes keeps two pools of connections, so that a redirect cannot borrow a
+// transports keeps two pools of connections, so that a redirect cannot borrow a
 // private connection that was opened for another feed.
-type routes struct {
+type transports struct {
 	network
 	anywhere, publicOnly *http.Transport
 }
 
-func newRoutes(n network) *routes {
-	r := &routes{network: n, anywhere: &http.Transport{
+func newTransports(n network) *transports {
+	r := &transports{network: n, anywhere: &http.Transport{
 		Proxy:                  n.proxy,
 		DialContext:            func(ctx context.Context, _, address string) (net.Conn, error) { return n.dial(ctx, address, false) },
 		ForceAttemptHTTP2:      true,
-		TLSHandshakeTimeout:    timeout,
-		MaxIdleConns:           256,
-		MaxIdleConnsPerHost:    perHost,
-		IdleConnTimeout:        90 * time.Second,
-		MaxResponseHeaderBytes: 256 << 10,
+		TLSHandshakeTimeout:    requestTimeout,
+		MaxIdleConns:           maxIdleConns,
+		MaxIdleConnsPerHost:    maxHostRequests,
+		IdleConnTimeout:        idleConnTimeout,
+		MaxResponseHeaderBytes: maxHeaderSize,
 	}}
 	r.publicOnly = r.anywhere.Clone()
 	r.publicOnly.DialContext = func(ctx context.Context, _, address string) (net.Conn, error) { return n.dial(ctx, address, true) }
@@ -84,68 +81,68 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// A journey is one request and its redirects.
-type journey struct {
-	*routes
+// A requestChain is one request and its redirects.
+type requestChain struct {
+	*transports
 	public bool // a public server has answered
 	strict bool // what cannot be shown to be public is refused
 }
 
-// do keeps cookies for as long as the journey lasts, since some sites set one and
+// do keeps cookies for one request and its redirects, since some sites set one and
 // redirect until it comes back.
-func (j *journey) do(req *http.Request) (*http.Response, error) {
+func (c *requestChain) do(req *http.Request) (*http.Response, error) {
 	jar, err := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
 	if err != nil {
 		return nil, err
 	}
-	client := http.Client{Transport: j, CheckRedirect: checkRedirect, Jar: jar}
+	client := http.Client{Transport: c, CheckRedirect: checkRedirect, Jar: jar}
 	return client.Do(req)
 }
 
-func (j *journey) RoundTrip(req *http.Request) (*http.Response, error) {
-	proxy, err := j.proxy(req)
+func (c *requestChain) RoundTrip(req *http.Request) (*http.Response, error) {
+	proxy, err := c.proxy(req)
 	if err != nil {
 		return nil, err
 	}
-	if j.public {
-		addresses := j.addresses(req)
-		if slices.ContainsFunc(addresses, private) {
+	if c.public {
+		addresses := c.addresses(req)
+		if slices.ContainsFunc(addresses, isPrivate) {
 			return nil, errPrivate
 		}
 		// A proxy looks the name up again, and may be told another address. A
 		// private server would then lack the name's certificate.
-		if j.strict && proxy != nil && (len(addresses) == 0 || req.URL.Scheme != "https") {
+		if c.strict && proxy != nil && (len(addresses) == 0 || req.URL.Scheme != "https") {
 			return nil, errUnchecked
 		}
 	}
 	switch {
 	case proxy != nil:
-		resp, err := j.anywhere.RoundTrip(req)
+		resp, err := c.anywhere.RoundTrip(req)
 		if err == nil && resp.Header.Get("Location") != "" {
-			j.public = j.metPublic(req)
+			c.public = c.publicAnswered(req)
 		}
 		return resp, err
-	case j.public:
-		return j.publicOnly.RoundTrip(req)
+	case c.public:
+		return c.publicOnly.RoundTrip(req)
 	}
-	return j.anywhere.RoundTrip(req.WithContext(httptrace.WithClientTrace(req.Context(), &httptrace.ClientTrace{
-		GotConn: func(got httptrace.GotConnInfo) { j.public = !private(hostOf(got.Conn.RemoteAddr().String())) },
+	return c.anywhere.RoundTrip(req.WithContext(httptrace.WithClientTrace(req.Context(), &httptrace.ClientTrace{
+		GotConn: func(got httptrace.GotConnInfo) { c.public = !isPrivate(hostOf(got.Conn.RemoteAddr().String())) },
 	})))
 }
 
-// metPublic reports whether a public server has answered, up to and including req.
-// Only a proxy sees the address behind it, so there this goes by the name.
-func (j *journey) metPublic(req *http.Request) bool {
-	if proxy, _ := j.proxy(req); j.public || proxy == nil {
-		return j.public
+// publicAnswered reports whether a public server has answered, up to and including req.
+// Behind a proxy the server's address is unknown, so its name is looked up.
+func (c *requestChain) publicAnswered(req *http.Request) bool {
+	if proxy, _ := c.proxy(req); c.public || proxy == nil {
+		return c.public
 	}
-	addresses := j.addresses(req)
-	return len(addresses) == 0 || slices.ContainsFunc(addresses, func(a netip.Addr) bool { return !private(a) })
+	addresses := c.addresses(req)
+	return len(addresses) == 0 || slices.ContainsFunc(addresses, func(a netip.Addr) bool { return !isPrivate(a) })
 }
 
 // addresses returns none for an unknown name, which a proxy may still know.
-func (j *journey) addresses(req *http.Request) []netip.Addr {
-	addresses, _ := j.lookup(req.Context(), "ip", req.URL.Hostname())
+func (c *requestChain) addresses(req *http.Request) []netip.Addr {
+	addresses, _ := c.lookup(req.Context(), "ip", req.URL.Hostname())
 	return addresses
 }
 
@@ -169,8 +166,8 @@ var reserved = []netip.Prefix{
 // translated addresses end with the IPv4 address that they reach, RFC 6052.
 var translated = netip.MustParsePrefix("64:ff9b::/96")
 
-// private reports whether an address is anything but a host on the internet.
-func private(a netip.Addr) bool {
+// isPrivate reports whether an address is anything but a host on the internet.
+func isPrivate(a netip.Addr) bool {
 	a = a.Unmap().WithZone("")
 	if translated.Contains(a) {
 		a = netip.AddrFrom4([4]byte(a.AsSlice()[12:]))
@@ -185,5 +182,5 @@ func PlainlyPrivate(address string) bool {
 		return false
 	}
 	ip, err := netip.ParseAddr(u.Hostname())
-	return err == nil && private(ip) || strings.EqualFold(u.Hostname(), "localhost")
+	return err == nil && isPrivate(ip) || strings.EqualFold(u.Hostname(), "localhost")
 }

@@ -8,8 +8,8 @@ import (
 )
 
 // readSitemap reads a Google News sitemap, which has titles and dates but no text.
-func readSitemap(o *outline) (*channel, error) {
-	c := &channel{entries: o.entries(sitemapEntry)}
+func readSitemap(doc *xmlFeed) (*parsedFeed, error) {
+	c := &parsedFeed{entries: doc.entries(sitemapEntry)}
 	listed := len(c.entries)
 	// A sitemap may list other pages beside its news.
 	c.entries = slices.DeleteFunc(c.entries, func(e entry) bool { return e.err == nil && e.title == "" })

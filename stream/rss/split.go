@@ -9,36 +9,37 @@ import (
 // gofeed gives up a whole feed at its first syntax error. So a feed is first
 // cut into its items, each with balanced tags, and they are parsed one by one.
 
-// An outline is an XML feed in pieces, each of them a document of its own.
-type outline struct {
-	item  string // the local name of its items, which tells the format
-	root  token  // the start tag, which declares the namespaces
-	head  string // what is in no item
-	items []piece
+// An xmlFeed is an XML feed, cut into its items and the rest.
+type xmlFeed struct {
+	itemKind string // the local name of its items, which tells the format
+	root     token  // the start tag, which declares the namespaces
+	head     string // what is in no item
+	items    []xmlItem
 }
 
-type piece struct {
+type xmlItem struct {
 	line int
 	xml  string // the item alone, without the root
 	err  error
 }
 
 // document puts part of the feed back inside its root.
-func (o *outline) document(part string) string {
-	return o.root.text + part + "</" + o.root.name + ">"
+func (doc *xmlFeed) document(part string) string {
+	return doc.root.text + part + "</" + doc.root.name + ">"
 }
 
 // split skips whatever comes before the root, such as a PHP notice, and after
 // it. It returns nil if there is no root.
-func split(text string) (*outline, error) {
+func split(text string) (*xmlFeed, error) {
 	var (
-		o          *outline
+		doc        *xmlFeed
 		itemName   string
-		head, item balancer
-		line, at   = 1, 0
+		head, item tagBalancer
+		line       = 1
+		counted    = 0 // the offset up to which lines are counted
 	)
 	endItem := func() {
-		last := &o.items[len(o.items)-1]
+		last := &doc.items[len(doc.items)-1]
 		last.xml, last.err = item.finish()
 	}
 	// Embedded scripts open CDATA within CDATA, which would look unclosed.
@@ -48,8 +49,9 @@ func split(text string) (*outline, error) {
 	for t := range tokens(text) {
 		inItem := len(item.open) > 0
 		switch {
-		case o == nil:
-			if o, itemName = rootedAt(t); o != nil && len(t.text) > maxRootTag {
+		case doc == nil:
+			doc, itemName = feedRootedAt(t)
+			if doc != nil && len(t.text) > maxRootTag {
 				return nil, fmt.Errorf("the <%s> tag is longer than %d KiB", t.name, maxRootTag>>10)
 			}
 		// An item that starts directly inside another follows a lost end tag.
@@ -57,60 +59,64 @@ func split(text string) (*outline, error) {
 			if inItem {
 				endItem()
 			}
-			if len(o.items) == maxItems {
+			if len(doc.items) == maxItems {
 				return nil, errTooMany
 			}
-			line, at = line+strings.Count(text[at:t.offset], "\n"), t.offset
-			o.items = append(o.items, piece{line: line, err: errCutShort})
+			line += strings.Count(text[counted:t.offset], "\n")
+			counted = t.offset
+			doc.items = append(doc.items, xmlItem{line: line, err: errCutShort})
 			item.add(t)
-		case t.kind == endTag && t.name == o.root.name && !slices.Contains(item.open, t.name):
+		case t.kind == endTag && t.name == doc.root.name && !slices.Contains(item.open, t.name):
 			if inItem {
 				endItem()
 			}
-			o.head, _ = head.finish() // an unreadable head only costs the title and language
-			return o, nil
+			doc.head, _ = head.finish() // an unreadable head only costs the title and language
+			return doc, nil
 		case inItem:
-			if item.add(t); len(item.open) == 0 {
+			item.add(t)
+			if len(item.open) == 0 {
 				endItem()
 			}
 		default:
 			head.add(t)
 		}
 	}
-	if o != nil {
-		if o.head, _ = head.finish(); len(o.items) == 0 {
-			return nil, fmt.Errorf("the feed is %w", errCutShort)
-		}
+	if doc == nil {
+		return nil, nil
 	}
-	return o, nil
+	if len(doc.items) == 0 {
+		return nil, fmt.Errorf("the feed is %w", errCutShort)
+	}
+	doc.head, _ = head.finish()
+	return doc, nil
 }
 
-// rootedAt starts an outline if t opens a feed, and names the feed's items.
-func rootedAt(t token) (o *outline, itemName string) {
+// feedRootedAt starts an xmlFeed if t opens a feed, and names the feed's items.
+func feedRootedAt(t token) (doc *xmlFeed, itemName string) {
 	if t.kind != startTag {
 		return nil, ""
 	}
-	colon := strings.IndexByte(t.name, ':')
-	switch strings.ToLower(t.name[colon+1:]) {
+	prefix := strings.TrimSuffix(t.name, t.localName())
+	switch strings.ToLower(t.localName()) {
 	case "rss", "rdf":
-		return &outline{root: t, item: "item"}, "item"
+		return &xmlFeed{root: t, itemKind: "item"}, "item"
 	case "feed":
-		return &outline{root: t, item: "entry"}, t.name[:colon+1] + "entry"
+		return &xmlFeed{root: t, itemKind: "entry"}, prefix + "entry"
 	case "urlset":
-		return &outline{root: t, item: "url"}, t.name[:colon+1] + "url"
+		return &xmlFeed{root: t, itemKind: "url"}, prefix + "url"
 	}
 	return nil, ""
 }
 
-// A balancer copies tokens so that every element is closed exactly once.
-type balancer struct {
+// A tagBalancer copies tokens so that every element is closed exactly once.
+type tagBalancer struct {
 	out    strings.Builder
 	open   []string
 	inText bool  // the open element holds only text
 	err    error // a limit that was passed
 }
 
-func (b *balancer) add(t token) {
+func (b *tagBalancer) add(t token) {
 	if t.name != "" && b.inText && (t.kind != endTag || b.depthOf(t.name) < 0) {
 		t = token{text: "&lt;" + t.text[1:]}
 	}
@@ -120,14 +126,15 @@ func (b *balancer) add(t token) {
 			b.err = errTooDeep
 			return
 		}
-		b.open, b.inText = append(b.open, t.name), holdsText(t)
+		b.open = append(b.open, t.name)
+		b.inText = holdsText(t)
 	case endTag:
 		if depth := b.depthOf(t.name); depth >= 0 {
 			b.closeTo(depth)
 		}
 		return
 	}
-	if b.out.Len()+len(t.text) > maxItem {
+	if b.out.Len()+len(t.text) > maxItemSize {
 		b.err = errLongItem
 		return
 	}
@@ -137,7 +144,7 @@ func (b *balancer) add(t token) {
 // holdsText reports whether a start tag opens an element with only text, so that
 // a tag in it is HTML or a ticker that the publisher did not escape.
 func holdsText(t token) bool {
-	switch t.name[strings.IndexByte(t.name, ':')+1:] {
+	switch t.localName() {
 	case "title", "description", "full-text", "fulltext":
 		return !strings.Contains(t.text, "xhtml")
 	}
@@ -145,7 +152,7 @@ func holdsText(t token) bool {
 }
 
 // depthOf returns the place of the innermost open element of that name, or -1.
-func (b *balancer) depthOf(name string) int {
+func (b *tagBalancer) depthOf(name string) int {
 	for depth, open := range slices.Backward(b.open) {
 		if strings.EqualFold(open, name) {
 			return depth
@@ -154,16 +161,17 @@ func (b *balancer) depthOf(name string) int {
 	return -1
 }
 
-func (b *balancer) closeTo(depth int) {
+func (b *tagBalancer) closeTo(depth int) {
 	for _, name := range slices.Backward(b.open[depth:]) {
 		b.out.WriteString("</" + name + ">")
 	}
-	b.open, b.inText = b.open[:depth], false
+	b.open = b.open[:depth]
+	b.inText = false
 }
 
 // finish returns what was added, and empties the balancer.
-func (b *balancer) finish() (string, error) {
-	defer func() { *b = balancer{open: b.open} }()
+func (b *tagBalancer) finish() (string, error) {
+	defer func() { *b = tagBalancer{} }()
 	b.closeTo(0)
 	if b.err != nil {
 		return "", b.err

@@ -34,13 +34,13 @@ func (s Subscription) Key() string {
 func (s Subscription) state(ownTitle string, number int) stream.FeedState {
 	return stream.FeedState{
 		Key: s.Key(), URL: httpx.Origin(s.URL),
-		Title: cmp.Or(s.usable(s.Title), s.usable(ownTitle), fmt.Sprint("Feed ", number)),
+		Title: cmp.Or(s.safeTitle(s.Title), s.safeTitle(ownTitle), fmt.Sprint("Feed ", number)),
 	}
 }
 
 // State returns the state of a feed that is in no numbered list, and has never been polled.
 func (s Subscription) State(ownTitle string) stream.FeedState {
-	return s.state(cmp.Or(s.usable(ownTitle), "Untitled feed"), 0)
+	return s.state(cmp.Or(s.safeTitle(ownTitle), "Untitled feed"), 0)
 }
 
 // Name returns a name for the feed that is safe to show, given the title that it
@@ -50,13 +50,14 @@ func (s Subscription) Name(ownTitle string, number int) string {
 	return state.Name()
 }
 
-// usable refuses the address that readers and servers give for want of a title.
-func (s Subscription) usable(title string) string {
+// safeTitle returns a title that is safe to show, or "". For want of a title, readers
+// and servers give the address, which may hold a key.
+func (s Subscription) safeTitle(title string) string {
 	_, host, _ := strings.Cut(httpx.Origin(s.URL), "://")
 	if strings.Contains(title, "://") || strings.Contains(title, host+"/") || strings.Contains(title, host+"?") {
 		return ""
 	}
-	return fmt.Sprintf("%.*s", maxName, stream.TidyLine(title))
+	return fmt.Sprintf("%.*s", maxFeedTitle, stream.TidyLine(title))
 }
 
 // CheckURL returns a feed's address as it will be requested, or says why it
@@ -65,7 +66,8 @@ func CheckURL(address string) (string, error) {
 	address = strings.ReplaceAll(strings.TrimSpace(address), " ", "%20")
 	// Browsers and some readers write feed://host/path or feed:https://host/path.
 	if rest, ok := strings.CutPrefix(address, "feed:"); ok {
-		if address = rest; strings.HasPrefix(rest, "//") {
+		address = rest
+		if strings.HasPrefix(rest, "//") {
 			address = "http:" + rest
 		}
 	}

@@ -26,7 +26,7 @@ func TestHTTPS(t *testing.T) {
 		t.Errorf("an unknown certificate gave %v", err)
 	}
 	client := NewClient("1")
-	client.routes.anywhere.TLSClientConfig.RootCAs = server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
+	client.transports.anywhere.TLSClientConfig.RootCAs = server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
 	if feed, err := client.Fetch(t.Context(), address, ""); err != nil || len(feed.Articles) != 1 {
 		t.Errorf("a trusted certificate gave %+v, %v", feed, err)
 	}

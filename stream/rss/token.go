@@ -2,15 +2,14 @@ package rss
 
 import (
 	"iter"
+	"regexp"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 type tokenKind int
 
 const (
-	content tokenKind = iota // text, CDATA, or an element with nothing in it
+	contentToken tokenKind = iota // text, CDATA, or an element with nothing in it
 	startTag
 	endTag
 )
@@ -22,13 +21,16 @@ type token struct {
 	offset int
 }
 
-// tokens cuts XML at its tags, and never fails. Comments and declarations
-// become empty content, and a "<" that opens nothing is escaped.
+func (t token) localName() string { return t.name[strings.IndexByte(t.name, ':')+1:] }
+
+// tokens cuts XML at its tags. Unlike encoding/xml it never fails: comments and
+// declarations become empty content, and a "<" that opens nothing is escaped.
 func tokens(text string) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		for offset := 0; offset < len(text); {
-			t, size := next(text[offset:])
-			t.offset, offset = offset, offset+size
+			t, size := nextToken(text[offset:])
+			t.offset = offset
+			offset += size
 			if !yield(t) {
 				return
 			}
@@ -36,8 +38,8 @@ func tokens(text string) iter.Seq[token] {
 	}
 }
 
-// next returns the first token of s, and how much of s it took.
-func next(s string) (token, int) {
+// nextToken returns the first token of s, and how much of s it took.
+func nextToken(s string) (token, int) {
 	const cdata, comment = "<![CDATA[", "<!--"
 	switch {
 	case s[0] != '<':
@@ -53,7 +55,7 @@ func next(s string) (token, int) {
 	case strings.HasPrefix(s, "<?"), strings.HasPrefix(s, "<!"):
 		return token{}, max(enclosed(s, "<", ">"), len("<!"))
 	}
-	if t, ok := tag(s); ok {
+	if t, ok := leadingTag(s); ok {
 		return t, len(t.text)
 	}
 	return token{text: "&lt;"}, 1 // as in "growth of <2%" or "<ann@example.org>"
@@ -69,36 +71,22 @@ func enclosed(s, opener, closer string) int {
 	return 0
 }
 
-// tag returns the start or end tag that opens s, if one does.
-func tag(s string) (t token, ok bool) {
+// tagPattern captures an end tag's slash and the name. A ">" in quotes does not
+// end the tag, and a quote that is never closed is an ordinary character.
+var tagPattern = regexp.MustCompile(`^<(/?)([\pL_][\pL\p{Nd}_.:-]*)(?:/|\s(?:"[^"]*"|'[^']*'|[^>])*)?>`)
+
+// leadingTag returns the tag that opens s, if one does.
+func leadingTag(s string) (t token, ok bool) {
 	inside, _, _ := strings.Cut(s[1:], "<")
-	end := tagEnd(inside)
-	if end < 0 {
+	match := tagPattern.FindStringSubmatch(s[:1+len(inside)])
+	if match == nil {
 		return token{}, false
 	}
-	t = token{kind: startTag, text: s[:end+2]}
-	if inside, ok = strings.CutPrefix(inside[:end], "/"); ok {
+	t = token{kind: startTag, name: match[2], text: match[0]}
+	if match[1] == "/" {
 		t.kind = endTag
-	} else if inside, ok = strings.CutSuffix(inside, "/"); ok {
-		t.kind = content
+	} else if strings.HasSuffix(t.text, "/>") {
+		t.kind = contentToken
 	}
-	attributes := strings.TrimLeftFunc(inside, func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-.:", r)
-	})
-	t.name = inside[:len(inside)-len(attributes)]
-	first, _ := utf8.DecodeRuneInString(t.name)
-	return t, (unicode.IsLetter(first) || first == '_') && (attributes == "" || attributes[0] <= ' ')
-}
-
-// tagEnd returns the index of the first ">" that is in no attribute's value.
-func tagEnd(s string) int {
-	for i := 0; i < len(s); i++ {
-		switch s[i] {
-		case '>':
-			return i
-		case '"', '\'':
-			i += 1 + strings.IndexByte(s[i+1:], s[i])
-		}
-	}
-	return -1
+	return t, true
 }

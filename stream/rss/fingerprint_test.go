@@ -53,7 +53,7 @@ func TestIdentityAcrossPolls(t *testing.T) {
 		var state stream.FeedState // all that a restart keeps
 		var ids []stream.IDHash
 		for _, items := range c.polls {
-			for _, a := range note(&state, mustParse(t, rssOf(items...))) {
+			for _, a := range rememberItems(&state, mustParse(t, rssOf(items...))) {
 				ids = append(ids, stream.HashID(a.ID))
 			}
 			if slices.ContainsFunc(state.Listed, func(id stream.IDHash) bool { return !slices.Contains(ids, id) }) {
@@ -78,7 +78,7 @@ func TestAFormat1StateKnowsItsItems(t *testing.T) {
 	}
 	stored := state.Listed
 	for _, want := range [][]string{{"New"}, nil} {
-		got := each(note(&state, mustParse(t, rssOf(append(items, listing("New", "/new", "", 2))...))), title)
+		got := each(rememberItems(&state, mustParse(t, rssOf(append(items, listing("New", "/new", "", 2))...))), title)
 		if !slices.Equal(got, want) || !slices.Equal(state.Listed[:len(stored)], stored) {
 			t.Errorf("got %q, and the feed lists %v", got, state.Listed)
 		}
