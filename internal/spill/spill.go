@@ -51,12 +51,14 @@ func (s *Sorter[T]) Spill() error {
 	return nil
 }
 
-func (s *Sorter[T]) writeRun() (err error) {
+func (s *Sorter[T]) writeRun() error {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "trackerd-"); err != nil {
+		file, err := os.CreateTemp("", "trackerd-")
+		if err != nil {
 			return err
 		}
-		_ = os.Remove(s.file.Name()) // so that a kill leaves nothing
+		s.file = file
+		_ = os.Remove(file.Name()) // so that a kill leaves nothing
 	}
 	s.sort()
 	out := bufio.NewWriterSize(s.file, 1<<16)
@@ -114,9 +116,11 @@ func (s *Sorter[T]) merge(yield func(*T, error) bool) error {
 	var runs []run[T] // in the order of their next values
 	advance := func(decoder *gob.Decoder) error {
 		next := new(T)
-		if err := decoder.Decode(next); errors.Is(err, io.EOF) {
+		err := decoder.Decode(next)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return fmt.Errorf("reading a temporary file in %s: %w", os.TempDir(), err)
 		}
 		at := 0

@@ -27,7 +27,8 @@ func planDesk(in *deskInput, o ReplayOptions) (d *plannedDesk, err error) {
 	var memory store.Memory
 	var journal *store.Journal
 	if o.Store != nil {
-		if memory, journal, err = o.Store.Resume(in.settings); err != nil {
+		memory, journal, err = o.Store.Resume(in.settings)
+		if err != nil {
 			return nil, err
 		}
 	}

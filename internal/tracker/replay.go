@@ -47,7 +47,8 @@ func Replay(ctx context.Context, articles iter.Seq2[*stream.Article, error], o R
 		return err
 	}
 	if o.Snapshots != "" {
-		if r.snapshots, err = openSnapshots(o.Snapshots, r.desks); err != nil {
+		r.snapshots, err = openSnapshots(o.Snapshots, r.desks)
+		if err != nil {
 			return err
 		}
 		defer func() { err = cmp.Or(err, r.snapshots.close()) }()
