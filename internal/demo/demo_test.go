@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/newsroom"
 	"github.com/trackerd/trackerd/internal/newstest"
+	"github.com/trackerd/trackerd/internal/storetest"
 	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
@@ -125,8 +128,9 @@ func TestTheHistoryHasEveryTurnOfAStory(t *testing.T) {
 	origin, settings := time.Date(2026, 3, 10, 0, 0, 0, 0, time.UTC), Window()
 	settings.Hop = 10 * time.Minute
 	var events strings.Builder
+	db, _ := storetest.Open(t, storetest.Path(t))
 	err = tracker.Replay(t.Context(), newstest.Each(s.between(position{origin: origin, clock: origin.Add(-history)}, origin)), tracker.ReplayOptions{
-		Events: &events, Settings: func(desk string) lineage.Settings { return lineage.Settings{Desk: desk, Window: settings} },
+		Store: db, Events: &events, Settings: func(desk string) lineage.Settings { return lineage.Settings{Desk: desk, Window: settings} },
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -135,6 +139,10 @@ func TestTheHistoryHasEveryTurnOfAStory(t *testing.T) {
 		if !strings.Contains(events.String(), want) {
 			t.Errorf("no event has %s", want)
 		}
+	}
+	page, err := newsroom.Read(db, newsroom.ReadEntries, newsroom.Query{Limit: 3})
+	if err != nil || !slices.ContainsFunc(page.Entries, func(e newsroom.Entry) bool { return len(e.Topics) >= 4 }) {
+		t.Errorf("none of the first entries has three developments: %v", err)
 	}
 }
 

@@ -127,13 +127,14 @@ func leading(topics []Topic) (lead int) {
 }
 
 // developments picks the topics to show beneath a lead: the latest that raised
-// an alert or that the reader is looking for, and any too large to hide.
+// an alert or that the reader is looking for, and any too large to hide. A lone
+// one takes no more room than the link to it would.
 func developments(lead Topic, others []Topic) (shown []Topic) {
 	slices.SortStableFunc(others, func(a, b Topic) int { return b.story.Emerged.Compare(a.story.Emerged) })
 	for _, t := range others {
 		isLarge := float64(t.Publishers) >= largeShare*float64(lead.Publishers)
 		alerted, sought := !t.story.Emerged.IsZero(), t.Matches > 0 || len(t.Tags) > 0
-		if t.Pinned || alerted && isLarge || len(shown) < shownDevelopments && (alerted || sought || isLarge) {
+		if len(others) == 1 || t.Pinned || alerted && isLarge || len(shown) < shownDevelopments && (alerted || sought || isLarge) {
 			shown = append(shown, t)
 		}
 	}

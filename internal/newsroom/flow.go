@@ -84,6 +84,9 @@ func (o *overlay) bands(f Flow, e deskWindow, c storyFilter) (bands []Band) {
 			if st := o.standing(v); !c.takesMuted(st.Muted) || !c.takes(v, st.tags) {
 				continue
 			}
+			if !at.Equal(e.End) {
+				v = o.atPeak(v) // by now it may have been only a few late articles
+			}
 			s := Band{ID: v.ID, Label: o.title(v), Counts: make([]int, flowBins), story: v}
 			for _, m := range o.members(v, e.End) {
 				if t, ok := times[m.Article]; ok && m.Out.IsZero() {

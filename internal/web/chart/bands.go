@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -96,18 +98,24 @@ func outline(top, bottom []float64) string {
 	return string(p)
 }
 
-// caption drops a label's last terms until it fits in a band, where the first
-// term may take two lines. A breaking story's band is tall but too brief even
-// for that, so its term ends at the graph's edge and overhangs its neighbours.
+// caption drops a label's last terms, and then its last words, until it fits in a
+// band on one line or two. A breaking story's band is tall but too brief even for
+// that, so its first term ends at the graph's edge and overhangs its neighbours.
 func caption(label string, top, bottom []float64, screen Screen) Caption {
 	var wordings [][]string
 	terms := strings.Split(label, ", ")
-	for n := len(terms); n > 0; n-- {
+	for n := len(terms); n > 1; n-- {
 		wordings = append(wordings, []string{strings.Join(terms[:n], ", ")})
 	}
 	words := strings.Fields(terms[0])
-	if half := len(words) / 2; half > 0 {
-		wordings = append(wordings, []string{strings.Join(words[:half], " "), strings.Join(words[half:], " ")})
+	for n := len(words); n > 0; n-- {
+		if n < len(words) && !endsPhrase(words[n-1], words[n]) {
+			continue
+		}
+		wordings = append(wordings, []string{strings.Join(words[:n], " ")})
+		if half := n / 2; half > 0 {
+			wordings = append(wordings, []string{strings.Join(words[:half], " "), strings.Join(words[half:n], " ")})
+		}
 	}
 	for _, lines := range wordings {
 		if c := fit(lines, top, bottom, screen); c.Lines != nil {
@@ -124,6 +132,19 @@ func caption(label string, top, bottom []float64, screen Screen) Caption {
 		return Caption{}
 	}
 	return Caption{Lines: terms[:1], X: 100, Y: round((top[peak] + bottom[peak]) / 2), Beside: true}
+}
+
+// endsPhrase reports whether a label may be cut between two words: not inside
+// a name, and not after a word such as "of" or "bank's".
+func endsPhrase(word, next string) bool {
+	isCapitalized := func(word string) bool { return strings.IndexFunc(word, unicode.IsUpper) == 0 }
+	switch {
+	case strings.ContainsAny(word, "'’"):
+		return false
+	case isCapitalized(word):
+		return !isCapitalized(next)
+	}
+	return utf8.RuneCountInString(word) > 3
 }
 
 // width returns the share of the graph's width that a caption takes, in per cent.
