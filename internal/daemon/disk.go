@@ -7,6 +7,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/trackerd/trackerd/internal/remote"
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -18,7 +19,7 @@ func (d *daemon) takeCommands(ctx context.Context, path string) error {
 		d.Log.Warn("the disk is full, so commands cannot reach the daemon until there is room", zap.Error(err))
 	}
 	for store.IsFull(err) {
-		if !wait(ctx, 2*time.Second) {
+		if !times.Sleep(ctx, 2*time.Second) {
 			return nil
 		}
 		err = remote.Serve(ctx, d.db, path, d.Tasks...)
@@ -28,19 +29,9 @@ func (d *daemon) takeCommands(ctx context.Context, path string) error {
 
 // keepReserve lets the database's reserve follow its size, until ctx ends.
 func (d *daemon) keepReserve(ctx context.Context) {
-	for running := true; running; running = wait(ctx, time.Hour) {
+	for running := true; running; running = times.Sleep(ctx, time.Hour) {
 		if err := d.db.Reserve(); err != nil {
 			d.Log.Warn("no room could be set aside for a retention on a full disk", zap.Error(err))
 		}
-	}
-}
-
-// wait reports whether the time passed before ctx ended.
-func wait(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
@@ -93,7 +94,7 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 		return b, err
 	}
 	b.End = windows[0].End
-	b.Since = earlier(b.End, cmp.Or(q.Since, b.End.Add(-cmp.Or(q.Period, briefingPeriod))))
+	b.Since = times.Earlier(b.End, cmp.Or(q.Since, b.End.Add(-cmp.Or(q.Period, briefingPeriod))))
 	o := newOverlay(tx, q)
 	c, err := o.filterOf(q)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -126,7 +127,7 @@ func (o *overlay) subject(id string) (Subject, bool) {
 		return subject, ok
 	}
 	subject.Born, subject.Left = topic.Born, topic.Desk.Left(topic.Number, never)
-	s, ok := stored(topic.Desk, topic.Number, later(o.at, topic.Born))
+	s, ok := stored(topic.Desk, topic.Number, times.Later(o.at, topic.Born))
 	if !s.left.IsZero() {
 		s.Version = topic.Desk.AtPeak(s.Version)
 	}

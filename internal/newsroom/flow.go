@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -52,7 +53,7 @@ func (o *overlay) flow(q Query) (Flow, error) {
 		return Flow{}, err
 	}
 	length, end := longest(windows), windows[0].End
-	f := Flow{From: later(end.Add(-flowWindows*length), ReadExtent(o.tx, q).First.Add(-length)), To: end}
+	f := Flow{From: times.Later(end.Add(-flowWindows*length), ReadExtent(o.tx, q).First.Add(-length)), To: end}
 	for _, e := range windows {
 		f.Bands = append(f.Bands, o.bands(f, e, c)...)
 	}

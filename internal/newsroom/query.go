@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
@@ -124,9 +125,9 @@ func (q Query) windows(tx *store.Tx) (windows []deskWindow, err error) {
 		if !ok {
 			continue
 		}
-		windows, latest = append(windows, deskWindow{w, d, d.Settings.Window.Length}), later(latest, w.End)
+		windows, latest = append(windows, deskWindow{w, d, d.Settings.Window.Length}), times.Later(latest, w.End)
 		if !d.Retired() {
-			latestRunning = later(latestRunning, w.End)
+			latestRunning = times.Later(latestRunning, w.End)
 		}
 	}
 	windows = slices.DeleteFunc(windows, func(e deskWindow) bool {
@@ -143,20 +144,6 @@ func longest(windows []deskWindow) (length time.Duration) {
 		length = max(length, e.length)
 	}
 	return length
-}
-
-func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }
 
 // Counts are articles by time of publication, in equal bins.

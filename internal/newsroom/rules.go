@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
@@ -69,7 +70,7 @@ func ReadPreview(tx *store.Tx, q Query) (Preview, error) {
 	if err != nil || front.End.IsZero() {
 		return Preview{}, err
 	}
-	p := Preview{From: later(front.End.Add(-previewPeriod), front.First), To: front.End}
+	p := Preview{From: times.Later(front.End.Add(-previewPeriod), front.First), To: front.End}
 	for _, t := range front.Topics {
 		if o.matchesAny(rule, o.inAllLanguages(t.story)) {
 			o.finish(&t)

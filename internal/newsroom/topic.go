@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
@@ -131,7 +132,7 @@ func (o *overlay) newTopic(e deskWindow, s story, p recency) Topic {
 func (t *Topic) takeIn(other Topic) {
 	t.Articles, t.Publishers = t.Articles+other.Articles, t.Publishers+other.Publishers
 	t.Matches, t.Added, t.Rising = t.Matches+other.Matches, t.Added+other.Added, max(t.Rising, other.Rising)
-	t.Started, t.Grew = earlier(t.Started, other.Started), later(t.Grew, other.Grew)
+	t.Started, t.Grew = times.Earlier(t.Started, other.Started), times.Later(t.Grew, other.Grew)
 	t.Pinned, t.Tags = t.Pinned || other.Pinned, include(include(nil, t.Tags...), other.Tags...)
 	t.story.Emerged = cmp.Or(t.story.Emerged, other.story.Emerged)
 	addCounts(t.Spark, other.Spark)

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/trackerd/trackerd/internal/newsroom"
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
@@ -37,7 +38,7 @@ func (b *briefer) run(ctx context.Context) {
 		if err != nil && ctx.Err() == nil {
 			b.log.Warn("the briefing failed", zap.String("sink", b.hook.Name), zap.Error(err))
 		}
-		sleep(ctx, max(time.Until(time.Now().Truncate(time.Minute).Add(time.Minute)), pauseFor(err)))
+		times.Sleep(ctx, max(time.Until(time.Now().Truncate(time.Minute).Add(time.Minute)), pauseFor(err)))
 	}
 }
 

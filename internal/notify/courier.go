@@ -8,6 +8,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -148,7 +149,7 @@ func (c *courier) crashesOn(a alert, reply *rejection) bool {
 
 // post makes one attempt, at the service's pace.
 func (c *courier) post(ctx context.Context, r request) error {
-	sleep(ctx, time.Until(c.posted.Add(c.hook.Preset.service().pace)))
+	times.Sleep(ctx, time.Until(c.posted.Add(c.hook.Preset.service().pace)))
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

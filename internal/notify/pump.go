@@ -8,6 +8,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/store"
 )
 
@@ -39,7 +40,7 @@ func pump(ctx context.Context, db *store.Store, name string, log *zap.Logger, de
 			failing = true
 			wait := max(retry.NextBackOff(), pauseFor(err))
 			log.Warn("delivery failed, and will be tried again", zap.Error(err), zap.Duration("in", wait.Round(time.Second)))
-			sleep(ctx, wait)
+			times.Sleep(ctx, wait)
 			continue
 		}
 		if failing {
@@ -77,7 +78,7 @@ func (f *follower) turn(ctx context.Context) (moved bool, err error) {
 	// A Retry-After outlasts a restart. One longer than any that is granted
 	// means that the clock was set back.
 	if wait := time.Until(sink.NotBefore); wait > 0 && wait <= longestPause {
-		sleep(ctx, wait)
+		times.Sleep(ctx, wait)
 		return true, nil
 	}
 	p, err := f.deliver(ctx, entries)
@@ -113,11 +114,4 @@ func pauseFor(err error) time.Duration {
 		return r.pause
 	}
 	return 0
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
 }

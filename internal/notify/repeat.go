@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+
+	"github.com/trackerd/trackerd/internal/times"
 )
 
 // Alertmanager keeps alerts only in memory, so it asks its clients to repeat
@@ -47,7 +49,7 @@ func (c *courier) repeat(ctx context.Context, every time.Duration) {
 		if err := c.db.Prolong(c.hook.Name, began, lost); err != nil {
 			log.Warn("the firing alerts could not be stored", zap.Error(err))
 		}
-		sleep(ctx, wait)
+		times.Sleep(ctx, wait)
 	}
 }
 

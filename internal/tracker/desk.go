@@ -5,6 +5,7 @@ package tracker
 import (
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
@@ -46,18 +47,11 @@ func firstWindow(s window.Settings, a *stream.Article) time.Time {
 	if a.FirstWindow.IsZero() {
 		return s.EndAfter(a.Available())
 	}
-	return s.EndAfter(later(a.Published, a.FirstWindow.Add(-1)))
+	return s.EndAfter(times.Later(a.Published, a.FirstWindow.Add(-1)))
 }
 
 // lastEnd returns the last window end at or before t.
 func lastEnd(s window.Settings, t time.Time) time.Time { return s.EndAfter(t).Add(-s.Hop) }
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
-}
 
 // place fixes the first window of an article that has a date.
 func (d *desk) place(a *stream.Article) {
@@ -65,7 +59,7 @@ func (d *desk) place(a *stream.Article) {
 	a.Published, a.Seen = a.Published.UTC(), a.Seen.UTC()
 	a.FirstWindow = firstWindow(d.Settings, a)
 	if !d.end.IsZero() {
-		a.FirstWindow = later(a.FirstWindow, d.end.Add(d.Hop))
+		a.FirstWindow = times.Later(a.FirstWindow, d.end.Add(d.Hop))
 	}
 }
 
@@ -103,7 +97,7 @@ func (d *desk) next(clock time.Time) (end time.Time, ok bool) {
 		if len(queue) > 0 && !queue[0].FirstWindow.After(clock) {
 			clock = queue[0].FirstWindow.Add(-1)
 		}
-		end = later(end, lastEnd(d.Settings, clock))
+		end = times.Later(end, lastEnd(d.Settings, clock))
 	}
 	return end, true
 }

@@ -7,6 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window"
@@ -46,7 +47,7 @@ func (t *Tracker) take(b stream.Batch) error {
 	}
 	t.journal.Note(b)
 	t.status.Rejected += uint64(len(b.Rejects))
-	t.goal, t.catchUp, t.dirty = later(t.goal, b.Clock), b.CatchUp, true
+	t.goal, t.catchUp, t.dirty = times.Later(t.goal, b.Clock), b.CatchUp, true
 	return err
 }
 
@@ -65,7 +66,7 @@ func (t *Tracker) date(a *stream.Article, b stream.Batch) {
 		return
 	}
 	if a.Available().IsZero() || a.Available().Before(t.end) {
-		a.Seen = later(t.goal, t.end)
+		a.Seen = times.Later(t.goal, t.end)
 	}
 	a.Published = cmp.Or(a.Published, a.Seen)
 }

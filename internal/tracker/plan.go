@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/stream"
 )
@@ -66,7 +67,7 @@ func (d *plannedDesk) nextEnd() (end time.Time, ok bool) {
 		if s.From.IsZero() {
 			end, ok = d.next(s.To)
 		} else {
-			end = later(s.From, d.end.Add(d.Hop))
+			end = times.Later(s.From, d.end.Add(d.Hop))
 			ok = !end.After(s.To)
 		}
 		if ok {

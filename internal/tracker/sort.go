@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trackerd/trackerd/internal/spill"
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
 )
@@ -90,7 +91,7 @@ func (d *deskInput) add(v *version) error {
 		if d.unplaced.From.IsZero() || end.Before(d.unplaced.From) {
 			d.unplaced.From = end
 		}
-		d.unplaced.To = later(d.unplaced.To, end)
+		d.unplaced.To = times.Later(d.unplaced.To, end)
 	}
 	return d.articles.Add(v.Article, v.Article.Size())
 }
