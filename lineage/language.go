@@ -42,6 +42,23 @@ func (all languages) remove(it *window.Item) {
 	}
 }
 
+func (all languages) articles() (sum int) {
+	for _, l := range all {
+		sum += l.articles()
+	}
+	return sum
+}
+
+// anySince reports whether any article was published at or after a time.
+func (all languages) anySince(t time.Time) bool {
+	for _, l := range all {
+		if l.before(t) < l.articles() {
+			return true
+		}
+	}
+	return false
+}
+
 func (l *language) articles() int { return len(l.published) }
 
 // before returns how many of the articles were published before a time.

@@ -1,6 +1,10 @@
 // Package lineage gives the clusters of successive windows lasting identities,
 // gathers them into threads, and decides their events and their history. It is
 // pure: the same slices give the same results.
+//
+// [Replay] takes a list of articles, and gives the events of trackerd replay. A
+// program that gets its articles one by one keeps a [window.Window] and a
+// [Lineage] itself, and passes each Slice of the one to the other's Step.
 package lineage
 
 import (
@@ -13,6 +17,9 @@ import (
 	"github.com/trackerd/trackerd/lineage/counterpart"
 	"github.com/trackerd/trackerd/window"
 )
+
+// DefaultDesk takes the articles that name no desk.
+const DefaultDesk = "news"
 
 // Settings describe the desk that a lineage follows.
 type Settings struct {
@@ -136,8 +143,10 @@ func (l *Lineage) list(t *Topic) {
 }
 
 // Step takes the next closed window, which need not be one hop after the last.
-// Its cost follows what has changed in the slice.
+// Its cost follows what has changed in the slice. It must be given each Slice
+// of a window once, before the window closes again, and panics otherwise.
 func (l *Lineage) Step(slice window.Slice) Outcome {
+	l.checkIsNext(slice)
 	s := &step{Lineage: l, Slice: slice}
 	s.reportUnlogged()
 	s.forget()
@@ -164,6 +173,18 @@ func (l *Lineage) Step(slice window.Slice) Outcome {
 	return s.finish()
 }
 
+// checkIsNext panics unless the slice follows from the last one.
+func (l *Lineage) checkIsNext(slice window.Slice) {
+	switch {
+	case slice.Stale():
+		panic("lineage: Step was given a Slice whose window has closed again")
+	case !slice.End.After(l.state.End):
+		panic("lineage: Step was given a Slice that does not end after the last one")
+	case l.languages.articles()+len(slice.Arrived)-len(slice.Left) != len(slice.Items):
+		panic("lineage: Step has missed a Slice, or New was not given the items that the window held")
+	}
+}
+
 // Topics returns those of the last window, largest first. They change with the next Step.
 func (l *Lineage) Topics() []*Topic {
 	return slices.SortedFunc(maps.Keys(l.live), func(a, b *Topic) int { return cmp.Or(len(b.Items)-len(a.Items), byNumber(a, b)) })
@@ -171,9 +192,5 @@ func (l *Lineage) Topics() []*Topic {
 
 // ThreadOf returns a topic's thread. An island has none.
 func (l *Lineage) ThreadOf(t *Topic) *Thread { return l.threads.byNumber[t.Thread] }
-
-// Idle reports whether an empty window would raise no topic event, so that a
-// run of them can be passed over.
-func (l *Lineage) Idle() bool { return len(l.live) == 0 && len(l.owing) == 0 }
 
 func byNumber(a, b *Topic) int { return cmp.Compare(a.Number, b.Number) }

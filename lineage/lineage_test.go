@@ -31,8 +31,8 @@ func TestAStoryEmergesOnceAtAnyHop(t *testing.T) {
 		d.report(dam, 4)
 		d.expect(day, "")
 		d.expect(7*hour, "faded dam")
-		if !d.lineage.Idle() {
-			t.Error("the lineage is not idle")
+		if len(d.lineage.live)+len(d.lineage.owing) > 0 {
+			t.Error("a topic is still to raise an event")
 		}
 	}
 }

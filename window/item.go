@@ -12,7 +12,7 @@ import (
 // An Item is an article in a desk.
 type Item struct {
 	*stream.Article
-	Number uint64 // unique in the desk, from 1, in order of arrival
+	Number uint64 // unique in the desk, from 1, in order of arrival; Close sets it if it is 0
 	Reading
 
 	// These are set while a window holds it.

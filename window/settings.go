@@ -3,6 +3,8 @@ package window
 import (
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
+	"github.com/trackerd/trackerd/stream"
 	"github.com/trackerd/trackerd/window/island"
 	"github.com/trackerd/trackerd/window/terms"
 )
@@ -65,4 +67,16 @@ func (s Settings) EndAfter(t time.Time) time.Time {
 	epoch := time.Unix(0, 0)
 	phase := epoch.Sub(epoch.Truncate(s.Hop))
 	return t.Add(-phase).Truncate(s.Hop).Add(phase + s.Hop).UTC()
+}
+
+// LastEnd returns the last window end at or before t.
+func (s Settings) LastEnd(t time.Time) time.Time { return s.EndAfter(t).Add(-s.Hop) }
+
+// FirstWindow returns the first end that may hold an article: the one that it
+// names, or else the first after it became available.
+func (s Settings) FirstWindow(a *stream.Article) time.Time {
+	if a.FirstWindow.IsZero() {
+		return s.EndAfter(a.Available())
+	}
+	return s.EndAfter(times.Later(a.Published, a.FirstWindow.Add(-1)))
 }

@@ -1,5 +1,7 @@
 // Package window slices a desk's articles by time, and keeps them clustered.
 // It is pure: the same articles and settings give the same clusters.
+//
+// To turn a list of articles into events, call lineage.Replay, which drives a Window.
 package window
 
 import (
@@ -19,6 +21,9 @@ type Window struct {
 	stories  *stories // empty for islands
 	unplaced []*Item  // held items that stories has yet to take
 	departed int      // items that have left since the reader's vocabulary was new
+
+	end        time.Time // of the last Close
+	lastNumber uint64    // the highest that an item has had
 }
 
 // leastRenewal is how many articles a vocabulary outlives, however small the window.
@@ -33,8 +38,8 @@ type Habit = terms.Habit
 // A Background is how common the terms of one language have been.
 type Background = terms.Background
 
-// A Slice is a closed window, and how it differs from the one before. Its lists
-// are valid until the next Close.
+// A Slice is a closed window, and how it differs from the one before. It is valid
+// until the next Close, after which its methods panic.
 type Slice struct {
 	End     time.Time
 	Items   []*Item // in (time, id) order
@@ -54,7 +59,7 @@ type Slice struct {
 	Habits      []Habit
 	Backgrounds []Background
 
-	stories *stories
+	window *Window
 }
 
 // Memory is what a window needs to go on from an earlier one: the latest that
@@ -76,6 +81,7 @@ func New(s Settings, m Memory) *Window {
 	w.reread(m.Backgrounds)
 	for _, it := range w.items {
 		w.copies.add(it)
+		w.lastNumber = max(w.lastNumber, it.Number, it.CopyOf)
 	}
 	return w
 }
@@ -97,16 +103,18 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 }
 
 // Close moves the window's end forward, admits the items that have arrived
-// since the last close and sets their Readings. Each of them must be published
-// before end. Those that are too old for the window are ignored.
+// since the last close and sets their Readings. Those that are too old for the
+// window are ignored. It panics if end is not after the last one, or if an item
+// was not published before end; [Settings.FirstWindow] says when an item is due.
 func (w *Window) Close(end time.Time, arrived []*Item) Slice {
+	w.admit(end, arrived)
 	// A vocabulary only grows, so start a new one now and then.
 	if w.departed > 4*len(w.items)+leastRenewal {
 		w.reread(w.stories.backgrounds())
 	}
 	start := end.Add(-w.settings.Length)
 	isOld := func(it *Item) bool { return it.Published.Before(start) }
-	s := Slice{End: end, Arrived: slices.DeleteFunc(slices.Clone(arrived), isOld), stories: w.stories}
+	s := Slice{End: end, Arrived: slices.DeleteFunc(slices.Clone(arrived), isOld), window: w}
 	slices.SortFunc(s.Arrived, compareItems)
 	for len(w.items) > 0 && isOld(w.items[0]) {
 		w.copies.remove(w.items[0])

@@ -28,7 +28,7 @@ type replayInput struct {
 }
 
 func newReplayInput(command *replayCommand, cfg *config.Config) *replayInput {
-	in := &replayInput{Joiner: file.NewJoiner(), command: command, cfg: cfg, desks: map[string]lineage.Settings{}, fallback: config.DefaultDesk}
+	in := &replayInput{Joiner: file.NewJoiner(), command: command, cfg: cfg, desks: map[string]lineage.Settings{}, fallback: lineage.DefaultDesk}
 	for _, d := range cfg.Desks {
 		in.desks[d.Name] = d.Lineage()
 	}

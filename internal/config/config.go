@@ -20,7 +20,6 @@ import (
 const (
 	DefaultDB     = "trackerd.db"
 	DefaultListen = "127.0.0.1:8080"
-	DefaultDesk   = "news"
 )
 
 // A Config is all that one daemon needs to know, checked.
@@ -77,7 +76,7 @@ func Load(path string, o Overrides) (*Config, error) {
 	f := &file{
 		connects: o.Connects,
 		Config:   Config{DB: DefaultDB, Listen: DefaultListen},
-		common:   draft{Desk: Desk{Name: DefaultDesk, Window: window.Defaults(), Feeds: rss.Settings{Interval: rss.DefaultInterval}}},
+		common:   draft{Desk: Desk{Name: lineage.DefaultDesk, Window: window.Defaults(), Feeds: rss.Settings{Interval: rss.DefaultInterval}}},
 	}
 	if path != "" {
 		if err := f.read(path); err != nil {

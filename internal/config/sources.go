@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream/kafka"
 	"github.com/trackerd/trackerd/stream/rss"
 )
@@ -35,7 +36,7 @@ func (f *file) named(name string, parent *draft) *draft {
 // addSources gives a desk to the sources at the top level, in flags and in folders.
 func (f *file) addSources(o Overrides) error {
 	if top := &f.common; top.hasSources() || len(top.listed) > 0 {
-		d := f.named(DefaultDesk, top)
+		d := f.named(lineage.DefaultDesk, top)
 		d.Feeds.Subscriptions = append(d.Feeds.Subscriptions, top.Feeds.Subscriptions...)
 		d.listed = append(d.listed, top.listed...)
 		d.Kafka.Topics = append(d.Kafka.Topics, top.Kafka.Topics...)
@@ -63,7 +64,7 @@ func (f *file) addSources(o Overrides) error {
 }
 
 func (f *file) addFlagSources(o Overrides) error {
-	name := DefaultDesk
+	name := lineage.DefaultDesk
 	if len(o.Desks) == 1 && !o.Folders {
 		name = o.Desks[0]
 	}

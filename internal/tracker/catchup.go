@@ -21,7 +21,7 @@ func (t *Tracker) feedsWait() bool { return t.feeds > 0 && t.wall == nil }
 func (t *Tracker) beforeFeeds(b stream.Batch) stream.Batch {
 	b.CatchUp, b.Clock = true, time.Time{}
 	if !b.Behind {
-		b.Clock = lastEnd(t.Settings, time.Now()).Add(-t.Hop)
+		b.Clock = t.LastEnd(time.Now()).Add(-t.Hop)
 	}
 	return b
 }

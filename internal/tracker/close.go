@@ -3,7 +3,6 @@ package tracker
 import (
 	"time"
 
-	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/store"
 	"github.com/trackerd/trackerd/window"
 )
@@ -14,7 +13,6 @@ func (d *desk) close(end time.Time, catchUp bool) (c store.Closed, late int, err
 	var due []*window.Item
 	for len(d.waiting) > 0 && !d.waiting[0].FirstWindow.After(end) {
 		due = append(due, d.waiting[0])
-		d.newest = times.Later(d.newest, d.waiting[0].Published)
 		d.waiting[0], d.waiting = nil, d.waiting[1:]
 	}
 	d.end = end

@@ -22,7 +22,6 @@ type desk struct {
 	journal *store.Journal // nil when nothing is stored
 
 	end      time.Time      // of the last closed window, or zero
-	newest   time.Time      // the latest publication time that a window has admitted
 	accepted uint64         // the last article's number
 	resumed  uint64         // the last number that was stored when it began
 	waiting  []*window.Item // for the windows about to close, by first window; its driver fills it
@@ -33,31 +32,16 @@ func newDesk(s lineage.Settings, m store.Memory, journal *store.Journal) *desk {
 		name: s.Desk, Settings: s.Window, journal: journal,
 		end: m.State.End, accepted: m.Accepted, resumed: m.Accepted,
 	}
-	if len(m.Window.Held) > 0 {
-		d.newest = m.Window.Held[len(m.Window.Held)-1].Published
-	}
 	d.window = window.New(s.Window, m.Window)
 	d.lineage = lineage.New(s, m.Lineage, m.Window.Held)
 	return d
 }
 
-// firstWindow returns the first end that may hold an article: the one that it
-// names, or else the first after it became available.
-func firstWindow(s window.Settings, a *stream.Article) time.Time {
-	if a.FirstWindow.IsZero() {
-		return s.EndAfter(a.Available())
-	}
-	return s.EndAfter(times.Later(a.Published, a.FirstWindow.Add(-1)))
-}
-
-// lastEnd returns the last window end at or before t.
-func lastEnd(s window.Settings, t time.Time) time.Time { return s.EndAfter(t).Add(-s.Hop) }
-
 // place fixes the first window of an article that has a date.
 func (d *desk) place(a *stream.Article) {
 	a.Desk, a.Windows = d.name, nil
 	a.Published, a.Seen = a.Published.UTC(), a.Seen.UTC()
-	a.FirstWindow = firstWindow(d.Settings, a)
+	a.FirstWindow = d.FirstWindow(a)
 	if !d.end.IsZero() {
 		a.FirstWindow = times.Later(a.FirstWindow, d.end.Add(d.Hop))
 	}
@@ -80,27 +64,11 @@ func (d *desk) tooLate(a *stream.Article) bool {
 }
 
 // next returns the window to close on the articles' own time, if one ends at
-// or before clock. Of a run in which nothing can happen, that is the last.
+// or before clock.
 func (d *desk) next(clock time.Time) (end time.Time, ok bool) {
-	queue := d.waiting
-	if d.end.IsZero() {
-		if len(queue) == 0 {
-			return end, false
-		}
-		return queue[0].FirstWindow, !queue[0].FirstWindow.After(clock)
+	var due time.Time
+	if len(d.waiting) > 0 {
+		due = d.waiting[0].FirstWindow
 	}
-	end = d.end.Add(d.Hop)
-	if end.After(clock) {
-		return end, false
-	}
-	if d.emptyAt(end) && d.lineage.Idle() {
-		if len(queue) > 0 && !queue[0].FirstWindow.After(clock) {
-			clock = queue[0].FirstWindow.Add(-1)
-		}
-		end = times.Later(end, lastEnd(d.Settings, clock))
-	}
-	return end, true
+	return d.lineage.NextEnd(due, clock)
 }
-
-// emptyAt reports whether every admitted article is too old for a window.
-func (d *desk) emptyAt(end time.Time) bool { return d.newest.Before(end.Add(-d.Length)) }

@@ -17,9 +17,6 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// DefaultDesk takes the articles that name no desk.
-const DefaultDesk = "news"
-
 // ReplayOptions say how to replay. Only Settings and Events are required.
 type ReplayOptions struct {
 	Settings func(desk string) lineage.Settings

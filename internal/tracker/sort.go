@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"strings"
 
 	"github.com/trackerd/trackerd/internal/spill"
 	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
 )
 
 // A deskInput is one desk's share of a replay's input.
@@ -36,25 +36,27 @@ func (in input) sort(articles iter.Seq2[*stream.Article, error], settings func(s
 		if c := stream.CompareIDs(a.Article, b.Article); c != 0 {
 			return c
 		}
-		return byArrival(a.Article, b.Article)
+		return window.CompareArrivals(a.Article, b.Article)
 	})
 	defer versions.Close()
 	for a, err := range articles {
 		if err != nil {
 			return err
 		}
-		a.Desk, a.Published = cmp.Or(a.Desk, DefaultDesk), cmp.Or(a.Published, a.Seen)
+		a.Desk = cmp.Or(a.Desk, lineage.DefaultDesk)
+		a.Published = cmp.Or(a.Published, a.Seen)
 		if a.Published.IsZero() {
 			return fmt.Errorf("article %q (%.60q) has no date, and a replay runs on dates; "+
 				"give it a published or seen time, or use trackerd cluster, which needs none", a.ID, cmp.Or(a.Title, a.Body))
 		}
 		d := in[a.Desk]
 		if d == nil {
-			d = &deskInput{settings: settings(a.Desk), articles: spill.New(byArrival)}
+			d = &deskInput{settings: settings(a.Desk), articles: spill.New(window.CompareArrivals)}
 			in[a.Desk] = d
 		}
 		v := &version{a, !a.FirstWindow.IsZero()}
-		a.FirstWindow, d.runs = firstWindow(d.settings.Window, a), append(d.runs, a.Windows...)
+		a.FirstWindow = d.settings.Window.FirstWindow(a)
+		d.runs = append(d.runs, a.Windows...)
 		if err := versions.Add(v, a.Size()); err != nil {
 			return err
 		}
@@ -100,16 +102,4 @@ func (in input) close() {
 	for _, d := range in {
 		d.articles.Close()
 	}
-}
-
-// byArrival orders articles that have their first windows. No tie is left to
-// the order of the input.
-func byArrival(a, b *stream.Article) int {
-	if c := a.FirstWindow.Compare(b.FirstWindow); c != 0 {
-		return c
-	}
-	if c := cmp.Or(a.Available().Compare(b.Available()), stream.Compare(a, b)); c != 0 {
-		return c
-	}
-	return strings.Compare(fmt.Sprint(*a), fmt.Sprint(*b))
 }

@@ -76,13 +76,13 @@ func (w *wallClock) stamp(a *stream.Article, last time.Time) {
 		a.Arrive(w.now())
 	}
 	// It joins the next window to close, which in a pause is already due.
-	a.FirstWindow = lastEnd(w.Settings, a.Seen)
+	a.FirstWindow = w.LastEnd(a.Seen)
 }
 
 // due returns the latest window, if it is time to close it.
 func (w *wallClock) due(last time.Time) (end time.Time, ok bool) {
 	now := w.now()
-	end, w.problem = lastEnd(w.Settings, now), nil
+	end, w.problem = w.LastEnd(now), nil
 	if w.pause == nil && !last.IsZero() && end.Sub(last) > w.Hop+glance {
 		w.pause = newPause()
 	}
