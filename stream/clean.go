@@ -62,6 +62,16 @@ func DeriveID(parts ...string) string {
 	return hex.EncodeToString(sum[:10])
 }
 
+// languageNames has the names that language.ParseBase refuses, or reads otherwise.
+var languageNames = map[string]string{
+	"und": "", "mul": "", "mis": "", "zxx": "", "nan": "", // "nan" is an empty cell from pandas
+	"english": "en", "russian": "ru", "русский": "ru", "ger": "de", "german": "de", "deutsch": "de",
+	"spanish": "es", "español": "es", "fre": "fr", "french": "fr", "français": "fr", "italian": "it", "italiano": "it",
+	"portuguese": "pt", "português": "pt", "dut": "nl", "dutch": "nl", "nederlands": "nl",
+	"nb": "no", "nn": "no", "nob": "no", "nno": "no", "norwegian": "no",
+	"chi": "zh", "chinese": "zh", "jp": "ja", "japanese": "ja", "ua": "uk", "ukrainian": "uk",
+}
+
 // LangCode returns the ISO 639 code of a declared language, such as "en" for
 // "en-US", "eng" or "English", or "" if it names none.
 func LangCode(declared string) string {
@@ -69,33 +79,8 @@ func LangCode(declared string) string {
 	if i := strings.IndexAny(name, "-_,; "); i >= 0 {
 		name = name[:i]
 	}
-	switch name {
-	case "", "und", "mul", "mis", "zxx", "nan": // "nan" is an empty cell from pandas
-		return ""
-	case "en", "english":
-		return "en"
-	case "ru", "russian", "русский":
-		return "ru"
-	case "ger", "german", "deutsch":
-		return "de"
-	case "spanish", "español":
-		return "es"
-	case "fre", "french", "français":
-		return "fr"
-	case "italian", "italiano":
-		return "it"
-	case "portuguese", "português":
-		return "pt"
-	case "dut", "dutch", "nederlands":
-		return "nl"
-	case "nb", "nn", "nob", "nno", "norwegian":
-		return "no"
-	case "chi", "chinese":
-		return "zh"
-	case "jp", "japanese":
-		return "ja"
-	case "ua", "ukrainian":
-		return "uk"
+	if code, ok := languageNames[name]; ok {
+		return code
 	}
 	base, err := language.ParseBase(name)
 	if err != nil {

@@ -43,6 +43,11 @@ var records = []struct {
 		want:   Article{ID: "1", Source: "The Courier", Title: "t", Body: "a\nb", Labels: []string{"x, y", "7"}},
 	},
 	{
+		name:   "labels in one cell",
+		record: `{"id":"1","title":"t","category":"['oil', 'gas']; coal"}`,
+		want:   Article{ID: "1", Title: "t", Labels: []string{"oil", "gas", "coal"}},
+	},
+	{
 		name:   "escapes",
 		record: `{"id":"1","\u0074itle":"\"q\" \\n","body":"a\nb \u00e9 \ud83d"}`,
 		want:   Article{ID: "1", Title: `"q" \n`, Body: "a\nb é \ufffd"},

@@ -1,55 +1,56 @@
 package stream
 
 import (
-	"bytes"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
+// possibleTag captures an end tag's slash, a name, and what follows the name: the
+// end of the tag, or the start of an attribute.
+var possibleTag = regexp.MustCompile(`^(/?)([[:alnum:]-]+)(?:\s*(/?>)|\s+[[:alnum:]-]+=)`)
+
 // hasMarkup reports whether s holds something that only HTML would: a closing
 // tag, an attribute, a comment or a line break. A bare "<B>" is not enough,
 // since news wires write tickers and company names that way.
 func hasMarkup(s string) bool {
-	for {
-		i := strings.IndexByte(s, '<')
-		if i < 0 {
-			return false
-		}
-		spaced := i > 0 && (s[i-1] == ' ' || s[i-1] == '\n')
-		s = s[i+1:]
-		if strings.HasPrefix(s, "!--") || strings.HasPrefix(s, "![CDATA[") {
-			return true
-		}
-		tag, closing := strings.CutPrefix(s, "/")
-		rest := strings.TrimLeftFunc(tag, isNameRune)
-		name := tag[:len(tag)-len(rest)]
-		element := atom.Lookup([]byte(strings.ToLower(name)))
-		if element == 0 {
-			continue
-		}
-		switch after := strings.TrimLeft(rest, " \t\r\n"); {
-		case strings.HasPrefix(after, "/>"), after != rest && hasAttribute(after):
-			return true
-		case strings.HasPrefix(after, ">"):
-			unpaired := element == atom.Br || element == atom.P || element == atom.Hr || element == atom.Li
-			emphasis := element == atom.B || element == atom.I || element == atom.Em || element == atom.Strong // a summary may be cut before its end tag
-			lowerCase := name[0] >= 'a'
-			if closing || (unpaired || emphasis) && lowerCase || !spaced && element == atom.Br {
-				return true
-			}
-		}
+	before, rest, found := strings.Cut(s, "<")
+	if !found {
+		return false
 	}
+	for after := range strings.SplitSeq(rest, "<") {
+		if startsMarkup(before, after) {
+			return true
+		}
+		before = after
+	}
+	return false
 }
 
-func isNameRune(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || isDigit(r) || r == '-'
-}
-
-func hasAttribute(s string) bool {
-	rest := strings.TrimLeftFunc(s, isNameRune)
-	return rest != s && strings.HasPrefix(rest, "=")
+// startsMarkup reports whether the "<" between two pieces of text starts markup.
+func startsMarkup(before, after string) bool {
+	if strings.HasPrefix(after, "!--") || strings.HasPrefix(after, "![CDATA[") {
+		return true
+	}
+	match := possibleTag.FindStringSubmatch(after)
+	if match == nil {
+		return false
+	}
+	slash, name, end := match[1], match[2], match[3]
+	element := atom.Lookup([]byte(strings.ToLower(name)))
+	if element == 0 || slash == "/" || end != ">" {
+		return element != 0
+	}
+	lowerCase := name[0] >= 'a'
+	switch element {
+	case atom.Br:
+		return lowerCase || !strings.HasSuffix(before, " ") && !strings.HasSuffix(before, "\n")
+	case atom.P, atom.Hr, atom.Li, atom.B, atom.I, atom.Em, atom.Strong: // the end tag is optional, or a summary was cut before it
+		return lowerCase
+	}
+	return false
 }
 
 // stripMarkup returns the text of an HTML fragment, with its character
@@ -58,34 +59,35 @@ func stripMarkup(s string) string {
 	if strings.Contains(s, "<![CDATA[") { // a wrapper that was escaped along with its HTML
 		s = strings.NewReplacer("<![CDATA[", "", "]]>", "").Replace(s)
 	}
-	var out textWriter
+	var out strings.Builder
 	tokens := html.NewTokenizer(strings.NewReader(s))
 	hidden := false
 	for {
 		kind := tokens.Next()
-		switch raw := tokens.Raw(); kind {
+		raw := string(tokens.Raw())
+		text := strings.ReplaceAll(raw, "\n", " ") // only blocks start a line
+		switch kind {
 		case html.ErrorToken:
 			// The end, perhaps inside a tag that a summary cut short.
-			if !hasMarkup(string(raw)) {
-				out.write(raw)
+			if !hasMarkup(raw) {
+				out.WriteString(text)
 			}
-			return string(out.text)
+			return collapseSpace(out.String())
 		case html.TextToken:
 			if !hidden {
-				out.write(raw)
+				out.WriteString(text)
 			}
 		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
-			written := bytes.Clone(raw) // TagName lowers the case in place
 			name, _ := tokens.TagName()
 			element := atom.Lookup(name)
 			hidden = kind == html.StartTagToken && isHidden(element)
 			if !hidden {
 				tokens.NextIsNotRawText()
 			}
-			if kind == html.StartTagToken && isBracketedText(written, element) {
-				out.write(written)
+			if kind == html.StartTagToken && isBracketedText(raw, element) {
+				out.WriteString(text)
 			} else {
-				out.gap = max(out.gap, gapAround(element))
+				out.WriteString(gapAround(element))
 			}
 		}
 	}
@@ -96,51 +98,31 @@ func isHidden(element atom.Atom) bool {
 }
 
 // isBracketedText reports whether a start tag is really a ticker or a name, as in "<Acme Ltd>".
-func isBracketedText(tag []byte, element atom.Atom) bool {
-	return element == 0 && !bytes.ContainsAny(tag, "=:") && (tag[1] < 'a' || bytes.ContainsAny(tag, " @"))
+func isBracketedText(tag string, element atom.Atom) bool {
+	return element == 0 && !strings.ContainsAny(tag, "=:") && (tag[1] < 'a' || strings.ContainsAny(tag, " @"))
 }
 
-// A gap is what separates two runs of text.
-type gap int
-
-const (
-	noGap gap = iota
-	spaceGap
-	lineGap
-)
-
-func gapAround(element atom.Atom) gap {
+// gapAround returns what separates an element from the text beside it.
+func gapAround(element atom.Atom) string {
 	switch element {
 	case atom.P, atom.Br, atom.Div, atom.Li, atom.Ul, atom.Ol, atom.Dl, atom.Dt, atom.Dd, atom.Hr,
 		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Title, atom.Table, atom.Tr, atom.Caption,
 		atom.Blockquote, atom.Pre, atom.Figure, atom.Figcaption, atom.Section, atom.Article, atom.Aside,
 		atom.Header, atom.Footer, atom.Nav, atom.Main, atom.Address, atom.Details, atom.Summary, atom.Center:
-		return lineGap
+		return "\n"
 	case atom.Td, atom.Th, atom.Img, atom.Option, atom.Button, atom.Iframe, atom.Video, atom.Audio:
-		return spaceGap
+		return " "
 	}
-	return noGap
+	return ""
 }
 
-// A textWriter collapses white space, as a browser does.
-type textWriter struct {
-	text []byte
-	gap  gap // to write before the next character
-}
-
-func (w *textWriter) write(text []byte) {
-	for _, c := range text {
-		if c == ' ' || c == '\n' || c == '\t' {
-			w.gap = max(w.gap, spaceGap)
-			continue
+// collapseSpace leaves single spaces between words, and no empty lines.
+func collapseSpace(text string) string {
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		if words := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' }); len(words) > 0 {
+			lines = append(lines, strings.Join(words, " "))
 		}
-		switch w.gap {
-		case spaceGap:
-			w.text = append(w.text, ' ')
-		case lineGap:
-			w.text = append(w.text, '\n')
-		}
-		w.text = append(w.text, c)
-		w.gap = noGap
 	}
+	return strings.Join(lines, "\n")
 }

@@ -14,16 +14,12 @@ type articleKey struct{ desk, id string }
 // that share one, as when two files both number their rows from 1.
 func Join(inputs []Contents) Contents {
 	var all Contents
-	var origins []int32 // the input of each article
+	var origins []int // the input of each article
 	for i, c := range inputs {
-		if all.Articles == nil {
-			all.Articles = c.Articles // often the only input, and large
-		} else {
-			all.Articles = append(all.Articles, c.Articles...)
-		}
+		all.Articles = append(all.Articles, c.Articles...)
 		all.Faults = append(all.Faults, c.Faults...)
 		all.Skipped = append(all.Skipped, c.Skipped...)
-		origins = append(origins, slices.Repeat([]int32{int32(i)}, len(c.Articles))...)
+		origins = append(origins, slices.Repeat([]int{i}, len(c.Articles))...)
 	}
 	resolveSharedIDs(all.Articles, origins)
 	return all
@@ -31,7 +27,7 @@ func Join(inputs []Contents) Contents {
 
 // resolveSharedIDs leaves an id to its earliest article and to the edits of that one.
 // The order of the input plays no part.
-func resolveSharedIDs(articles []stream.Article, origins []int32) {
+func resolveSharedIDs(articles []stream.Article, origins []int) {
 	owners := make(map[articleKey]int, len(articles))
 	for i := range articles {
 		a := &articles[i]
@@ -76,13 +72,13 @@ func isEdit(a, b *stream.Article) bool {
 // by its time, or failing that by its place. The rest keep their order, in the
 // same array. It also returns the ids of those dropped whose text was not the same.
 func FirstVersions(articles []stream.Article) (kept []stream.Article, differing []string) {
-	first := make(map[articleKey]int32, len(articles))
+	first := make(map[articleKey]int, len(articles))
 	n := 0
 	for i := range articles {
 		a := &articles[i]
 		j, repeated := first[articleKey{a.Desk, a.ID}]
 		if !repeated {
-			first[articleKey{a.Desk, a.ID}] = int32(n)
+			first[articleKey{a.Desk, a.ID}] = n
 			articles[n] = *a
 			n++
 			continue

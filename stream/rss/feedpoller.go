@@ -85,8 +85,10 @@ func (p *feedPoller) poll(ctx context.Context) pollResult {
 	default:
 		news = p.succeeded(reply, now)
 	}
-	changed := (before.Failures == 0) != (p.state.Failures == 0) || before.LastSuccess.IsZero() != p.state.LastSuccess.IsZero()
-	return pollResult{articles: news, state: p.state, urgent: len(news) > 0 || changed || reply.retryAfter > 0}
+	healthChanged := (before.Failures == 0) != (p.state.Failures == 0)
+	firstSuccess := before.LastSuccess.IsZero() != p.state.LastSuccess.IsZero()
+	urgent := len(news) > 0 || healthChanged || firstSuccess || reply.retryAfter > 0
+	return pollResult{articles: news, state: p.state, urgent: urgent}
 }
 
 func (p *feedPoller) query() query {
@@ -123,7 +125,8 @@ func (p *feedPoller) succeeded(r reply, now time.Time) (news []stream.Article) {
 		p.setName(r.feed.Title)
 		p.ttl = r.feed.ttl
 		news = p.newArticles(r.feed, now)
-		s.StaleHeaders = r.validators == validators{s.ETag, s.LastModified} && (s.StaleHeaders || len(news) > 0)
+		sameHeaders := r.validators == validators{s.ETag, s.LastModified}
+		s.StaleHeaders = sameHeaders && (s.StaleHeaders || len(news) > 0)
 	}
 	if s.Failures > 0 {
 		p.log.Info("feed recovered", p.logField(), zap.Int("failures", s.Failures))

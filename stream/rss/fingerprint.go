@@ -23,12 +23,12 @@ type fingerprint struct {
 }
 
 func newFingerprint(it *candidate, localID string) fingerprint {
-	wording := it.Published.String() + it.Title
+	content := it.Published.String() + it.Title
 	if !hasTimeOfDay(&it.Article) || it.Title == "" {
-		wording += it.Body
+		content += it.Body
 	}
 	return fingerprint{
-		ID: stream.HashID(it.ID), LocalID: stream.HashID(localID), GUID: stream.HashID(it.guid), Content: stream.HashID(wording),
+		ID: stream.HashID(it.ID), LocalID: stream.HashID(localID), GUID: stream.HashID(it.guid), Content: stream.HashID(content),
 		Published: it.Published.Unix(),
 	}
 }
@@ -87,16 +87,16 @@ func (stored fingerprints) match(feed *Feed, listed int) (known []*fingerprint, 
 	pair := func(keyOf func(*fingerprint) key, same func(now, then int) bool) {
 		candidates := map[key][]int{}
 		for then := range stored {
-			if s := keyOf(&stored[then]); !taken[then] && s != (key{}) {
-				candidates[s] = append(candidates[s], then)
+			if k := keyOf(&stored[then]); !taken[then] && k != (key{}) {
+				candidates[k] = append(candidates[k], then)
 			}
 		}
 		for now := range known {
-			s := keyOf(&feed.fingerprints[now])
-			if c := candidates[s]; known[now] == nil && len(c) > 0 && same(now, c[0]) {
+			k := keyOf(&feed.fingerprints[now])
+			if c := candidates[k]; known[now] == nil && len(c) > 0 && same(now, c[0]) {
 				known[now] = &stored[c[0]]
 				taken[c[0]] = true
-				candidates[s] = c[1:]
+				candidates[k] = c[1:]
 			}
 		}
 	}

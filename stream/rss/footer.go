@@ -49,7 +49,7 @@ const readMorePunctuation = " \n.…:»›→>[]()"
 func dropFooter(text, title string) string {
 	for _, credit := range creditLines {
 		from := max(len(text)-len(title)-maxFooterSize, 0)
-		if middle := strings.LastIndex(text[from:], credit[1]); middle >= 0 {
+		if middle := lastIndex(text[from:], credit[1]); middle >= 0 {
 			// The title may itself start with "The post".
 			before := strings.TrimSuffix(text[from:from+middle], title)
 			if start := strings.LastIndex(before, credit[0]); start >= 0 && !strings.Contains(before[start:], "\n") {
@@ -60,7 +60,7 @@ func dropFooter(text, title string) string {
 	}
 	for _, phrase := range readMorePhrases {
 		from := max(len(text)-len(title)-maxFooterSize, 0)
-		if start := strings.LastIndex(text[from:], phrase); start >= 0 {
+		if start := lastIndex(text[from:], phrase); start >= 0 {
 			before, after := text[:from+start], text[from+start+len(phrase):]
 			ownLine := strings.HasSuffix(before, "\n") && !strings.Contains(after, "\n") && len(after) < maxReadMore
 			if rest := strings.Trim(after, readMorePunctuation+`"“”«`); ownLine || rest == "" || rest == strings.Trim(title, readMorePunctuation) {
@@ -72,6 +72,15 @@ func dropFooter(text, title string) string {
 		text = strings.TrimSpace(strings.TrimSuffix(text, ellipsis))
 	}
 	return text
+}
+
+// lastIndex is strings.LastIndex, which is slow to find that there is no match:
+// alone it takes 7% of a clustering run on saved feeds.
+func lastIndex(text, phrase string) int {
+	if !strings.Contains(text, phrase) {
+		return -1
+	}
+	return strings.LastIndex(text, phrase)
 }
 
 // dropSharedFooters removes the last lines, and then the last sentences, that end

@@ -6,6 +6,7 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
+// A candidate is an article that has no id yet, with what one may be made of.
 type candidate struct {
 	stream.Article
 	guid string
@@ -51,12 +52,12 @@ func (f *Feed) identify(items []candidate, home, feedKey string) {
 	}
 }
 
-// keyUsers tells which keys belong to items with different texts.
+// keyUsers maps each link, or each GUID, to the last item that had it.
 type keyUsers map[string]keyUser
 
 type keyUser struct {
 	stream.Article
-	shared bool
+	shared bool // different articles have had the key
 }
 
 func (s keyUsers) add(key string, it candidate) {
@@ -66,6 +67,9 @@ func (s keyUsers) add(key string, it candidate) {
 
 // listedTwice reports whether two items are one article, perhaps with its summary edited.
 func listedTwice(a, b *stream.Article) bool {
-	return a.Title == b.Title && (a.Body == b.Body ||
-		a.Title != "" && !a.Published.IsZero() && a.Published.Equal(b.Published) && a.OpeningWords().Resembles(b.OpeningWords()))
+	if a.Title != b.Title {
+		return false
+	}
+	sameDate := !a.Published.IsZero() && a.Published.Equal(b.Published)
+	return a.Body == b.Body || a.Title != "" && sameDate && a.OpeningWords().Resembles(b.OpeningWords())
 }

@@ -18,10 +18,10 @@ func (p *feedPoller) newArticles(feed *Feed, now time.Time) []stream.Article {
 	s := &p.state
 	s.Publisher = feed.Publisher()
 	news := p.limitToAllowance(rememberItems(s, feed), now)
-	watched := now.Sub(s.LastRead) <= p.settings.Interval+maxUnread
+	followed := now.Sub(s.LastRead) <= p.settings.Interval+maxUnread
 	for i := range news {
 		a := &news[i]
-		a.Backlog = !watched && !p.datedAsNews(a, now)
+		a.Backlog = !followed && !p.datedAsNews(a, now)
 		arrived := now
 		if a.Backlog {
 			arrived = a.Published
@@ -30,7 +30,7 @@ func (p *feedPoller) newArticles(feed *Feed, now time.Time) []stream.Article {
 			s.LastNewItem = arrived
 		}
 		// News that is dated too early would soon leave a short window, so it takes its arrival time.
-		if age := now.Sub(a.Published); watched && age <= maxZoneError && age > p.settings.Window*3/4 {
+		if age := now.Sub(a.Published); followed && age <= maxZoneError && age > p.settings.Window*3/4 {
 			a.Published = time.Time{}
 		}
 	}
