@@ -53,18 +53,18 @@ func Words(terms []Term) []string {
 	return words
 }
 
-// link sets the cluster's links, given the key of each of their terms.
-func (c *Cluster) link(links []island.Link, key func(int32) string) {
+// setLinks sets the cluster's links, given the key of each of their terms.
+func (c *Cluster) setLinks(links []island.Link, key func(int32) string) {
 	c.Links = make([]Link, len(links))
 	for i, l := range links {
 		c.Links[i] = Link{key(l.A), key(l.B), l.LogP}
 	}
 }
 
-// word sets the cluster's terms and label, as its texts write them. It leaves
-// w turned to the cluster.
-func (c *Cluster) word(w *terms.Wording, leading []int32, texts []*terms.Text, all *terms.Frequencies) {
-	w.Study(leading, texts)
+// setWording sets the cluster's terms and label, as its texts write them. After it,
+// w describes this cluster.
+func (c *Cluster) setWording(w *terms.Wording, leading []int32, texts []*terms.Text, all *terms.Frequencies) {
+	w.SetCluster(leading, texts)
 	c.Label, c.Subjects = w.Label()
 	c.Terms = make([]Term, len(leading))
 	for i, term := range leading {

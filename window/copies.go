@@ -14,8 +14,8 @@ type copies map[uint64][]*Item
 
 // original returns the Number of the item that it repeats, or 0.
 func (c copies) original(it *Item) uint64 {
-	for _, print := range it.text.Fingerprints {
-		if alike := c[print]; len(alike) > 0 {
+	for _, fingerprint := range it.text.Fingerprints {
+		if alike := c[fingerprint]; len(alike) > 0 {
 			return alike[0].Original()
 		}
 	}
@@ -23,21 +23,21 @@ func (c copies) original(it *Item) uint64 {
 }
 
 func (c copies) add(it *Item) {
-	for _, print := range it.text.Fingerprints {
-		if print != 0 {
-			at, _ := slices.BinarySearchFunc(c[print], it, compareItems)
-			c[print] = slices.Insert(c[print], at, it)
+	for _, fingerprint := range it.text.Fingerprints {
+		if fingerprint != 0 {
+			at, _ := slices.BinarySearchFunc(c[fingerprint], it, compareItems)
+			c[fingerprint] = slices.Insert(c[fingerprint], at, it)
 		}
 	}
 }
 
 // remove takes out the window's oldest item.
 func (c copies) remove(it *Item) {
-	for _, print := range it.text.Fingerprints {
-		if len(c[print]) > 1 {
-			c[print] = c[print][1:]
+	for _, fingerprint := range it.text.Fingerprints {
+		if len(c[fingerprint]) > 1 {
+			c[fingerprint] = c[fingerprint][1:]
 		} else {
-			delete(c, print)
+			delete(c, fingerprint)
 		}
 	}
 }

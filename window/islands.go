@@ -13,8 +13,12 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-// rankedItems is how many of an island's articles compete for its headline.
-const rankedItems = 200
+const (
+	// rankedItems is how many of an island's articles compete for its headline.
+	rankedItems = 200
+	// An idiom's links are inside phrases this many times as often as outside them.
+	idiomRatio = 4
+)
 
 // findIslands returns the islands that have so many links, largest first. Each
 // language is clustered apart.
@@ -40,7 +44,7 @@ func (in input) islands(picked []int32, s Settings) []Cluster {
 	counts, support := corpus.Counts, 1
 	if !s.Pretokenized {
 		// With a support of 1, a word that one article repeats would make a link.
-		counts, support = corpus.Marked(), 2
+		counts, support = corpus.AboveAverage(), 2
 	}
 	ts := int(min(s.Ts, float64(len(picked)+1))) // no island can outgrow the articles
 	if s.Ts < 1 {
@@ -54,12 +58,12 @@ func (in input) islands(picked []int32, s Settings) []Cluster {
 		w := terms.NewWording(&corpus.Frequencies)
 		for i := range indexes {
 			isl, c := found[i], Cluster{Lang: corpus.Texts[0].Lang}
-			c.word(w, vector.Pick(corpus.Terms, mostLinked(isl)), vector.Pick(corpus.Texts, isl.Documents), &corpus.Frequencies)
+			c.setWording(w, vector.Pick(corpus.Terms, mostLinked(isl)), vector.Pick(corpus.Texts, isl.Documents), &corpus.Frequencies)
 			if !s.Pretokenized && isIdiom(corpus, graph, isl, w) {
 				continue
 			}
 			members := vector.Pick(picked, isl.Documents)
-			c.link(isl.Links, corpus.Key)
+			c.setLinks(isl.Links, corpus.Key)
 			c.Items, c.Query = vector.Pick(in.items, members), query(c, s.Variant)
 			c.Ranked = byHeadline(c.Items[max(len(members)-rankedItems, 0):], w)
 			if s.Depth > 1 && len(members) < len(picked) {
@@ -75,12 +79,12 @@ func (in input) islands(picked []int32, s Settings) []Cluster {
 	return slices.DeleteFunc(clusters, func(c Cluster) bool { return len(c.Items) == 0 })
 }
 
-// byHeadline orders items by how well their titles tell the island that w has
-// studied. A later one has the edge.
+// byHeadline orders items by how well their titles fit the island that w describes.
+// A later one scores a little higher.
 func byHeadline(items []*Item, w *terms.Wording) []*Item {
 	scores := make(vector.Vector, len(items))
 	for i, it := range items {
-		scores[i] = vector.Cell{Index: int32(i), Value: w.Tells(it.text) * (2 + float32(i)/float32(len(items)))}
+		scores[i] = vector.Cell{Index: int32(i), Value: w.HeadlineScore(it.text) * (2 + float32(i)/float32(len(items)))}
 	}
 	return vector.Pick(items, scores.Top(len(scores)))
 }
@@ -94,11 +98,14 @@ func isIdiom(corpus *terms.Corpus, graph *island.Graph, isl island.Island, w *te
 		support = graph.Support(support[:0], l)
 		if w.InOnePhrase(corpus.Terms[l.A], corpus.Terms[l.B]) {
 			inPhrases += len(support)
-		} else if beyond += len(support); 4*beyond > len(isl.Documents) {
+			continue
+		}
+		beyond += len(support)
+		if idiomRatio*beyond > len(isl.Documents) {
 			return false
 		}
 	}
-	return 4*beyond < inPhrases
+	return idiomRatio*beyond < inPhrases
 }
 
 // mostLinked returns an island's terms, by the total strength of their links.

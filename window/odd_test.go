@@ -50,7 +50,8 @@ func TestOddInputGivesWholeClusters(t *testing.T) {
 				t.Errorf("seed %d: %s", seed, outline([]Cluster{c}))
 			}
 			for _, it := range c.Items {
-				if homes[it]++; s.Method == Stories && (homes[it] > 1 || slices.Contains(c.Also, it)) {
+				homes[it]++
+				if s.Method == Stories && (homes[it] > 1 || slices.Contains(c.Also, it)) {
 					t.Errorf("seed %d: article %s is listed twice", seed, it.ID)
 				}
 			}

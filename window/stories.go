@@ -20,7 +20,7 @@ type stories struct {
 
 type language struct {
 	*story.Partition
-	writers sync.Pool // their scratch space is as large as the vocabulary
+	builders sync.Pool // their scratch space is as large as the vocabulary
 }
 
 // A report is an article and its copies. Only the first is evidence, and the
@@ -44,7 +44,8 @@ func newStories(span time.Duration, held []*Item, backgrounds []Background) (s *
 			r := newReport(it)
 			r.Place = *it.Place
 			it.Place = &r.Place
-			s.reports[r.Key], placed[r.Text.Lang] = r, append(placed[r.Text.Lang], &r.Article)
+			s.reports[r.Key] = r
+			placed[r.Text.Lang] = append(placed[r.Text.Lang], &r.Article)
 		}
 	}
 	for _, it := range held {
@@ -98,17 +99,17 @@ func (s *stories) backgrounds() (all []Background) {
 
 func (s *stories) newLanguage(held []*story.Article) *language {
 	l := &language{Partition: story.New(s.span, held)}
-	l.writers.New = func() any { return s.newWriter(l.Partition) }
+	l.builders.New = func() any { return s.newBuilder(l.Partition) }
 	return l
 }
 
-// describe calls f for the indexes 0 to n-1 on every core, each with a writer of its own.
-func (l *language) describe(n int, f func(w *writer, i int)) {
+// describe calls f for the indexes 0 to n-1 on every core, each with a builder of its own.
+func (l *language) describe(n int, f func(b *clusterBuilder, i int)) {
 	parallel.Over(n, 4, func(indexes iter.Seq[int]) {
-		w := l.writers.Get().(*writer)
-		defer l.writers.Put(w)
+		b := l.builders.Get().(*clusterBuilder)
+		defer l.builders.Put(b)
 		for i := range indexes {
-			f(w, i)
+			f(b, i)
 		}
 	})
 }
@@ -126,7 +127,7 @@ func (s *stories) remove(items []*Item) (orphans []*Item) {
 			delete(s.reports, r.Key)
 			l := s.languages[it.text.Lang]
 			if len(r.items) > 1 {
-				l.Touch(r.Home()) // it may not get them back
+				l.MarkChanged(r.CurrentStory()) // its copies may be placed elsewhere
 			}
 			l.Remove(&r.Article)
 		default:
@@ -145,14 +146,15 @@ func (s *stories) add(items []*Item) {
 		code := it.text.Lang
 		if r := s.reports[it.Original()]; r != nil {
 			r.items = append(r.items, it)
-			if home := r.Home(); home != nil {
-				s.languages[code].Touch(home)
+			if home := r.CurrentStory(); home != nil {
+				s.languages[code].MarkChanged(home)
 			}
 			continue
 		}
 		r := newReport(it)
 		it.Place = &r.Place
-		s.reports[r.Key], arrivals[code] = r, append(arrivals[code], &r.Article)
+		s.reports[r.Key] = r
+		arrivals[code] = append(arrivals[code], &r.Article)
 	}
 	for code, articles := range arrivals {
 		s.language(code).Add(articles)
@@ -168,7 +170,7 @@ func (s *stories) changes(slice *Slice) {
 			slice.Placed = append(slice.Placed, s.reports[a.Key].items[0])
 		}
 		clusters, isTopic := make([]Cluster, len(changed)), make([]bool, len(changed))
-		l.describe(len(changed), func(w *writer, i int) { clusters[i], isTopic[i] = w.topic(changed[i]) })
+		l.describe(len(changed), func(b *clusterBuilder, i int) { clusters[i], isTopic[i] = b.topic(changed[i]) })
 		for i, st := range changed {
 			if isTopic[i] {
 				slice.Clusters = append(slice.Clusters, clusters[i])
@@ -188,13 +190,13 @@ func batchStories(items []*Item) (clusters []Cluster) {
 		l := s.languages[code]
 		found, articles := l.Changes()
 		seconds := make([]*story.Story, len(articles))
-		l.describe(len(articles), func(w *writer, i int) { seconds[i] = w.Second(articles[i]) })
+		l.describe(len(articles), func(b *clusterBuilder, i int) { seconds[i] = b.SecondStory(articles[i]) })
 		also := map[*story.Story][]*story.Article{}
 		for i, second := range seconds {
 			also[second] = append(also[second], articles[i])
 		}
 		described := make([]Cluster, len(found))
-		l.describe(len(found), func(w *writer, i int) { described[i] = w.inBatch(found[i], also[found[i]]) })
+		l.describe(len(found), func(b *clusterBuilder, i int) { described[i] = b.inBatch(found[i], also[found[i]]) })
 		clusters = append(clusters, slices.DeleteFunc(described, func(c Cluster) bool { return len(c.Items) == 0 })...)
 	}
 	sortClusters(clusters)

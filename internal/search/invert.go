@@ -29,7 +29,8 @@ type list struct {
 // add appends a number, unless that is the last already.
 func (l *list) add(n uint32) {
 	if n >= l.next {
-		l.data, l.next = binary.AppendUvarint(l.data, uint64(n-l.next)), n+1
+		l.data = binary.AppendUvarint(l.data, uint64(n-l.next))
+		l.next = n + 1
 	}
 }
 
@@ -39,11 +40,13 @@ func unpack(numbers []uint32, data []byte) []uint32 {
 	numbers = slices.Grow(numbers, len(data))[:start+len(data)]
 	var sum, shift uint32
 	n := start
-	for _, b := range data { // without a branch, which would be guessed wrong at every other number
+	for _, b := range data { // without a branch, which would be mispredicted at every other number
 		more := uint32(b >> 7)
 		sum += uint32(b&0x7f) << (shift & 31)
 		numbers[n] = sum
-		sum, shift, n = sum+1-more, (shift+7)*more, n+int(1-more)
+		sum += 1 - more
+		shift = (shift + 7) * more
+		n += int(1 - more)
 	}
 	return numbers[:n]
 }

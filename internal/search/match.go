@@ -23,10 +23,10 @@ func languageOf(a *stream.Article) string {
 	if a.Lang == "" {
 		return lang.Detect(a.Title, a.Body)
 	}
-	return clip(strings.ToLower(a.Lang))
+	return truncate(strings.ToLower(a.Lang))
 }
 
-func sourceOf(a *stream.Article) string { return clip(a.Source) }
+func sourceOf(a *stream.Article) string { return truncate(a.Source) }
 
 // gap stands between two texts, so that no phrase spans them.
 var gap = &word{plain: " ", stem: " "}
@@ -44,7 +44,7 @@ func (q *Query) matches(language, source string, texts ...string) bool {
 	}
 	p := q.publishers.of(source)
 	for _, clause := range q.clauses {
-		if !slices.ContainsFunc(clause, func(c condition) bool { return (c.takes(p) || c.isIn(language, words)) != c.negated }) {
+		if !slices.ContainsFunc(clause, func(c condition) bool { return (c.matchesPublisher(p) || c.isIn(language, words)) != c.negated }) {
 			return false
 		}
 	}

@@ -76,9 +76,9 @@ func hostOf(address string) string {
 // joined makes one word of a name, as a domain does.
 func joined(words []string) string { return strings.Join(words, "") }
 
-// takes reports whether a condition asks for all of a publisher's articles. A
+// matchesPublisher reports whether a condition asks for all of a publisher's articles. A
 // bare word must be its whole name, or "Israel" would find all of The Times of Israel.
-func (c *condition) takes(p *publisher) bool {
+func (c *condition) matchesPublisher(p *publisher) bool {
 	switch {
 	case c.domain != "":
 		return slices.ContainsFunc(p.hosts, func(host string) bool { return host == c.domain || strings.HasSuffix(host, "."+c.domain) })

@@ -38,7 +38,7 @@ type condition struct {
 //	-football        without
 //	source:bbc.com   from a publisher, by its domain or the start of its name
 //
-// Letter case, accents and punctuation are ignored, so every text has a reading.
+// Letter case, accents and punctuation are ignored, so no text is an error.
 // A blank search finds everything, and one that has no word finds nothing.
 func Parse(text string) *Query {
 	q := &Query{publishers: NewPublishers(nil)}
@@ -51,7 +51,8 @@ func Parse(text string) *Query {
 		case f == field{text: "AND"}, !ok:
 		case either:
 			last := &q.clauses[len(q.clauses)-1]
-			*last, either = append(*last, c), false
+			*last = append(*last, c)
+			either = false
 		default:
 			q.clauses = append(q.clauses, []condition{c})
 		}
@@ -99,7 +100,9 @@ func fields(text string) (list []field) {
 		}
 		ends := func(r rune) bool { return isQuote(r) || unicode.IsSpace(r) }
 		if r, size := utf8.DecodeRuneInString(text); isQuote(r) {
-			f.quoted, text, ends = true, text[size:], isQuote
+			f.quoted = true
+			text = text[size:]
+			ends = isQuote
 		}
 		f.text, text = text, ""
 		if end := strings.IndexFunc(f.text, ends); end >= 0 {

@@ -20,7 +20,7 @@ type Index interface {
 type Selector struct {
 	query   *Query
 	index   Index
-	sources map[*condition]map[string]bool // whether a condition takes a source
+	sources map[*condition]map[string]bool // whether a condition matches a source
 
 	numbers, starts []uint32 // scratch space
 	marks           []byte
@@ -96,16 +96,16 @@ func (s *Selector) condition(c *condition) *bitset.BitSet {
 func (s *Selector) addForms(found *bitset.BitSet, spelling string) {
 	plain := newWord("", spelling).plain
 	s.add(found, s.list(plain))
-	speakers := map[string]*bitset.BitSet{} // by the stem that their language gives
+	byStem := map[string]*bitset.BitSet{} // by the stem that their language gives
 	for language, data := range s.index.Terms(languagePrefix) {
 		if stem := newWord(string(language), spelling).stem; stem != plain {
-			if speakers[stem] == nil {
-				speakers[stem] = s.none()
+			if byStem[stem] == nil {
+				byStem[stem] = s.none()
 			}
-			s.add(speakers[stem], data)
+			s.add(byStem[stem], data)
 		}
 	}
-	for stem, articles := range speakers {
+	for stem, articles := range byStem {
 		articles.InPlaceIntersection(s.add(s.none(), s.list(stem)))
 		found.InPlaceUnion(articles)
 	}
@@ -115,14 +115,14 @@ func (s *Selector) addSources(found *bitset.BitSet, c *condition) {
 	if s.sources[c] == nil {
 		s.sources[c] = map[string]bool{}
 	}
-	takes := s.sources[c]
+	matches := s.sources[c]
 	for source, data := range s.index.Terms(sourcePrefix) {
-		taken, known := takes[string(source)]
+		matched, known := matches[string(source)]
 		if !known {
-			taken = c.takes(s.query.publishers.of(string(source)))
-			takes[string(source)] = taken
+			matched = c.matchesPublisher(s.query.publishers.of(string(source)))
+			matches[string(source)] = matched
 		}
-		if taken {
+		if matched {
 			s.add(found, data)
 		}
 	}
@@ -165,14 +165,14 @@ func (s *Selector) phraseStarts(phrase []string) []uint32 {
 			break
 		}
 		s.numbers = unpack(s.numbers[:0], p.positions)
-		s.starts = s.followed(s.starts, p.offset, s.numbers)
+		s.starts = s.keepFollowed(s.starts, p.offset, s.numbers)
 	}
 	return s.starts
 }
 
-// followed keeps the starts that have one of the positions at an offset from
-// them. It marks and looks up, since a merge would guess wrong at every step.
-func (s *Selector) followed(starts []uint32, offset uint32, positions []uint32) []uint32 {
+// keepFollowed keeps the starts that have one of the positions at an offset from
+// them. It marks and looks up, since a merge mispredicts a branch at every step.
+func (s *Selector) keepFollowed(starts []uint32, offset uint32, positions []uint32) []uint32 {
 	var size uint32
 	if len(positions) > 0 {
 		size = positions[len(positions)-1] + 1

@@ -19,7 +19,7 @@ import (
 // longestTerm is how many bytes of a word, a source or a language tell it apart.
 const longestTerm = 128
 
-func clip(s string) string { return s[:min(len(s), longestTerm)] }
+func truncate(s string) string { return s[:min(len(s), longestTerm)] }
 
 // spellings yields the words of a text as they are written, less a possessive
 // ending. In a script without spaces each character is a word, and so a longer
@@ -36,7 +36,7 @@ func spellings(text string) iter.Seq[string] {
 				}
 				n = size
 			}
-			if !yield(clip(text[:n])) {
+			if !yield(truncate(text[:n])) {
 				return
 			}
 			text = text[n+suffixLength(text[n:], 's'):]
@@ -123,8 +123,8 @@ func lower(spelling string) string {
 var respelled = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ",
 	"и\u0306", "й") // a letter of its own, unlike ё
 
-// fold removes the accents of a lower-case word, and the vowel points of Hebrew and Arabic.
-func fold(word string) string {
+// withoutAccents removes the accents of a lower-case word, and the vowel points of Hebrew and Arabic.
+func withoutAccents(word string) string {
 	if utf8.RuneCountInString(word) == len(word) {
 		return word
 	}
@@ -162,8 +162,8 @@ func newWord(language, spelling string) *word {
 	}
 	w := &word{language: strings.Clone(language), spelling: strings.Clone(spelling)} // so as not to hold on to the text
 	low := lower(w.spelling)
-	w.plain = cmp.Or(fold(low), low) // a few letters are nothing but an accent
-	w.stem = cmp.Or(fold(lang.For(w.language).Stem(low)), w.plain)
+	w.plain = cmp.Or(withoutAccents(low), low) // a few letters are nothing but an accent
+	w.stem = cmp.Or(withoutAccents(lang.For(w.language).Stem(low)), w.plain)
 	slot.Store(w)
 	return w
 }

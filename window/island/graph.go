@@ -37,7 +37,7 @@ type Options struct {
 // NewGraph finds the links in a matrix of term counts, a row for each document.
 func NewGraph(counts *vector.Matrix, o Options) *Graph {
 	g := &Graph{postings: counts.Transpose(), tested: make([]*tested, counts.Width), options: o}
-	t := newTest(counts, g.postings, o.Support)
+	t := newLinkTest(counts, g.postings, o.Support)
 	for i := range t.terms {
 		g.tested[t.terms[i].term] = &t.terms[i]
 	}
@@ -82,7 +82,8 @@ func (g *Graph) Among(terms []int32, pairs, rare int) []Link {
 			if g.tested[a] == nil || g.tested[b] == nil || min(len(g.tested[a].postings), len(g.tested[b].postings)) > rare {
 				continue
 			}
-			if support = g.Support(support[:0], Link{A: a, B: b}); len(support) < g.options.Support {
+			support = g.Support(support[:0], Link{A: a, B: b})
+			if len(support) < g.options.Support {
 				continue
 			}
 			logP := g.tested[a].strength(g.tested[b], g.usesIn(support, a), g.usesIn(support, b))

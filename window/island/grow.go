@@ -35,7 +35,8 @@ func (g *Graph) grow(variant Variant, ts int) []*growing {
 	var grown []*growing
 	for _, l := range g.Links {
 		if island := r.home[l.A]; len(island.links) > 0 && !island.listed {
-			island.listed, grown = true, append(grown, island)
+			island.listed = true
+			grown = append(grown, island)
 		}
 	}
 	return grown
@@ -48,7 +49,8 @@ func (r *grower) take(n int32) {
 	meet := a != nil && b != nil && a != b
 	if a.isFixed() || b.isFixed() || meet && (r.isFull(a) || r.isFull(b)) {
 		a, b = cmp.Or(a, r.closed), cmp.Or(b, r.closed)
-		r.home[l.A], r.home[l.B], a.fixed, b.fixed = a, b, true, true
+		r.home[l.A], r.home[l.B] = a, b
+		a.fixed, b.fixed = true, true
 		return
 	}
 	island := cmp.Or(a, b)
@@ -59,7 +61,8 @@ func (r *grower) take(n int32) {
 	}
 	for _, term := range [...]int32{l.A, l.B} {
 		if r.home[term] == nil {
-			r.home[term], island.terms = island, append(island.terms, term)
+			r.home[term] = island
+			island.terms = append(island.terms, term)
 		}
 	}
 	island.links = append(island.links, n)
@@ -94,7 +97,8 @@ func (r *grower) join(a, b *growing) *growing {
 		r.home[term] = a
 	}
 	a.terms, a.links = append(a.terms, b.terms...), append(a.links, b.links...)
-	a.documents, a.counted = include(a.documents, b.documents, r.postings.Width), len(a.links)
+	a.documents = include(a.documents, b.documents, r.postings.Width)
+	a.counted = len(a.links)
 	return a
 }
 
@@ -103,7 +107,8 @@ func (r *grower) join(a, b *growing) *growing {
 func include(set, documents []int32, limit int) []int32 {
 	for _, d := range documents {
 		if at, found := slices.BinarySearch(set, d); !found {
-			if set = slices.Insert(set, at, d); len(set) >= limit {
+			set = slices.Insert(set, at, d)
+			if len(set) >= limit {
 				break
 			}
 		}

@@ -85,7 +85,8 @@ func (docs documents) islands(links []Link, width int, variant Variant, ts int) 
 		}
 	}
 	fix := func(t int32) {
-		if closed[t] = true; home[t] != nil {
+		closed[t] = true
+		if home[t] != nil {
 			maps.Copy(closed, home[t].terms)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-// A test is the paper's binomial test, laid out for one pass over all pairs.
-type test struct {
+// A linkTest is the paper's binomial test, laid out for one pass over all pairs.
+type linkTest struct {
 	threshold float64
 	support   int
 	terms     []tested // rarest first
@@ -44,7 +44,7 @@ type use struct {
 // A posting is a term's place in test.rows, and the end of that document's row.
 type posting struct{ at, end int32 }
 
-func newTest(counts, postings *vector.Matrix, support int) *test {
+func newLinkTest(counts, postings *vector.Matrix, support int) *linkTest {
 	lengths, total := make([]int, counts.Len()), 0
 	for d := range lengths {
 		for _, c := range counts.Row(d) {
@@ -58,7 +58,7 @@ func newTest(counts, postings *vector.Matrix, support int) *test {
 			terms = append(terms, int32(term))
 		}
 	}
-	t := &test{threshold: math.Log(chance.Significance / float64(max(len(terms)*len(terms), counts.Len()))), support: support}
+	t := &linkTest{threshold: math.Log(chance.Significance / float64(max(len(terms)*len(terms), counts.Len()))), support: support}
 
 	// Needs are small numbers, so a transposition sorts the terms by them.
 	rates, needs := make([]chance.Rate, len(terms)), vector.NewMatrix(maxNeeded+1, len(terms))
@@ -85,7 +85,7 @@ func newTest(counts, postings *vector.Matrix, support int) *test {
 }
 
 // layOut fills in the rows, and the terms' uses and postings.
-func (t *test) layOut(postings *vector.Matrix) {
+func (t *linkTest) layOut(postings *vector.Matrix) {
 	starts := make([]int32, postings.Width+1)
 	for i := range t.terms {
 		for _, c := range postings.Row(int(t.terms[i].term)) {
@@ -136,7 +136,7 @@ func (p *pairs) count(rows []use, postings []posting, limit int32) []int32 {
 }
 
 // appendLinks appends the links between term i and all commoner terms.
-func (t *test) appendLinks(links []Link, i int, p *pairs) []Link {
+func (t *linkTest) appendLinks(links []Link, i int, p *pairs) []Link {
 	a := &t.terms[i]
 	tooCommon, _ := slices.BinarySearch(t.needed, a.uses+1)
 	if tooCommon <= i {
@@ -144,7 +144,8 @@ func (t *test) appendLinks(links []Link, i int, p *pairs) []Link {
 	}
 	for _, j := range p.count(t.rows, a.postings, int32(tooCommon)) {
 		aNearB, bNearA := int32(p.counts[j]>>32), int32(p.counts[j])
-		if p.counts[j] = 0; min(bNearA-t.needed[i], aNearB-t.needed[j]) < 0 {
+		p.counts[j] = 0
+		if min(bNearA-t.needed[i], aNearB-t.needed[j]) < 0 {
 			continue
 		}
 		b := &t.terms[j]
@@ -160,11 +161,12 @@ func (t *test) appendLinks(links []Link, i int, p *pairs) []Link {
 }
 
 // supported reports whether enough of a's documents hold term j.
-func (t *test) supported(a *tested, j int32) bool {
+func (t *linkTest) supported(a *tested, j int32) bool {
 	missing := t.support
 	for _, at := range a.postings {
 		if slices.ContainsFunc(t.rows[at.at+1:at.end], func(u use) bool { return u.term == j }) {
-			if missing--; missing == 0 {
+			missing--
+			if missing == 0 {
 				return true
 			}
 		}

@@ -55,7 +55,9 @@ func Compare(classes, clusters []int) Agreement {
 	var allRight, allFound, allWanted, sumF1, paired float64
 	for class, size := range classSizes {
 		wanted := size * (size - 1)
-		allRight, allFound, allWanted = allRight+right[class], allFound+found[class], allWanted+wanted
+		allRight += right[class]
+		allFound += found[class]
+		allWanted += wanted
 		if wanted > 0 {
 			sumF1 += 2 * right[class] / (found[class] + wanted)
 			paired++

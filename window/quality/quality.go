@@ -97,7 +97,8 @@ func score(articles []stream.Article, vectors *vector.Matrix, homes map[string]i
 		}
 	}
 	clusters = slices.DeleteFunc(clusters, func(rows []int32) bool { return len(rows) == 0 })
-	if level.Clusters = len(clusters); len(clusters) > maxClusters {
+	level.Clusters = len(clusters)
+	if len(clusters) > maxClusters {
 		clusters, level.ShapeSample = shuffled(clusters)[:maxClusters], maxClusters
 	}
 	level.Shape = Measure(vectors, clusters)

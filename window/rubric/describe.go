@@ -11,13 +11,6 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-const (
-	keywords     = 10
-	profileTerms = 50   // of a centroid, those by which it is compared with others
-	seeAlsoLinks = 3    // at most, for each rubric
-	seeAlsoFrom  = 0.15 // the cosine of two related profiles
-)
-
 // A draft is a rubric that is being described.
 type draft struct {
 	*Rubric
@@ -35,26 +28,27 @@ func describe(corpus *terms.Corpus, vectors *vector.Matrix, groups []group) []*R
 		for _, parent := range parents {
 			for _, g := range parent.children {
 				d := &draft{Rubric: &Rubric{Lang: corpus.Texts[0].Lang}, group: g, parent: parent}
-				parent.Children, level = append(parent.Children, d.Rubric), append(level, d)
+				parent.Children = append(parent.Children, d.Rubric)
+				level = append(level, d)
 			}
 		}
 		parallel.Over(len(level), 2, func(indexes iter.Seq[int]) {
-			w := newWriter(corpus, vectors)
+			w := newDescriber(corpus, vectors)
 			for i := range indexes {
-				w.write(level[i])
+				w.describe(level[i])
 			}
 		})
 		for _, parent := range parents {
-			tellApart(parent.Children)
+			makeNamesUnique(parent.Children)
 		}
-		relate(level, vectors.Width)
+		setSeeAlso(level, vectors.Width)
 		parents = level
 	}
 	return root.Children
 }
 
-// A writer is one goroutine's means to describe rubrics.
-type writer struct {
+// A describer describes rubrics. It is for one goroutine.
+type describer struct {
 	corpus  *terms.Corpus
 	vectors *vector.Matrix
 	wording *terms.Wording
@@ -64,13 +58,13 @@ type writer struct {
 	parent  *draft
 }
 
-func newWriter(corpus *terms.Corpus, vectors *vector.Matrix) *writer {
+func newDescriber(corpus *terms.Corpus, vectors *vector.Matrix) *describer {
 	n := vectors.Width
-	return &writer{corpus, vectors, terms.NewWording(&corpus.Frequencies), vector.NewSum(n), make([]float32, n), make([]float32, n), &draft{}}
+	return &describer{corpus, vectors, terms.NewWording(&corpus.Frequencies), vector.NewSum(n), make([]float32, n), make([]float32, n), &draft{}}
 }
 
-// write gives a rubric its centroid, articles, keywords and name.
-func (w *writer) write(d *draft) {
+// describe gives a rubric its centroid, articles, keywords and name.
+func (w *describer) describe(d *draft) {
 	for _, row := range d.rows {
 		w.sum.Add(w.vectors.Row(int(row)), 1/float32(len(d.rows)))
 	}
@@ -80,16 +74,16 @@ func (w *writer) write(d *draft) {
 		d.Articles = append(d.Articles, text.Article)
 	}
 	d.Headline = terms.Headline(d.Articles[0], w.corpus.Texts[rows[0]].Boilerplate)
-	telling := w.telling(d)
-	w.wording.Study(vector.Pick(w.corpus.Terms, w.headlined(telling, rows)), vector.Pick(w.corpus.Texts, rows))
+	keywordTerms := w.keywordTerms(d)
+	w.wording.SetCluster(vector.Pick(w.corpus.Terms, w.titleTermsFirst(keywordTerms, rows)), vector.Pick(w.corpus.Texts, rows))
 	d.Name = w.wording.Keywords()
-	for _, term := range telling {
+	for _, term := range keywordTerms {
 		d.Keywords = append(d.Keywords, w.wording.Word(w.corpus.Terms[term]))
 	}
 }
 
 // typicalFirst returns a rubric's rows, the closest to its centroid first.
-func (w *writer) typicalFirst(d *draft) []int32 {
+func (w *describer) typicalFirst(d *draft) []int32 {
 	d.centroid.Scatter(w.own)
 	defer d.centroid.Erase(w.own)
 	closeness := make(vector.Vector, len(d.rows))
@@ -99,9 +93,9 @@ func (w *writer) typicalFirst(d *draft) []int32 {
 	return closeness.Top(len(closeness))
 }
 
-// telling returns the terms that weigh most in a rubric's centroid, less those
+// keywordTerms returns the terms that weigh most in a rubric's centroid, less those
 // that weigh as much in its parent's and so say nothing new.
-func (w *writer) telling(d *draft) []int32 {
+func (w *describer) keywordTerms(d *draft) []int32 {
 	if w.parent != d.parent {
 		w.parent.centroid.Erase(w.above)
 		w.parent = d.parent
@@ -115,8 +109,8 @@ func (w *writer) telling(d *draft) []int32 {
 	return weights.Top(keywords)
 }
 
-// headlined returns the terms with those first that the rows' titles hold.
-func (w *writer) headlined(terms, rows []int32) []int32 {
+// titleTermsFirst returns the terms with those first that the rows' titles hold.
+func (w *describer) titleTermsFirst(terms, rows []int32) []int32 {
 	var titled, others []int32
 	for _, term := range terms {
 		if slices.ContainsFunc(rows, func(row int32) bool { return w.inTitle(term, row) }) {
@@ -128,12 +122,12 @@ func (w *writer) headlined(terms, rows []int32) []int32 {
 	return append(titled, others...)
 }
 
-func (w *writer) inTitle(term, row int32) bool {
+func (w *describer) inTitle(term, row int32) bool {
 	return slices.ContainsFunc(w.corpus.Title(row), func(use vector.Cell) bool { return use.Index == term })
 }
 
-// tellApart lengthens the names that an earlier sibling already has.
-func tellApart(siblings []*Rubric) {
+// makeNamesUnique lengthens the names that an earlier sibling already has.
+func makeNamesUnique(siblings []*Rubric) {
 	taken := map[string]bool{}
 	for i, r := range siblings {
 		for _, word := range slices.Concat(r.Keywords, []string{strconv.Itoa(i + 1)}) {
@@ -145,9 +139,9 @@ func tellApart(siblings []*Rubric) {
 	}
 }
 
-// relate links each rubric of a level to those whose centroids are closest.
+// setSeeAlso links each rubric of a level to those whose centroids are closest.
 // Only the heaviest terms count: whole centroids grow alike as rubrics grow.
-func relate(level []*draft, width int) {
+func setSeeAlso(level []*draft, width int) {
 	profiles := vector.NewMatrix(width, len(level)*profileTerms)
 	for i, d := range level {
 		profiles.Append(d.centroid.Heaviest(profileTerms))

@@ -10,14 +10,6 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-const (
-	maxRubrics   = 48   // under one heading, unless more are asked for
-	minDivisible = 12   // a smaller rubric is read at a glance
-	maxDivisible = 0.75 // of its parent: a larger rubric would only shed stragglers again
-	seedPasses   = 3
-	filingPasses = 2
-)
-
 // divide builds the tree from the top down, with about top rubrics at the top
 // unless that is 0.
 func divide(vectors *vector.Matrix, top int) []group {
@@ -26,7 +18,7 @@ func divide(vectors *vector.Matrix, top int) []group {
 	slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(terms.Mix(1, uint64(a)), terms.Mix(1, uint64(b))) })
 	vectors = shared(vectors, rows)
 	seeds := max(maxRubrics, min(2*maxRubrics, 2*squareRoot(len(rows))), 2*top)
-	return grow(vectors, rows, split(vectors, seeds, aim{top: true, want: top}), 1)
+	return grow(vectors, rows, split(vectors, seeds, target{top: true, want: top}), 1)
 }
 
 // grow makes a group of each part of the vectors, and divides it further.
@@ -40,7 +32,7 @@ func grow(vectors *vector.Matrix, rows []int32, parts [][]int32, level int) []gr
 			return
 		}
 		own := shared(vectors, parts[i])
-		if smaller := split(own, min(maxRubrics, 3*squareRoot(n)/2), aim{}); len(smaller) > 1 {
+		if smaller := split(own, min(maxRubrics, 3*squareRoot(n)/2), target{}); len(smaller) > 1 {
 			g.children = grow(own, g.rows, smaller, level+1)
 		}
 	})
@@ -52,11 +44,11 @@ func squareRoot(n int) int { return int(math.Sqrt(float64(n))) }
 // split finds one layer. It spreads the rows over many small seeds, merges
 // those whose centroids are closer than chance, and files each row afresh. No
 // single row can bridge two rubrics, and no two rows are ever compared.
-func split(vectors *vector.Matrix, seeds int, to aim) [][]int32 {
+func split(vectors *vector.Matrix, seeds int, to target) [][]int32 {
 	p := newPartition(vectors, max(1, min(seeds, vectors.Len()/2)))
-	p.settle(seedPasses, tightening)
+	p.refile(seedPasses, lengthGain)
 	p = p.regroup(merge(p.similarities(), p.sizes, to))
-	p.settle(filingPasses, cosine)
+	p.refile(filingPasses, cosine)
 	return p.members()
 }
 

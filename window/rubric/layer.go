@@ -6,10 +6,6 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-// A search for neighbours is exact up to exactRows rows. Beyond that, it sees
-// ever fewer of the rows under a common term, but always minDepth of them.
-const exactRows, minDepth = 4096, 256
-
 // layer builds the paper's layers, from the closest up, and returns the last.
 func layer(vectors *vector.Matrix, thresholds []float64, kind Layers) []group {
 	groups := make([]group, vectors.Len())
@@ -23,7 +19,7 @@ func layer(vectors *vector.Matrix, thresholds []float64, kind Layers) []group {
 		}
 		var joined [][]int32
 		if kind == Plain {
-			joined = bridged(members, components(vectors, threshold), vectors.Len())
+			joined = joinedByRows(members, components(vectors, threshold), vectors.Len())
 		} else {
 			centroids := vectors.Sums(members)
 			for i := range centroids.Len() {
@@ -37,7 +33,7 @@ func layer(vectors *vector.Matrix, thresholds []float64, kind Layers) []group {
 		}
 		groups = above
 	}
-	return plural(groups)
+	return withoutSingles(groups)
 }
 
 // unite returns the group that is made of the parts.
@@ -45,15 +41,15 @@ func unite(parts []group) group {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	whole := group{children: plural(parts)}
+	whole := group{children: withoutSingles(parts)}
 	for _, part := range parts {
 		whole.rows = append(whole.rows, part.rows...)
 	}
 	return whole
 }
 
-// plural returns the groups of more than one article.
-func plural(groups []group) []group {
+// withoutSingles returns the groups of more than one article.
+func withoutSingles(groups []group) []group {
 	var kept []group
 	for _, g := range groups {
 		if len(g.rows) > 1 {
@@ -63,8 +59,8 @@ func plural(groups []group) []group {
 	return kept
 }
 
-// bridged returns the sets of groups that the components of their rows join.
-func bridged(groups, components [][]int32, rows int) [][]int32 {
+// joinedByRows returns the sets of groups that the components of their rows join.
+func joinedByRows(groups, components [][]int32, rows int) [][]int32 {
 	home, f := homes(groups, rows), forest(upTo(len(groups)))
 	for _, members := range components {
 		for _, row := range members {

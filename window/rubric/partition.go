@@ -9,11 +9,8 @@ import (
 
 const (
 	nowhere = -1
-	// minSupport is the least that a member's cosines with the others may add
-	// up to, without its strongest term.
-	minSupport = 0.12
 	// dust is the most that rounding leaves of a weight added and taken away.
-	dust = 1e-4
+	roundingError = 1e-4
 )
 
 // A partition files rows in a few groups, and keeps each group's sum.
@@ -64,15 +61,15 @@ func (p *partition) add(row, group int, times float32) {
 // their squares. It must rise with dot.
 type fit func(dot, row, sum float64) float64
 
-// tightening is how much longer the row makes the sum. It favours small groups,
+// lengthGain is how much longer the row makes the sum. It favours small groups,
 // so it fills all of them.
-func tightening(dot, row, sum float64) float64 { return math.Sqrt(sum+2*dot+row) - math.Sqrt(sum) }
+func lengthGain(dot, row, sum float64) float64 { return math.Sqrt(sum+2*dot+row) - math.Sqrt(sum) }
 
 // cosine lets groups be of any size.
-func cosine(dot, _, sum float64) float64 { return dot / math.Sqrt(sum+0.01) }
+func cosine(dot, _, sum float64) float64 { return dot / math.Sqrt(sum+emptySquare) }
 
-// settle moves each row in turn to the group that it fits best, until few move.
-func (p *partition) settle(passes int, score fit) {
+// refile moves each row in turn to the group that it fits best, until few move.
+func (p *partition) refile(passes int, score fit) {
 	dots := make([]float32, len(p.sizes))
 	for range passes {
 		moved := 0
@@ -82,7 +79,7 @@ func (p *partition) settle(passes int, score fit) {
 				moved++
 			}
 		}
-		if moved <= len(p.homes)/100 {
+		if moved <= len(p.homes)/settledOneIn {
 			return
 		}
 	}
@@ -157,7 +154,7 @@ func (p *partition) similarities() [][]float64 {
 		weights := p.weights(term)
 		holders = holders[:0]
 		for g, weight := range weights {
-			if weight > dust {
+			if weight > roundingError {
 				holders = append(holders, g)
 			}
 		}
@@ -177,10 +174,10 @@ func (p *partition) similarities() [][]float64 {
 
 // regroup returns the partition in which each set of groups is one.
 func (p *partition) regroup(sets [][]int32) *partition {
-	heirs, merged := homes(sets, len(p.sizes)), newPartition(p.vectors, len(sets))
+	setOf, merged := homes(sets, len(p.sizes)), newPartition(p.vectors, len(sets))
 	for row, g := range p.homes {
 		if g != nowhere {
-			merged.move(row, int(heirs[g]))
+			merged.move(row, int(setOf[g]))
 		}
 	}
 	return merged
@@ -209,5 +206,5 @@ func (p *partition) belongs(row int, total []float32) bool {
 			overall += c.Value * (total[c.Index] - c.Value)
 		}
 	}
-	return inside >= minSupport && inside*float32(len(p.homes)-1) >= 0.9*overall*float32(p.sizes[home]-1)
+	return inside >= minSupport && inside*float32(len(p.homes)-1) >= minCloseness*overall*float32(p.sizes[home]-1)
 }

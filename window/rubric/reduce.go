@@ -8,28 +8,21 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-// The paper's settings for its reductions.
-const (
-	commonShare = 0.75 // a term in more of the articles is dropped
-	lightShare  = 0.60 // of each article's terms, so many are dropped
-	kinCosine   = 0.40 // articles this close are plainly related
-)
-
 // reduce returns the articles' unit vectors, without the terms that r drops.
 func reduce(counts *vector.Matrix, r Reduction) *vector.Matrix {
 	frequencies := counts.Frequencies()
 	idf := vector.IDF(frequencies, counts.Len())
 	if r == Forced || r == Selective {
-		counts = force(counts, frequencies, counts.Weigh(idf))
+		counts = dropCommonAndLight(counts, frequencies, counts.Weigh(idf))
 	}
 	if r == Selective {
-		counts = dropCollinear(counts, components(counts.Weigh(idf), kinCosine))
+		counts = dropCollinear(counts, components(counts.Weigh(idf), relatedCosine))
 	}
 	return counts.Weigh(idf)
 }
 
-// force drops the commonest terms, and then each row's lightest.
-func force(counts *vector.Matrix, frequencies []int32, weights *vector.Matrix) *vector.Matrix {
+// dropCommonAndLight drops the commonest terms, and then each row's lightest.
+func dropCommonAndLight(counts *vector.Matrix, frequencies []int32, weights *vector.Matrix) *vector.Matrix {
 	kept := vector.NewMatrix(counts.Width, len(counts.Cells)/2)
 	count := make([]float32, counts.Width)
 	for i := range counts.Len() {

@@ -11,11 +11,6 @@ import (
 	"github.com/trackerd/trackerd/window/terms"
 )
 
-const (
-	levels    = 3
-	wordsRead = 1000 // of each article
-)
-
 // A Rubric is one heading of the tree.
 type Rubric struct {
 	ID       string // its place in the tree, as in "2.1"

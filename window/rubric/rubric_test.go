@@ -157,7 +157,7 @@ func TestSiblingsGetDifferentNames(t *testing.T) {
 	for range 3 {
 		siblings = append(siblings, &Rubric{Name: "Oil", Keywords: []string{"Oil", "OPEC"}})
 	}
-	tellApart(siblings)
+	makeNamesUnique(siblings)
 	if got := fmt.Sprintf("%s; %s; %s", siblings[0].Name, siblings[1].Name, siblings[2].Name); got != "Oil; Oil, OPEC; Oil, OPEC, 3" {
 		t.Error(got)
 	}

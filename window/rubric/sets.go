@@ -44,7 +44,8 @@ func (f forest) trees() [][]int32 {
 		node := int32(i)
 		root := f.root(node)
 		if root == node {
-			places[root], trees = len(trees), append(trees, nil)
+			places[root] = len(trees)
+			trees = append(trees, nil)
 		}
 		trees[places[root]] = append(trees[places[root]], node)
 	}

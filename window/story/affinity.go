@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// A judge compares the groups of a partition. It is for one goroutine.
-type judge struct {
+// A comparer compares groups of a partition's articles. It is for one goroutine.
+type comparer struct {
 	*Partition
 	scratch dense
 	tried   []*Story
@@ -18,8 +18,8 @@ type judge struct {
 func (p *Partition) affinity(a, b totals, o overlap) float64 {
 	shared := float64(o.dot) - p.caution*oneTermDiscount*float64(o.best)
 	cosine := shared / (unit * unit) / float64(a.size*b.size)
-	expected := looseCohesion + p.caution*(cautiousCohesion-looseCohesion)
-	return cosine / math.Sqrt(a.likelyCohesion(expected)*b.likelyCohesion(expected)) * p.nearInTime(a, b)
+	expected := relaxedCohesion + p.caution*(cautiousCohesion-relaxedCohesion)
+	return cosine / math.Sqrt(a.likelyCohesion(expected)*b.likelyCohesion(expected)) * p.timeFactor(a, b)
 }
 
 // likelyCohesion is cohesion, drawn toward the expected one while there are few pairs.
@@ -28,32 +28,32 @@ func (t totals) likelyCohesion(expected float64) float64 {
 	return (t.pairs() + n*priorWeight*expected) / (n * (n - 1 + priorWeight))
 }
 
-// nearInTime falls from 1 as two groups' times part. Reactions trail a
-// happening for long, but what comes before a larger group is a preview or an
-// earlier happening, and ages faster.
-func (p *Partition) nearInTime(early, late totals) float64 {
+// timeFactor is 1 for two groups with the same time, and falls as they get
+// further apart. It falls faster if the later group is the larger one, because
+// the earlier is then likely to be a preview or another happening.
+func (p *Partition) timeFactor(early, late totals) float64 {
 	if p.span == 0 {
 		return 1
 	}
 	if early.time() > late.time() {
 		early, late = late, early
 	}
-	overshadowed := float64(late.size) / float64(early.size+late.size) * min(float64(late.size-1)/3, 1)
-	apart := (late.time() - early.time()) / p.span * (1 + previewAging*overshadowed)
+	laterShare := float64(late.size) / float64(early.size+late.size) * min(float64(late.size-1)/(previewFollowers-1), 1)
+	apart := (late.time() - early.time()) / p.span * (1 + previewAging*laterShare)
 	return 1 / (1 + apart*apart)
 }
 
-// independence falls from 1 with the share of the pairs across two groups that
-// have one publisher, and so are alike in part by its style. That says nothing
-// where the publisher writes most of the desk. It goes by the latest few.
-func independence(a, b []*Article, desk int) float64 {
-	const few = 12
-	a, b = a[max(len(a)-few, 0):], b[max(len(b)-few, 0):]
+// publisherFactor is 1 for two groups with no publisher in common. It falls with
+// the share of their pairs that have the same publisher, since those are alike
+// in part by its style. A publisher that writes most of the desk's articles is
+// hardly discounted.
+func publisherFactor(a, b []*Article, deskArticles int) float64 {
+	a, b = a[max(len(a)-publisherSample, 0):], b[max(len(b)-publisherSample, 0):]
 	same := 0.0
 	for _, x := range a {
 		for _, y := range b {
-			if x.published == y.published && x != y {
-				same += 1 - float64(*x.published)/float64(desk)
+			if x.publisherCount == y.publisherCount && x != y {
+				same += 1 - float64(*x.publisherCount)/float64(deskArticles)
 			}
 		}
 	}
@@ -61,93 +61,96 @@ func independence(a, b []*Article, desk int) float64 {
 }
 
 // withRest returns the affinity of a part of a story with the rest of it. The
-// story's sum must be scattered.
-func (j *judge) withRest(s *Story, part group) float64 {
-	o := j.scratch.withRest(part.sum)
-	return j.affinity(part.totals, s.without(part.totals, o.dot), o) * independence(part.members, s.members, j.Frequencies.Texts)
+// story's sum must be in the scratch vector.
+func (c *comparer) withRest(s *Story, part group) float64 {
+	o := c.scratch.withRest(part.sum)
+	return c.affinity(part.totals, s.without(part.totals, o.dot), o) * publisherFactor(part.members, s.members, c.Frequencies.Texts)
 }
 
 // fits returns each member's affinity with the rest of its story.
-func (j *judge) fits(s *Story) []float64 {
+func (c *comparer) fits(s *Story) []float64 {
 	fits := make([]float64, s.size)
-	j.scratch.scatter(s.sum)
+	c.scratch.scatter(s.sum)
 	for i := range s.members {
-		fits[i] = j.withRest(s, alone(s.members[i:]))
+		fits[i] = c.withRest(s, alone(s.members[i:]))
 	}
-	j.scratch.erase(s.sum)
+	c.scratch.erase(s.sum)
 	return fits
 }
 
-// A bar gives the affinity that a group needs with a story.
-type bar func(*Story) float64
+// A threshold gives the affinity that a group needs with a story.
+type threshold func(*Story) float64
 
-func fixed(affinity float64) bar { return func(*Story) float64 { return affinity } }
+func fixedThreshold(affinity float64) threshold { return func(*Story) float64 { return affinity } }
 
-// closest returns the story whose bar a group's affinity passes by most, or nil.
-func (j *judge) closest(g group, needed bar) (best *Story) {
-	candidates := j.candidates(g)
+// closest returns the story whose threshold the group exceeds by most, or nil
+// if it exceeds none.
+func (c *comparer) closest(g group, needed threshold) (best *Story) {
+	candidates := c.candidates(g)
 	if len(candidates) == 0 {
 		return nil
 	}
 	var margin float64
-	j.scratch.scatter(g.sum)
+	c.scratch.scatter(g.sum)
 	for _, s := range candidates {
 		least := needed(s)
 		if math.IsInf(least, 1) {
 			continue
 		}
-		affinity := j.affinity(g.totals, s.totals, j.scratch.with(s.sum))
+		affinity := c.affinity(g.totals, s.totals, c.scratch.with(s.sum))
 		if affinity-least <= margin {
 			continue
 		}
-		affinity *= independence(g.members, s.members, j.Frequencies.Texts)
+		affinity *= publisherFactor(g.members, s.members, c.Frequencies.Texts)
 		if affinity-least > margin {
 			best, margin = s, affinity-least
 		}
 	}
-	j.scratch.erase(g.sum)
+	c.scratch.erase(g.sum)
 	return best
 }
 
-// candidates returns the other stories of a group's nearest neighbours. A large
-// group is spoken for by its latest members.
-func (j *judge) candidates(g group) []*Story {
-	j.tried = j.tried[:0]
+// candidates returns the other stories of a group's nearest neighbours. Of a
+// large group, only the latest members' neighbours count.
+func (c *comparer) candidates(g group) []*Story {
+	c.tried = c.tried[:0]
 	for _, a := range g.members[max(g.size-searchDepth, 0):] {
 		stories := 0
 		for _, neighbour := range a.near {
-			s := neighbour.home
-			if s == nil || s == a.home || slices.Contains(j.tried, s) {
+			s := neighbour.story
+			if s == nil || s == a.story || slices.Contains(c.tried, s) {
 				continue
 			}
 			if s.size > 1 {
 				stories++
 			}
 			if s.size == 1 || stories <= triedStories {
-				j.tried = append(j.tried, s)
+				c.tried = append(c.tried, s)
 			}
 		}
 	}
-	return j.tried
+	return c.tried
 }
 
-// judgeCaution returns how much caution a batch calls for. A stream has full caution.
-func (j *judge) judgeCaution(articles []*Article) float64 {
-	accompanied, count := make([]bool, len(j.index.articles)), 0 // by slot
+// batchCaution returns the caution for a batch, which rises with the share of
+// its articles that are like no other.
+func (c *comparer) batchCaution(articles []*Article) float64 {
+	hasSimilar := make([]bool, len(c.index.articles)) // by slot
 	for _, a := range articles {
-		j.scratch.scatter(a.weights)
+		c.scratch.scatter(a.weights)
 		for _, neighbour := range a.near {
-			if accompanied[a.slot] && accompanied[neighbour.slot] {
+			if hasSimilar[a.slot] && hasSimilar[neighbour.slot] {
 				continue
 			}
-			if o := j.scratch.with(neighbour.weights); float64(o.dot-o.best) >= loneCosine*unit*unit {
-				accompanied[a.slot], accompanied[neighbour.slot] = true, true
+			if o := c.scratch.with(neighbour.weights); float64(o.dot-o.best) >= loneCosine*unit*unit {
+				hasSimilar[a.slot], hasSimilar[neighbour.slot] = true, true
 			}
 		}
-		j.scratch.erase(a.weights)
+		c.scratch.erase(a.weights)
 	}
-	for _, is := range accompanied {
-		if is {
+	count := 0
+	for _, has := range hasSimilar {
+		if has {
 			count++
 		}
 	}

@@ -12,20 +12,20 @@ type Article struct {
 	Time int64  // in seconds
 	Place
 
-	weights   []weight   // Place.Weights, by term
-	square    int64      // their dot product with themselves
-	near      []*Article // Place.Near
-	home      *Story     // nil once it has been removed
-	published *int       // how many articles its publisher has in the partition
-	slot      int32      // in the index
-	moved     bool       // whether it is among Partition.moved
+	weights        []weight   // Place.Weights, by term
+	square         int64      // their dot product with themselves
+	near           []*Article // Place.Near
+	story          *Story     // nil once it has been removed
+	publisherCount *int       // how many articles its publisher has in the partition
+	slot           int32      // in the index
+	moved          bool       // whether it is among Partition.moved
 }
 
-// A Place is all that a partition has decided about an article. It rests on a
-// past that a restart no longer has, so it must be stored.
+// A Place is all that a partition has decided about an article. It depends on
+// articles that may have left, so it cannot be worked out again and must be stored.
 type Place struct {
 	Rank     uint64   // in order of arrival, from 1
-	Weights  []byte   // beside Text.Uses: its unit vector, as rarities were when it came
+	Weights  []byte   // its unit vector, with a weight for each of Text.Uses, fixed on arrival
 	Near     []uint64 // the Ranks of the earlier articles most like it
 	Story    uint64   // the same for all the members of one
 	Parent   uint64   // the Story that its own broke out of, or 0
@@ -39,21 +39,21 @@ const unit = 255
 
 // A weight is one term of an article, or of the sum of several.
 type weight struct {
-	term    int32
-	value   int32
-	holders int32 // the articles that have the term
+	term     int32
+	value    int32
+	articles int32 // the articles that have the term
 }
 
-// A scale weighs articles. It is for one goroutine.
-type scale struct {
+// A weigher turns articles into vectors. It is for one goroutine.
+type weigher struct {
 	all                       *terms.Frequencies
 	past                      *terms.Background
 	weights, heaviest, raised vector.Vector
 }
 
 // weigh sets an article's Weights: TF-IDF, cut to its heaviest terms.
-func (s *scale) weigh(a *Article) {
-	s.weights = s.rate(s.weights[:0], a.Text)
+func (s *weigher) weigh(a *Article) {
+	s.weights = s.appendRarities(s.weights[:0], a.Text)
 	for place, use := range a.Text.Uses {
 		value := (1 + repeatWeight*(vector.Damp(use.Value)-1)) / float32(halfWeightAt+float64(place))
 		if place < a.Text.TitleTerms {
@@ -75,20 +75,19 @@ func (s *scale) weigh(a *Article) {
 	}
 }
 
-// rate appends the rarity of each of a text's terms: its inverse document frequency.
+// appendRarities appends the rarity of each of a text's terms: its inverse document frequency.
 //
-// Terms that have lately filled the titles together are the day's big story,
-// which would fall apart if they told as little as other common ones. One or two
-// such terms are only a name that is much in the news.
-func (s *scale) rate(rarities vector.Vector, t *terms.Text) vector.Vector {
-	const storyTerms = 3
+// The day's biggest story makes its own terms common, and would fall apart if
+// they weighed little. So several terms that have lately become common in titles
+// are raised. One or two are not: they are only a name that is much in the news.
+func (s *weigher) appendRarities(rarities vector.Vector, t *terms.Text) vector.Vector {
 	texts := vector.Log(2 * (s.all.Texts + s.past.Texts + unseenArticles))
 	s.raised = s.raised[:0]
 	for place, use := range t.Uses {
-		now, before := s.all.Holders(use.Index), s.past.Holders[s.all.Key(use.Index)]
+		now, before := s.all.TextsWith(use.Index), s.past.Holders[s.all.Key(use.Index)]
 		rarity := texts - vector.Log(2*(now+before)+1)
 		rarities = append(rarities, vector.Cell{Index: int32(place), Value: rarity})
-		if rarity >= bigStoryRarity || 2*s.all.Titles(use.Index) < now {
+		if rarity >= bigStoryRarity || 2*s.all.TitlesWith(use.Index) < now {
 			continue
 		}
 		rise := float64(now)/float64(s.all.Texts) - float64(before)/float64(s.past.Texts+1)
@@ -96,7 +95,7 @@ func (s *scale) rate(rarities vector.Vector, t *terms.Text) vector.Vector {
 			s.raised = append(s.raised, vector.Cell{Index: int32(place), Value: least})
 		}
 	}
-	if len(s.raised) >= storyTerms {
+	if len(s.raised) >= bigStoryTerms {
 		for _, c := range s.raised {
 			rarities[c.Index] = c
 		}
@@ -104,7 +103,7 @@ func (s *scale) rate(rarities vector.Vector, t *terms.Text) vector.Vector {
 	return rarities
 }
 
-// unpack sets what follows from an article's Weights.
+// unpack sets an article's weights and square from its stored Weights.
 func (a *Article) unpack() {
 	a.weights = make([]weight, 0, min(len(a.Weights), vectorTerms))
 	for place, value := range a.Weights[:min(len(a.Weights), len(a.Text.Uses))] {

@@ -11,15 +11,15 @@ type group struct {
 type totals struct {
 	size    int
 	square  int64 // the sum's dot product with itself
-	squares int64 // those of the members, added up
-	times   int64 // likewise
+	squares int64 // the sum of each member's dot product with itself
+	times   int64 // the sum of the members' times
 	latest  int64 // if it is not 0, the latest that the group's time can be
 }
 
 // alone returns the group of the first of some articles. It shares their memory.
 func alone(articles []*Article) group {
 	a := articles[0]
-	return group{articles[:1:1], a.weights, totals{1, a.square, a.square, a.Time, 0}}
+	return group{articles[:1:1], a.weights, totals{size: 1, square: a.square, squares: a.square, times: a.Time}}
 }
 
 // time returns the mean time of the members, within its limit.
@@ -39,12 +39,19 @@ func (t totals) cohesion() float64 { return t.pairs() / float64(t.size*(t.size-1
 
 // without returns the totals of the rest, given a part and its dot product with them.
 func (t totals) without(part totals, dot int64) totals {
-	return totals{t.size - part.size, t.square - part.square - 2*dot, t.squares - part.squares, t.times - part.times, t.latest}
+	return totals{
+		size:    t.size - part.size,
+		square:  t.square - part.square - 2*dot,
+		squares: t.squares - part.squares,
+		times:   t.times - part.times,
+		latest:  t.latest,
+	}
 }
 
 // A dense vector has a value for every term. It is zero between uses.
 type dense []int32
 
+// scatter copies weights into the vector. The caller must erase them after use.
 func (d dense) scatter(weights []weight) {
 	for _, w := range weights {
 		d[w.term] = w.value
@@ -82,21 +89,24 @@ func (d dense) withRest(part []weight) (o overlap) {
 	return o
 }
 
-// gather returns the group of some articles, which are in order of rank.
-func (d dense) gather(members []*Article) group {
+// groupOf returns the group of some articles, which are in order of rank.
+func (d dense) groupOf(members []*Article) group {
 	if len(members) == 1 {
 		return alone(members)
 	}
 	g := group{members: members, sum: make([]weight, 0, min(len(members), 8)*vectorTerms)}
 	for _, a := range members {
-		g.size, g.squares, g.times = g.size+1, g.squares+a.square, g.times+a.Time
+		g.size++
+		g.squares += a.square
+		g.times += a.Time
 		for _, w := range a.weights {
 			if d[w.term] == 0 {
 				g.sum = append(g.sum, weight{term: w.term})
 				d[w.term] = int32(len(g.sum))
 			}
 			total := &g.sum[d[w.term]-1]
-			total.value, total.holders = total.value+w.value, total.holders+1
+			total.value += w.value
+			total.articles++
 		}
 	}
 	for _, w := range g.sum {
@@ -106,29 +116,30 @@ func (d dense) gather(members []*Article) group {
 	return g
 }
 
-// shift adds a part to a group's sum and totals, or with a sign of -1 takes it
+// addPart adds a part to a group's sum and totals, or with a sign of -1 takes it
 // out. It leaves the members to the caller.
-func (d dense) shift(g *group, part group, sign int32) {
+func (d dense) addPart(g *group, part group, sign int32) {
 	for i, w := range part.sum {
 		d[w.term] = int32(i + 1)
 	}
 	sum := g.sum[:0]
 	if g.size == 1 {
-		sum = make([]weight, 0, len(g.sum)+len(part.sum)) // it had its article's own
+		sum = make([]weight, 0, len(g.sum)+len(part.sum)) // g.sum is the article's own weights, which must not change
 	}
 	for _, w := range g.sum {
 		if at := d[w.term]; at > 0 {
 			w.value += sign * part.sum[at-1].value
-			w.holders += sign * part.sum[at-1].holders
+			w.articles += sign * part.sum[at-1].articles
 			d[w.term] = 0
 		}
-		if w.holders > 0 {
+		if w.articles > 0 {
 			sum = append(sum, w)
 		}
 	}
 	for _, w := range part.sum {
 		if d[w.term] > 0 {
-			sum, d[w.term] = append(sum, w), 0
+			sum = append(sum, w)
+			d[w.term] = 0
 		}
 	}
 	g.sum, g.square = sum, 0

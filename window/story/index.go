@@ -20,7 +20,7 @@ type posting struct {
 	value int32
 }
 
-// add returns how many articles before this one have each of its terms.
+// add indexes an article. It returns how many earlier ones have each of its terms.
 func (x *index) add(a *Article, all *terms.Frequencies) (earlier []int32) {
 	x.postings = append(x.postings, make([][]posting, all.Width()-len(x.postings))...)
 	slot := int32(len(x.articles))
@@ -30,13 +30,15 @@ func (x *index) add(a *Article, all *terms.Frequencies) (earlier []int32) {
 	} else {
 		x.articles = append(x.articles, a)
 	}
-	a.slot, earlier = slot, make([]int32, len(a.weights))
+	a.slot = slot
+	earlier = make([]int32, len(a.weights))
 	for i, w := range a.weights {
 		list := x.postings[w.term]
 		if list == nil {
-			list = make([]posting, 0, all.Holders(w.term))
+			list = make([]posting, 0, all.TextsWith(w.term))
 		}
-		earlier[i], x.postings[w.term] = int32(len(list)), append(list, posting{slot, w.value})
+		earlier[i] = int32(len(list))
+		x.postings[w.term] = append(list, posting{slot, w.value})
 	}
 	return earlier
 }
@@ -55,19 +57,19 @@ func (x *index) remove(a *Article) {
 	x.free = append(x.free, a.slot)
 }
 
-// searches keeps scratch space, whose size is the window's, from one close to the next.
-var searches = sync.Pool{New: func() any { return new(search) }}
+// neighbourSearches keeps scratch space, whose size is the window's, from one close to the next.
+var neighbourSearches = sync.Pool{New: func() any { return new(neighbourSearch) }}
 
-// A search finds articles' neighbours. It is for one goroutine.
-type search struct {
+// A neighbourSearch finds articles' neighbours. It is for one goroutine.
+type neighbourSearch struct {
 	dots    []int32 // by slot; zero between uses
 	touched []int32
 	leading vector.Vector
 }
 
-// link sets an article's neighbours. It goes by the article's heaviest terms
+// findNeighbours sets an article's neighbours. It goes by the article's heaviest terms
 // and their latest uses, so its cost does not grow with the window.
-func (s *search) link(x *index, a *Article, earlier []int32) {
+func (s *neighbourSearch) findNeighbours(x *index, a *Article, earlier []int32) {
 	s.dots = append(s.dots, make([]int32, max(len(x.articles)-len(s.dots), 0))...)
 	s.leading, s.touched = s.leading[:0], s.touched[:0]
 	for i, w := range a.weights {
@@ -96,7 +98,8 @@ func (s *search) link(x *index, a *Article, earlier []int32) {
 		if float64(dot) < nearAt*unit*unit || len(best) == neighbours && dot < best[neighbours-1].dot {
 			continue
 		}
-		m, at := match{x.articles[slot], dot}, 0
+		m := match{x.articles[slot], dot}
+		at := 0
 		for at < len(best) && (best[at].dot > dot || best[at].dot == dot && best[at].Rank > m.Rank) {
 			at++
 		}

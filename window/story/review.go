@@ -1,11 +1,9 @@
 package story
 
-// settle reviews the stories in which one member in so many is new. Waiting for
+// reviewDue reviews the stories in which one member in so many is new. Waiting for
 // a share of them keeps the cost of each arrival the same in a story of any size.
-func (p *Partition) settle(every int) {
-	// A review may call for others, but must not go round in circles.
-	const most = 10
-	for i := 0; i < most && i < len(p.due); i++ {
+func (p *Partition) reviewDue(every int) {
+	for i := 0; i < maxReviews && i < len(p.due); i++ {
 		if s := p.due[i]; s.size > 1 && s.unreviewed*every >= s.size {
 			p.review(s)
 		}
@@ -17,38 +15,39 @@ func (p *Partition) settle(every int) {
 }
 
 func (p *Partition) review(s *Story) {
-	p.shed(s)
+	p.moveMisfits(s)
 	p.split(s)
 	s = p.merge(s)
 	for _, a := range s.members {
 		if !a.Reviewed {
 			a.Reviewed = true
-			p.noteMove(a)
+			p.markMoved(a)
 		}
 	}
 	s.unreviewed = 0
 }
 
-// shed moves out the members that fit another story better, or no longer fit at all.
-func (p *Partition) shed(s *Story) {
+// moveMisfits moves out the members that fit another story better, or no longer fit at all.
+func (p *Partition) moveMisfits(s *Story) {
 	if s.size < 3 {
 		return
 	}
-	var loose []*Article
+	var misfits []*Article
 	var fits []float64
-	for i, fit := range p.judge.fits(s) {
-		if fit < settledAt {
-			loose, fits = append(loose, s.members[i]), append(fits, fit)
+	for i, fit := range p.comparer.fits(s) {
+		if fit < goodFitAt {
+			misfits = append(misfits, s.members[i])
+			fits = append(fits, fit)
 		}
 	}
-	for i := 0; i < len(loose) && s.size >= 3; i++ {
-		own := alone(loose[i:])
-		better := p.judge.closest(own, fixed(max(joinAt, fits[i])))
+	for i := 0; i < len(misfits) && s.size >= 3; i++ {
+		own := alone(misfits[i:])
+		better := p.comparer.closest(own, fixedThreshold(max(joinAt, fits[i])))
 		if better == nil && fits[i] >= joinAt {
 			continue
 		}
 		p.leave(s, own)
-		p.Touch(s)
+		p.MarkChanged(s)
 		if better != nil {
 			p.join(better, own)
 		} else {
@@ -60,12 +59,7 @@ func (p *Partition) shed(s *Story) {
 // merge joins a story with those that are the same one, and returns the result.
 func (p *Partition) merge(s *Story) *Story {
 	for {
-		other := p.judge.closest(s.group, func(other *Story) float64 {
-			if s.parent == other.number || other.parent == s.number {
-				return max(p.sameStoryAt(s.totals, other.totals), (cautiousMergeAt+rejoinRise)*p.nearInTime(s.totals, other.totals))
-			}
-			return p.sameStoryAt(s.totals, other.totals)
-		})
+		other := p.comparer.closest(s.group, func(other *Story) float64 { return p.mergeAt(s, other) })
 		if other == nil {
 			return s
 		}
@@ -78,6 +72,16 @@ func (p *Partition) merge(s *Story) *Story {
 	}
 }
 
+// mergeAt returns the affinity at which two stories merge. A development needs
+// more to rejoin its parent.
+func (p *Partition) mergeAt(a, b *Story) float64 {
+	needed := p.sameStoryAt(a.totals, b.totals)
+	if a.parent == b.number || b.parent == a.number {
+		return max(needed, (cautiousMergeAt+rejoinRise)*p.timeFactor(a.totals, b.totals))
+	}
+	return needed
+}
+
 // sameStoryAt returns the affinity at which two groups are one story.
 func (p *Partition) sameStoryAt(a, b totals) float64 {
 	beyondPair := float64(min(a.size, b.size) - 2)
@@ -85,9 +89,10 @@ func (p *Partition) sameStoryAt(a, b totals) float64 {
 	case beyondPair < 0:
 		return joinAt
 	case p.span == 0:
-		return looseMergeAt + p.caution*(cautiousMergeAt-looseMergeAt)
+		return relaxedMergeAt + p.caution*(cautiousMergeAt-relaxedMergeAt)
 	}
-	// The rise is for their words alone, so time does not count against them twice.
+	// The affinity is already discounted for time. So is the raised threshold, or
+	// time would count against the groups twice.
 	byWords := cautiousMergeAt + largeRise*beyondPair/(beyondPair+largeGroup)
-	return max(cautiousMergeAt, byWords*p.nearInTime(a, b))
+	return max(cautiousMergeAt, byWords*p.timeFactor(a, b))
 }

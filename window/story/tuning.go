@@ -36,7 +36,7 @@ const (
 // where most are one-offs and a loose likeness is more often a theme.
 const (
 	// The cohesion that a story is expected to have before its own is known.
-	looseCohesion, cautiousCohesion = 0.05, 0.3
+	relaxedCohesion, cautiousCohesion = 0.05, 0.3
 	// How many articles' worth that expectation counts for.
 	priorWeight = 0.8
 	// The share of its best term that an overlap loses under full caution. With
@@ -57,7 +57,7 @@ const (
 	// For one article to join a story, or stay in it.
 	joinAt = 0.363
 	// For two groups to be one story, under full caution and under none.
-	cautiousMergeAt, looseMergeAt = 0.38, 0.53
+	cautiousMergeAt, relaxedMergeAt = 0.38, 0.53
 	// In a stream that bar rises by up to this much as both grow, and by half of
 	// it at largeGroup: two groups of thirty are known well enough to be told
 	// apart. Without it, a minister's sacking and her successor's return are one.
@@ -65,7 +65,7 @@ const (
 	// A development rejoins its parent only this far above the plain bar.
 	rejoinRise = 0.25
 	// A member that fits this well is not tried in other stories.
-	settledAt = 0.7
+	goodFitAt = 0.7
 	// A story is reviewed when one member in so many is new.
 	reviewEvery = 8
 	// The same, until the end of a batch. With no review before then, F1 falls by 0.013.
@@ -86,6 +86,16 @@ const (
 	lifeSpan = 1.25
 )
 
+const (
+	bigStoryTerms    = 3
+	publisherSample  = 12
+	previewFollowers = 4
+	maxReviews       = 10
+	splitSteps       = 3
+	noveltyAging     = 6
+	noveltyOneTerm   = 0.5
+)
+
 // A story's description.
 const (
 	// Links are sought among its first terms, and must be this unlikely.
@@ -97,5 +107,5 @@ const (
 	pairAt = 0.28
 	// Its subject is so many terms, in which a plain word has this weight beside
 	// a name: running subjects are told by their people and places.
-	subjectTerms, plainWord = 20, 0.4
+	subjectTerms, plainWordWeight = 20, 0.4
 )

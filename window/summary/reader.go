@@ -120,7 +120,8 @@ func (r *reader) report(it *window.Item) *report {
 	count, rest, place := len(title), opening, 0
 	for piece := range r.sentences(opening) {
 		words := r.words(piece, count, it.Boilerplate)
-		count, rest = count+len(words), rest[len(piece):]
+		count += len(words)
+		rest = rest[len(piece):]
 		rep.passages = append(rep.passages, words)
 		whole := strings.TrimSpace(piece)
 		text := withoutDateline(whole)
@@ -144,7 +145,7 @@ func (r *reader) report(it *window.Item) *report {
 // standsAlone reports whether the words of a sentence are news, and need no sentence before them.
 func standsAlone(words []word, place int) bool {
 	first := words[0]
-	opens := first.term != noTerm && first.role != lang.Call || first.role == lang.Article || first.role == lang.Preposition
+	opens := first.term != noTerm && first.role != lang.Imperative || first.role == lang.Article || first.role == lang.Preposition
 	if !opens || words[1].afterPause && place > 0 { // "However," and the like
 		return false
 	}
@@ -152,8 +153,8 @@ func standsAlone(words []word, place int) bool {
 	named := false // whether a pronoun can stand for something in the sentence itself
 	for i, w := range words {
 		// A capital on "The" within a sentence shows two texts that have run together.
-		glued := !w.afterPause && i > 0 && w.capital && w.term == noTerm && w.role != lang.Capitalised
-		if w.role == lang.Personal || w.role == lang.Pointer && !named || glued {
+		runTogether := !w.afterPause && i > 0 && w.capital && w.term == noTerm && w.role != lang.Capitalised
+		if w.role == lang.Personal || w.role == lang.BackReference && !named || runTogether {
 			return false
 		}
 		if w.boilerplate {

@@ -58,7 +58,7 @@ func (r *reader) ends(before string, mark rune, after string) bool {
 	}
 	next, _, _ = strings.Cut(next, " ")
 	next = strings.ToLower(strings.TrimSuffix(next, ","))
-	return !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '(' || r.language.Stop(next) || r.language.Role(next) == lang.Call
+	return !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '(' || r.language.Stop(next) || r.language.Role(next) == lang.Imperative
 }
 
 func mayBeAbbreviation(word string) bool {
@@ -67,9 +67,6 @@ func mayBeAbbreviation(word string) bool {
 	n := utf8.RuneCountInString(word)
 	return unicode.IsLetter(first) && (n == 1 || unicode.IsLower(last) && (n <= 3 || n == 4 && unicode.IsUpper(first)))
 }
-
-// longestDateline is in bytes.
-const longestDateline = 64
 
 // withoutDateline removes such an opening as "ANKARA:" or "Paris (Reuters) -".
 func withoutDateline(text string) string {

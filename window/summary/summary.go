@@ -12,46 +12,6 @@ import (
 	"github.com/trackerd/trackerd/window/terms/lang"
 )
 
-const (
-	mostSentences = 3
-
-	// What is read: so many of the latest articles, as many again from the
-	// rest, and of each its first sentences. A term is a word's first letters.
-	latestArticles   = 12
-	openingSentences = 3
-	openingBytes     = 500
-	termLetters      = 5
-
-	// A sentence outside these bounds says too little, or is too long to skim.
-	fewestWords = 8
-	mostLetters = 240
-	// mostBoilerplate allows for a publisher's habit of "said on Tuesday".
-	mostBoilerplate = 4
-	// A sentence of more words than this is often a standfirst that has run into the text.
-	longSentence = 22
-
-	// A sentence must have so many terms of the headline, or that most publishers use.
-	fewestOnTopic = 2
-	// Such a share of its terms must be the headline's, or another publisher's too.
-	leastSharedShare = 0.4
-	// It must bring so many terms that have not been said, and such a share of its own.
-	fewestNew, leastNewShare = 4, 0.5
-	// It may have so many of the terms that earlier sentences brought.
-	mostRepeated = 2
-	// A further sentence must bring so many that another publisher uses too,
-	fewestConfirmed = 2
-	// and must not be older than the first by more than this, or it may tell of an earlier state.
-	mostEarlier = 4 * time.Hour
-	// A sentence from within an article must name what has been said in so many terms.
-	subjectTerms = 2
-
-	// An article counts half once it is this much older than the newest.
-	halfLife = 12 * time.Hour
-	// A sentence counts this much for each that stands before it in its article,
-	// and for each in the summary from the same publisher.
-	laterSentence, samePublisher = 0.75, 0.6
-)
-
 // A Sentence is one sentence of an article, word for word.
 type Sentence struct {
 	Text string
@@ -95,7 +55,7 @@ func Of(headline string, items []*window.Item) []Sentence {
 			continue
 		}
 		summary = append(summary, Sentence{best.text, best.report.item})
-		s.say(best.words)
+		s.markSaid(best.words)
 	}
 	return summary
 }
@@ -134,14 +94,14 @@ func newStory(headline string, items []*window.Item) *story {
 	words := r.words(headline, 0, nil)
 	s.terms = make([]term, len(r.terms))
 	s.count()
-	s.say(words)
+	s.markSaid(words)
 	for _, t := range termsOf(words) {
 		s.terms[t].headline = true
 	}
 	return s
 }
 
-// publisher identifies who wrote a report. With no source, each speaks for itself.
+// publisher identifies who wrote a report. One with no source counts as its own publisher.
 func (r *report) publisher() string { return cmp.Or(r.item.Source, r.item.ID) }
 
 // count gives each term a vote from each publisher that uses it.
@@ -167,7 +127,9 @@ func (s *story) vote(r *report, publisher int) {
 		for _, w := range words {
 			if w.term != noTerm && !w.boilerplate && s.terms[w.term].last != publisher {
 				t := &s.terms[w.term]
-				t.publishers, t.weight, t.last = t.publishers+1, t.weight+weight, publisher
+				t.publishers++
+				t.weight += weight
+				t.last = publisher
 			}
 		}
 	}
@@ -177,15 +139,16 @@ func (s *story) recency(r *report) float64 {
 	return 1 / (1 + float64(s.newest.Sub(r.item.Published))/float64(halfLife))
 }
 
-func (s *story) say(words []word) {
+// markSaid records that the headline or the summary has these words.
+func (s *story) markSaid(words []word) {
 	s.said = append(s.said, words)
 	for _, t := range termsOf(words) {
 		s.terms[t].said = true
 	}
 }
 
-// A tally counts the terms of a sentence by what they do for a summary.
-type tally struct {
+// A termCounts counts the terms of a sentence by what they do for a summary.
+type termCounts struct {
 	onTopic   int     // the headline or most publishers have them
 	shared    int     // the headline or another publisher has them
 	repeated  int     // an earlier sentence brought them
@@ -194,7 +157,7 @@ type tally struct {
 	gain      float64 // the weight of the confirmed ones
 }
 
-func (s *story) tally(c *candidate) (n tally) {
+func (s *story) countTerms(c *candidate) (n termCounts) {
 	own := s.recency(c.report)
 	for _, number := range c.terms {
 		t := s.terms[number]
@@ -209,7 +172,9 @@ func (s *story) tally(c *candidate) (n tally) {
 		case t.said:
 			n.repeated++
 		case t.publishers > 1:
-			n.fresh, n.confirmed, n.gain = n.fresh+1, n.confirmed+1, n.gain+math.Sqrt(max(0, t.weight-own))
+			n.fresh++
+			n.confirmed++
+			n.gain += math.Sqrt(max(0, t.weight-own))
 		default:
 			n.fresh++
 		}
@@ -219,7 +184,7 @@ func (s *story) tally(c *candidate) (n tally) {
 
 // score returns what a sentence would add to a summary, or 0 if it will not do.
 func (s *story) score(c *candidate, summary []Sentence) float64 {
-	n, size := s.tally(c), float64(len(c.terms))
+	n, size := s.countTerms(c), float64(len(c.terms))
 	belongs := n.onTopic >= fewestOnTopic && float64(n.shared) >= leastSharedShare*size
 	adds := n.fresh >= fewestNew && float64(n.fresh) >= leastNewShare*size && n.repeated <= mostRepeated
 	follows := len(summary) == 0 ||

@@ -14,19 +14,19 @@ type Background struct {
 	Holders map[string]int // by key
 }
 
-// Update fades the background by an eighth, and adds the texts of a window.
+// Update fades the background, and adds the texts of a window.
 func (b *Background) Update(now time.Time, window *Frequencies) {
-	fade := func(n int) int { return 7 * n / 8 }
-	holders := make(map[string]int, len(b.Holders))
+	fade := func(n int) int { return (backgroundWindows - 1) * n / backgroundWindows }
+	textsWith := make(map[string]int, len(b.Holders))
 	for key, n := range b.Holders {
 		if fade(n) > 0 {
-			holders[key] = fade(n)
+			textsWith[key] = fade(n)
 		}
 	}
-	for term, n := range window.holders {
+	for term, n := range window.textsWith {
 		if n > 0 {
-			holders[strings.Clone(window.Key(int32(term)))] += int(n) // a key may be part of an article's text
+			textsWith[strings.Clone(window.Key(int32(term)))] += int(n) // a key may be part of an article's text
 		}
 	}
-	b.Updated, b.Texts, b.Holders = now, fade(b.Texts)+window.Texts, holders
+	b.Updated, b.Texts, b.Holders = now, fade(b.Texts)+window.Texts, textsWith
 }

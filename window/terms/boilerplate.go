@@ -13,31 +13,20 @@ type Habit struct {
 	Counts []byte    // none once it is forgotten
 }
 
-// A tally scores the word triples that one publisher repeats. A triple gains a
+// A tripleScores scores the word triples that one publisher repeats. A triple gains a
 // point for each article that holds it, and every triple loses one for each
-// leakEvery articles, so only those in a steady share of them build up a score.
+// decayEvery articles, so only those in a steady share of them build up a score.
 // A triple whose slot is taken tries again in its next article.
-type tally struct {
+type tripleScores struct {
 	articles uint32
 	slots    [1 << slotBits]uint32 // a triple's hash, with its score for a low byte
 	scoredBy [1 << slotBits]uint32 // the last article to score each slot
 }
 
-const (
-	slotBits  = 10
-	leakEvery = 8
-	// The score that marks boilerplate rises with the publisher's history, so
-	// that a new feed is clean at once, and a run of articles on one story
-	// cannot pass for the habit of an old one.
-	youngScore, matureScore, maxScore = 3, 16, 32
-	// Boilerplate stands at an article's edges.
-	headWords, tailWords = 48, 16
-	// An article whose first so many triples are mostly known is a re-post.
-	repostWords = 16
-)
+const slotBits = 10
 
-func (t *tally) load(counts []byte) {
-	*t = tally{}
+func (t *tripleScores) load(counts []byte) {
+	*t = tripleScores{}
 	for i := 0; i+4 <= len(counts); i += 4 {
 		if n := binary.LittleEndian.Uint32(counts[i:]); i == 0 {
 			t.articles = n
@@ -47,7 +36,7 @@ func (t *tally) load(counts []byte) {
 	}
 }
 
-func (t *tally) save() []byte {
+func (t *tripleScores) save() []byte {
 	var room [4 + 4<<slotBits]byte
 	counts := binary.LittleEndian.AppendUint32(room[:0], t.articles)
 	for _, slot := range &t.slots {
@@ -60,7 +49,7 @@ func (t *tally) save() []byte {
 
 func slotOf(hash uint32) uint32 { return hash >> (32 - slotBits) }
 
-func (t *tally) score(hash uint32) uint32 {
+func (t *tripleScores) score(hash uint32) uint32 {
 	if slot := t.slots[slotOf(hash)]; slot&^0xff == hash {
 		return slot & 0xff
 	}
@@ -68,18 +57,20 @@ func (t *tally) score(hash uint32) uint32 {
 }
 
 // learn counts an article's triples.
-func (t *tally) learn(triples []triple) {
-	opening, known := triples[:min(repostWords, len(triples))], 0
+func (t *tripleScores) learn(triples []triple) {
+	opening := triples[:min(repostWords, len(triples))]
+	known := 0
 	for _, tr := range opening {
 		known += int(min(t.score(tr.hash), 1))
 	}
-	if 4*known >= 3*len(opening) {
+	if 100*known >= repostPercent*len(opening) {
 		return
 	}
 	t.articles++
-	if t.articles%leakEvery == 0 {
+	if t.articles%decayEvery == 0 {
 		for i, slot := range &t.slots {
-			if t.slots[i]--; slot&0xff <= 1 {
+			t.slots[i]--
+			if slot&0xff <= 1 {
 				t.slots[i] = 0
 			}
 		}
@@ -87,15 +78,16 @@ func (t *tally) learn(triples []triple) {
 	for _, tr := range triples {
 		i := slotOf(tr.hash)
 		if score := t.score(tr.hash); t.slots[i] == 0 || score > 0 && t.scoredBy[i] != t.articles {
-			t.slots[i], t.scoredBy[i] = tr.hash|min(score+1, maxScore), t.articles
+			t.slots[i] = tr.hash | min(score+1, maxScore)
+			t.scoredBy[i] = t.articles
 		}
 	}
 }
 
 // mask returns a bit for each word of the triples that are boilerplate.
-func (t *tally) mask(triples []triple) []byte {
+func (t *tripleScores) mask(triples []triple) []byte {
 	var mask []byte
-	needed := min(max(t.articles/leakEvery, youngScore), matureScore)
+	needed := min(max(t.articles/decayEvery, newPublisherScore), oldPublisherScore)
 	for _, tr := range triples {
 		if t.score(tr.hash) < needed {
 			continue
@@ -130,7 +122,8 @@ func (t *Text) triples(triples []triple) []triple {
 // appendTriples appends a triple for each word of a stretch of the text.
 func (t *Text) appendTriples(triples []triple, from, to int) []triple {
 	const edge, pause, anyNumber = 1, 2, 3
-	tr, lead := triple{}, uint64(0) // the triple that awaits its third, and the hash of its first two
+	var tr triple   // the one whose third part comes next
+	var lead uint64 // the hash of its first two
 	previous := uint64(edge)
 	for i := from; i < to; i++ {
 		w := &t.vocabulary.words[t.tokens[i].word()]
@@ -141,14 +134,18 @@ func (t *Text) appendTriples(triples []triple, from, to int) []triple {
 		if i > from {
 			third := uint64(pause)
 			if t.tokens[i]&afterPause == 0 {
-				third, tr.last, first = hash, tr.last+1, first-1
+				third = hash
+				tr.last++
+				first--
 			} else {
 				previous = pause
 			}
 			tr.hash = uint32(Mix(lead, third)) &^ 0xff
 			triples = append(triples, tr)
 		}
-		tr, lead, previous = triple{first: first, last: int32(i)}, Mix(previous, hash), hash
+		tr = triple{first: first, last: int32(i)}
+		lead = Mix(previous, hash)
+		previous = hash
 	}
 	if to > from {
 		tr.hash = uint32(Mix(lead, edge)) &^ 0xff
@@ -157,4 +154,6 @@ func (t *Text) appendTriples(triples []triple, from, to int) []triple {
 	return triples
 }
 
-func marked(mask []byte, word int) bool { return word/8 < len(mask) && mask[word/8]&(1<<(word%8)) != 0 }
+func isBoilerplate(mask []byte, word int) bool {
+	return word/8 < len(mask) && mask[word/8]&(1<<(word%8)) != 0
+}

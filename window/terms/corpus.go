@@ -66,10 +66,10 @@ func (c *Corpus) Title(text int32) vector.Vector {
 // Key returns a column's stem, which is the same in every corpus.
 func (c *Corpus) Key(column int32) string { return c.Frequencies.Key(c.Terms[column]) }
 
-// Marked returns Counts without the cells in which a text uses a term no more
+// AboveAverage returns Counts without the cells in which a text uses a term no more
 // often than the whole corpus does. That is the paper's term filter.
-func (c *Corpus) Marked() *vector.Matrix {
-	marked := vector.NewMatrix(c.Counts.Width, len(c.Counts.Cells))
+func (c *Corpus) AboveAverage() *vector.Matrix {
+	kept := vector.NewMatrix(c.Counts.Width, len(c.Counts.Cells))
 	for d := range c.Texts {
 		var length float32
 		for _, use := range c.Counts.Row(d) {
@@ -77,10 +77,10 @@ func (c *Corpus) Marked() *vector.Matrix {
 		}
 		for _, use := range c.Counts.Row(d) {
 			if use.Value*float32(c.Frequencies.total) > length*float32(c.Frequencies.uses[c.Terms[use.Index]]) {
-				marked.Cells = append(marked.Cells, use)
+				kept.Cells = append(kept.Cells, use)
 			}
 		}
-		marked.EndRow()
+		kept.EndRow()
 	}
-	return marked
+	return kept
 }

@@ -6,8 +6,8 @@ type Frequencies struct {
 	Texts int
 
 	vocabulary *vocabulary
-	holders    []int32 // by term: the texts that use it
-	titles     []int32 // by term: the texts that have it in their titles
+	textsWith  []int32 // by term: the texts that use it
+	titlesWith []int32 // by term: the texts that have it in their titles
 	uses       []int32 // by term
 	total      int     // all uses
 }
@@ -17,9 +17,9 @@ func (f *Frequencies) Add(t *Text) {
 	if f.vocabulary == nil || len(t.vocabulary.words) > len(f.vocabulary.words) {
 		f.vocabulary = t.vocabulary // the latest has the words of all the others
 	}
-	if missing := len(t.vocabulary.stems.strings) - len(f.holders); missing > 0 {
-		f.holders = append(f.holders, make([]int32, missing)...)
-		f.titles = append(f.titles, make([]int32, missing)...)
+	if missing := len(t.vocabulary.stems.strings) - len(f.textsWith); missing > 0 {
+		f.textsWith = append(f.textsWith, make([]int32, missing)...)
+		f.titlesWith = append(f.titlesWith, make([]int32, missing)...)
 		f.uses = append(f.uses, make([]int32, missing)...)
 	}
 	f.count(t, 1)
@@ -31,23 +31,23 @@ func (f *Frequencies) Remove(t *Text) { f.count(t, -1) }
 func (f *Frequencies) count(t *Text, sign int32) {
 	f.Texts += int(sign)
 	for _, use := range t.Uses[:t.TitleTerms] {
-		f.titles[use.Index] += sign
+		f.titlesWith[use.Index] += sign
 	}
 	for _, use := range t.Uses {
-		f.holders[use.Index] += sign
+		f.textsWith[use.Index] += sign
 		f.uses[use.Index] += sign * int32(use.Value)
 		f.total += int(sign) * int(use.Value)
 	}
 }
 
 // Width returns a number above every term that has been counted.
-func (f *Frequencies) Width() int { return len(f.holders) }
+func (f *Frequencies) Width() int { return len(f.textsWith) }
 
-// Holders returns how many of the texts use a term.
-func (f *Frequencies) Holders(term int32) int { return int(f.holders[term]) }
+// TextsWith returns how many of the texts use a term.
+func (f *Frequencies) TextsWith(term int32) int { return int(f.textsWith[term]) }
 
-// Titles returns how many of the texts have a term in their titles.
-func (f *Frequencies) Titles(term int32) int { return int(f.titles[term]) }
+// TitlesWith returns how many of the texts have a term in their titles.
+func (f *Frequencies) TitlesWith(term int32) int { return int(f.titlesWith[term]) }
 
 // Key returns a term's stem, which is the same in every process.
 func (f *Frequencies) Key(term int32) string { return f.vocabulary.stems.strings[term] }

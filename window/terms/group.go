@@ -2,18 +2,18 @@ package terms
 
 import "github.com/trackerd/trackerd/window/terms/lang"
 
-// A stretch is the words of one text from first to last.
-type stretch struct {
+// A wordRun is the words of one text from first to last.
+type wordRun struct {
 	text        *Text
 	first, last int
 }
 
-func (p stretch) start() spot     { return spot{p.text, p.first} }
-func (p stretch) end() spot       { return spot{p.text, p.last} }
-func (p stretch) tokens() []token { return p.text.tokens[p.first : p.last+1] }
+func (p wordRun) start() occurrence { return occurrence{p.text, p.first} }
+func (p wordRun) end() occurrence   { return occurrence{p.text, p.last} }
+func (p wordRun) tokens() []token   { return p.text.tokens[p.first : p.last+1] }
 
 // group returns the noun and its attributes that a word is one of.
-func (w *Wording) group(s spot) (run stretch, ok bool) {
+func (w *Wording) group(s occurrence) (run wordRun, ok bool) {
 	switch {
 	case !w.mayBeInGroup(s):
 	case s.hasCases():
@@ -24,15 +24,16 @@ func (w *Wording) group(s spot) (run stretch, ok bool) {
 	return run, ok && len(run.tokens()) <= groupWords
 }
 
-func (w *Wording) mayBeInGroup(s spot) bool {
+func (w *Wording) mayBeInGroup(s occurrence) bool {
 	word := s.word()
-	plain := s.term() != noTerm && !word.role.IsFunction() && !s.standsAsVerb() && (word.role != lang.Call || !s.opensSentence())
+	plain := s.term() != noTerm && !word.role.IsFunction() && !s.standsAsVerb() && (word.role != lang.Imperative || !s.opensSentence())
 	return plain || word.number || s.isHyphenated() || w.isName(s)
 }
 
 // groupByEndings takes all the words between two verbs, since in a language
-// with cases none of them can be spared. What follows a name says something of it.
-func (w *Wording) groupByEndings(s spot) (stretch, bool) {
+// with cases they depend on each other. It stops after a name, because what
+// follows one is a statement about it.
+func (w *Wording) groupByEndings(s occurrence) (wordRun, bool) {
 	run := grow(s, w.mayBeInGroup)
 	for last := s; last.at < run.last; last.at++ {
 		next, _ := last.next()
@@ -46,12 +47,12 @@ func (w *Wording) groupByEndings(s spot) (stretch, bool) {
 }
 
 // groupByUsage cuts a run of words, which may hide a verb, down to the names and nouns around one.
-func (w *Wording) groupByUsage(s spot) (stretch, bool) {
+func (w *Wording) groupByUsage(s occurrence) (wordRun, bool) {
 	run := grow(s, w.mayBeInGroup)
 	if _, goesOn := run.end().next(); !goesOn && run.start().followsNounMarker() && len(run.tokens()) < groupWords {
 		return run, !run.end().word().role.IsAdjective() || w.usage(run.end()).noun // its clause has no room for a verb
 	}
-	isPart := func(s spot) bool {
+	isPart := func(s occurrence) bool {
 		return run.first <= s.at && s.at <= run.last && (w.usage(s).noun || w.isName(s) || s.isHyphenated())
 	}
 	if !isPart(s) {
@@ -65,7 +66,7 @@ func (w *Wording) groupByUsage(s spot) (stretch, bool) {
 }
 
 // mayEnd reports whether a word can be the last of a group.
-func (w *Wording) mayEnd(s spot) bool {
+func (w *Wording) mayEnd(s occurrence) bool {
 	if next, ok := s.next(); ok && (next.token(0)&afterHyphen != 0 || w.isName(s) && w.isName(next)) {
 		return false
 	}
@@ -74,8 +75,8 @@ func (w *Wording) mayEnd(s spot) bool {
 }
 
 // grow returns the longest run of fitting words around one.
-func grow(s spot, fits func(spot) bool) stretch {
-	run := stretch{s.text, s.at, s.at}
+func grow(s occurrence, fits func(occurrence) bool) wordRun {
+	run := wordRun{s.text, s.at, s.at}
 	for before, ok := s.previous(); ok && fits(before); before, ok = before.previous() {
 		run.first--
 	}
@@ -85,8 +86,8 @@ func grow(s spot, fits func(spot) bool) stretch {
 	return run
 }
 
-// linked returns the group that a preposition links to a word, in one direction.
-func (w *Wording) linked(from spot, step func(spot) (spot, bool)) (stretch, bool) {
+// groupAcrossPreposition returns the group that a preposition links to a word, in one direction.
+func (w *Wording) groupAcrossPreposition(from occurrence, step func(occurrence) (occurrence, bool)) (wordRun, bool) {
 	var prepositions int
 	s, ok := step(from)
 	for ; ok && (s.word().role == lang.Preposition || s.word().role == lang.Article); s, ok = step(s) {
@@ -95,7 +96,7 @@ func (w *Wording) linked(from spot, step func(spot) (spot, bool)) (stretch, bool
 		}
 	}
 	if !ok || prepositions != 1 {
-		return stretch{}, false
+		return wordRun{}, false
 	}
 	return w.group(s)
 }

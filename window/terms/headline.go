@@ -18,7 +18,7 @@ func Headline(a *stream.Article, boilerplate []byte) string {
 		for _, separator := range [...]string{" - ", " – ", " — ", " | ", " :: ", " • ", " · "} {
 			cut = max(cut, strings.LastIndex(title, separator))
 		}
-		if cut <= 0 || !allMarked(boilerplate, countWords(title[:cut]), countWords(title)) {
+		if cut <= 0 || !allBoilerplate(boilerplate, countWords(title[:cut]), countWords(title)) {
 			break
 		}
 		title = title[:cut]
@@ -27,10 +27,9 @@ func Headline(a *stream.Article, boilerplate []byte) string {
 }
 
 func opening(body string) string {
-	const words = 20
 	line, _, _ := strings.Cut(strings.TrimSpace(body), "\n")
-	if fields := strings.SplitN(line, " ", words+1); len(fields) > words {
-		return strings.Join(fields[:words], " ") + "…"
+	if fields := strings.SplitN(line, " ", untitledHeadlineWords+1); len(fields) > untitledHeadlineWords {
+		return strings.Join(fields[:untitledHeadlineWords], " ") + "…"
 	}
 	return line
 }
@@ -41,9 +40,9 @@ func countWords(text string) int {
 	return len(s.tokens)
 }
 
-func allMarked(boilerplate []byte, from, to int) bool {
+func allBoilerplate(boilerplate []byte, from, to int) bool {
 	for i := from; i < to; i++ {
-		if !marked(boilerplate, i) {
+		if !isBoilerplate(boilerplate, i) {
 			return false
 		}
 	}

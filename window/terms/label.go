@@ -13,32 +13,9 @@ import (
 // LabelSeparator stands between the phrases of a label.
 const LabelSeparator = ", "
 
-const (
-	labelParts   = 3 // the most phrases in a label
-	labelWords   = 5 // it takes no further phrase once it has this many words
-	longestLabel = 8 // in words
-	groupWords   = 4 // the most in a noun group
-	longestPart  = 6 // and in a phrase that links several
-	seedTerms    = 5 // a phrase grows from a use of one of so many leading terms
-	seedSpots    = 4 // and from one of so many of its uses
-	usageSpots   = 8 // so many tell whether it is a name or a noun
-
-	// A term may end a phrase if it does so in one of this many uses.
-	headShare = 5
-	// A phrase is worth its terms, less this much for each other word that has a meaning.
-	otherWord = 0.06
-	// It counts this much if its capitals may be those of a title, if it may not
-	// be in its base form, and if its preposition may belong to a verb.
-	titleCased, inflected, looseLink = 0.5, 0.45, 0.5
-	// A title is in title case if it has more than this many capitals for each term without.
-	titleCapitals = 5
-	// A further phrase must be worth this much.
-	leastWorth = 0.07
-)
-
-// A nounPhrase is a stretch that can stand alone.
+// A nounPhrase is a run of words that can stand alone.
 type nounPhrase struct {
-	stretch
+	wordRun
 	terms  uint64  // a bit for each of the cluster's terms that it holds
 	others int     // its other words that have a meaning
 	trust  float64 // that it is in its base form and its own letter case
@@ -50,21 +27,23 @@ type nounPhrase struct {
 // terms: "fire at a private hospice, Krasnogorsk". It also returns its leading
 // names and nouns one by one.
 func (w *Wording) Label() (label string, subjects []string) {
-	w.weighUsages()
+	w.setUsages()
 	phrases := w.nounPhrases()
 	var parts []string
 	var said uint64
 	for words := 0; len(parts) < labelParts && words < labelWords; {
-		best, bestWorth := nounPhrase{}, 0.0
+		best, bestScore := nounPhrase{}, 0.0
 		for _, p := range phrases {
-			if worth := p.worth(); worth > bestWorth && p.terms&said == 0 && words+len(p.tokens()) <= longestLabel {
-				best, bestWorth = p, worth
+			if score := p.score(); score > bestScore && p.terms&said == 0 && words+len(p.tokens()) <= longestLabel {
+				best, bestScore = p, score
 			}
 		}
-		if bestWorth == 0 || len(parts) > 0 && bestWorth < leastWorth {
+		if bestScore == 0 || len(parts) > 0 && bestScore < minPhraseScore {
 			break
 		}
-		parts, said, words = append(parts, w.spellPhrase(best, parts == nil)), said|best.terms, words+len(best.tokens())
+		parts = append(parts, w.spellPhrase(best, parts == nil))
+		said |= best.terms
+		words += len(best.tokens())
 	}
 	if parts == nil { // the language or the texts give too little to go by
 		label = w.Keywords()
@@ -87,15 +66,15 @@ func (w *Wording) spellPhrase(p nounPhrase, leads bool) string {
 	return string(unicode.ToLower(initial)) + text[size:]
 }
 
-// worth falls with the rank of each term, and rises a little with repetition.
-func (p nounPhrase) worth() (worth float64) {
+// score falls with the rank of each term, and rises a little with repetition.
+func (p nounPhrase) score() (score float64) {
 	for terms := p.terms; terms != 0; terms &= terms - 1 {
-		worth += 1 / float64(bits.TrailingZeros64(terms)+3)
+		score += 1 / float64(bits.TrailingZeros64(terms)+rankOffset)
 	}
 	if p.loose {
-		worth *= looseLink
+		score *= loosePreposition
 	}
-	return (worth - otherWord*float64(p.others)) * p.trust * (1 - 0.3/float64(p.uses+1))
+	return (score - otherWordCost*float64(p.others)) * p.trust * (1 - singleUsePenalty/float64(p.uses+1))
 }
 
 // subjects returns the commonest phrase of each leading term.
@@ -110,7 +89,8 @@ func (w *Wording) subjects(phrases []nounPhrase) (subjects []string) {
 			}
 		}
 		if bestScore > 0 {
-			subjects, said = append(subjects, w.spellPhrase(best, false)), said|best.terms
+			subjects = append(subjects, w.spellPhrase(best, false))
+			said |= best.terms
 		}
 	}
 	return subjects
@@ -119,10 +99,10 @@ func (w *Wording) subjects(phrases []nounPhrase) (subjects []string) {
 // nounPhrases returns the phrases around the uses of the leading terms, each once.
 func (w *Wording) nounPhrases() []nounPhrase {
 	w.phrases = w.phrases[:0]
-	groups := make([]stretch, 0, seedTerms*seedSpots)
-	for _, spots := range w.samples[:min(len(w.terms), seedTerms)] {
-		for _, s := range spots[:min(len(spots), seedSpots)] {
-			if slices.ContainsFunc(groups, func(g stretch) bool { return g.text == s.text && g.first <= s.at && s.at <= g.last }) {
+	groups := make([]wordRun, 0, seedTerms*seedUses)
+	for _, occurrences := range w.samples[:min(len(w.terms), seedTerms)] {
+		for _, s := range occurrences[:min(len(occurrences), seedUses)] {
+			if slices.ContainsFunc(groups, func(g wordRun) bool { return g.text == s.text && g.first <= s.at && s.at <= g.last }) {
 				continue
 			}
 			group, ok := w.group(s)
@@ -130,21 +110,21 @@ func (w *Wording) nounPhrases() []nounPhrase {
 				continue
 			}
 			groups = append(groups, group)
-			w.offer(group)
-			if before, ok := w.linked(group.start(), spot.previous); ok {
-				w.offer(stretch{s.text, before.first, group.last})
+			w.addPhrase(group)
+			if before, ok := w.groupAcrossPreposition(group.start(), occurrence.previous); ok {
+				w.addPhrase(wordRun{s.text, before.first, group.last})
 			}
-			if after, ok := w.linked(group.end(), spot.next); ok {
-				w.offer(stretch{s.text, group.first, after.last})
+			if after, ok := w.groupAcrossPreposition(group.end(), occurrence.next); ok {
+				w.addPhrase(wordRun{s.text, group.first, after.last})
 			}
 		}
 	}
 	return w.phrases
 }
 
-// offer counts a stretch as a use of a noun phrase, if it is one.
-func (w *Wording) offer(words stretch) {
-	p := nounPhrase{stretch: words, trust: w.trust(words), uses: 1}
+// addPhrase counts a run of words as a use of a noun phrase, if it is one.
+func (w *Wording) addPhrase(words wordRun) {
+	p := nounPhrase{wordRun: words, trust: w.trust(words), uses: 1}
 	if p.trust == 0 || len(p.tokens()) > longestPart {
 		return
 	}
@@ -155,27 +135,32 @@ func (w *Wording) offer(words stretch) {
 			p.others++
 		}
 		if s.word().role == lang.Preposition && s.at > p.first {
-			p.loose = !p.start().opensSentence() || w.isName(spot{s.text, s.at - 1})
+			p.loose = !p.start().opensSentence() || w.isName(occurrence{s.text, s.at - 1})
 		}
 	}
 	sameWord := func(a, b token) bool { return a.word() == b.word() }
 	for i := range w.phrases {
 		if known := &w.phrases[i]; known.terms == p.terms && slices.EqualFunc(known.tokens(), p.tokens(), sameWord) {
 			if known.text != p.text {
-				known.stretch, known.uses, known.loose = p.stretch, known.uses+1, false
+				known.wordRun = p.wordRun
+				known.uses++
+				known.loose = false
 			}
-			known.trust, known.loose = max(known.trust, p.trust), known.loose && p.loose
+			known.trust = max(known.trust, p.trust)
+			known.loose = known.loose && p.loose
 			return
 		}
 	}
 	w.phrases = append(w.phrases, p)
 }
 
-func (w *Wording) trust(p stretch) float64 {
+// trust returns how sure it is that a phrase is in its base form and its own
+// letter case, from 0 to 1.
+func (w *Wording) trust(p wordRun) float64 {
 	trust := 1.0
 	for s := p.start(); s.at <= p.last; s.at++ {
 		if s.word().capital && !w.isName(s) && (s.at > p.first || !p.start().hasCases()) {
-			trust = titleCased
+			trust = titleCaseTrust
 		}
 	}
 	if !p.start().hasCases() {
@@ -189,8 +174,10 @@ func (w *Wording) trust(p stretch) float64 {
 	switch {
 	case first.opensSentence() && !oblique:
 		return trust
-	case first.opensSentence() && w.isName(first), follows && previous.word().role == lang.Verb && !oblique && !w.isName(first), first.isAcronym():
-		return trust * inflected
+	case first.opensSentence() && w.isName(first),
+		follows && previous.word().role == lang.Verb && !oblique && !w.isName(first),
+		first.isAcronym():
+		return trust * inflectedTrust
 	}
 	return 0
 }

@@ -54,7 +54,7 @@ func TestALabelIsMadeOfNounPhrases(t *testing.T) {
 			terms = append(terms, use.Index)
 		}
 		w := NewWording(&all)
-		w.Study(terms, texts[:len(c.articles)])
+		w.SetCluster(terms, texts[:len(c.articles)])
 		if label, subjects := w.Label(); label != c.label || !slices.Equal(subjects, c.subjects) {
 			t.Errorf("got %q and %q, want %q and %q", label, subjects, c.label, c.subjects)
 		}

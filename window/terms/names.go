@@ -39,13 +39,13 @@ func (n *Names) find(t *Text, usage *Capitals) (hits map[int][]hit) {
 	names := n.byLang[t.Lang]
 	for at, tok := range t.tokens {
 		for _, candidate := range names[t.vocabulary.key(tok)] {
-			if !t.says(at, candidate.words) {
+			if !t.hasWords(at, candidate.words) {
 				continue
 			}
 			if hits == nil {
 				hits = map[int][]hit{}
 			}
-			hits[candidate.group] = append(hits[candidate.group], hit{at, t.judge(at, candidate.words, usage)})
+			hits[candidate.group] = append(hits[candidate.group], hit{at, t.certaintyOf(at, candidate.words, usage)})
 		}
 	}
 	return hits
@@ -66,7 +66,7 @@ func (n *Names) compile(v *vocabulary) map[uint64][]name {
 					w.stem = Hash(stem)
 				}
 				if w.capital && written == strings.ToUpper(written) {
-					w.exact = strings.Map(fold, written)
+					w.exact = strings.Map(normalizeRune, written)
 				}
 				words = append(words, w)
 			}
@@ -88,19 +88,19 @@ func (v *vocabulary) key(t token) uint64 {
 	return v.words[t.word()].stem
 }
 
-// says reports whether the text has the words at a place, in any letter case.
-func (t *Text) says(at int, words []nameWord) bool {
+// hasWords reports whether the text has the words at a place, in any letter case.
+func (t *Text) hasWords(at int, words []nameWord) bool {
 	return slices.EqualFunc(t.tokens[at:min(at+len(words), len(t.tokens))], words, func(tok token, w nameWord) bool {
 		key := t.vocabulary.key(tok)
 		return tok&omitted == 0 && (key == w.stem || key == w.whole)
 	})
 }
 
-// capitalises reports whether the words that the text says have their capitals.
+// capitalises reports whether the words at a place have their capitals.
 func (t *Text) capitalises(at int, words []nameWord) bool {
 	v := t.vocabulary
 	return slices.EqualFunc(t.tokens[at:at+len(words)], words, func(tok token, w nameWord) bool {
 		return (!w.capital || v.words[tok.word()].capital) &&
-			(w.exact == "" || w.exact == strings.Map(fold, trimPossessive(v.spellings.strings[tok.word()])))
+			(w.exact == "" || w.exact == strings.Map(normalizeRune, trimPossessive(v.spellings.strings[tok.word()])))
 	})
 }

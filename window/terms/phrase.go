@@ -7,11 +7,9 @@ import (
 	"github.com/trackerd/trackerd/window/chance"
 )
 
-const phraseWords = 5
-
-// A phrase is the words from first to last, counted from each of its spots.
+// A phrase is the words from first to last, counted from each of its occurrences.
 type phrase struct {
-	spots       []spot
+	occurrences []occurrence
 	first, last int
 }
 
@@ -23,13 +21,13 @@ func (w *Wording) InOnePhrase(a, b int32) bool {
 	return slices.Contains(w.termsOf(w.phrase(a)), b) || slices.Contains(w.termsOf(w.phrase(b)), a)
 }
 
-func (w *Wording) alone(term int32) phrase { return phrase{spots: w.samples[w.places[term]-1]} }
+func (w *Wording) alone(term int32) phrase { return phrase{occurrences: w.samples[w.places[term]-1]} }
 
 // phrase returns the longest run of words that most uses of a term share, in
 // more than one text.
 func (w *Wording) phrase(term int32) phrase {
 	p := w.alone(term)
-	most := max(2, (3*len(p.spots)+4)/5)
+	most := max(2, (phrasePercent*len(p.occurrences)+99)/100)
 	for _, step := range [...]int{-1, 1} {
 		for longer := p; longer.length() < phraseWords; {
 			offset := &longer.last
@@ -37,13 +35,13 @@ func (w *Wording) phrase(term int32) phrase {
 				offset = &longer.first
 			}
 			*offset += step
-			longer.spots = w.agreeing(longer.spots, *offset)
-			if len(longer.spots) < most || longer.spots[0].text == longer.spots[len(longer.spots)-1].text {
+			longer.occurrences = w.agreeing(longer.occurrences, *offset)
+			if len(longer.occurrences) < most || longer.occurrences[0].text == longer.occurrences[len(longer.occurrences)-1].text {
 				break
 			}
 			// A stop word may stand only in a name: Bank of England, Black Friday.
-			isName := w.capitalised(longer.spots, 0) && w.capitalised(longer.spots, *offset)
-			if isName || longer.length() == p.length()+1 && w.belongs(longer.spots[0].token(*offset), len(longer.spots), len(p.spots)) {
+			isName := w.capitalised(longer.occurrences, 0) && w.capitalised(longer.occurrences, *offset)
+			if isName || longer.length() == p.length()+1 && w.belongs(longer.occurrences[0].token(*offset), len(longer.occurrences), len(p.occurrences)) {
 				p = longer
 			}
 		}
@@ -52,10 +50,10 @@ func (w *Wording) phrase(term int32) phrase {
 }
 
 // capitalised reports whether the word at an offset has a capital at every
-// spot, and at one of them in the middle of a sentence.
-func (w *Wording) capitalised(spots []spot, offset int) bool {
+// occurrence, and at one of them in the middle of a sentence.
+func (w *Wording) capitalised(occurrences []occurrence, offset int) bool {
 	trusted := false
-	for _, s := range spots {
+	for _, s := range occurrences {
 		if !w.all.vocabulary.words[s.token(offset).word()].capital {
 			return false
 		}
@@ -78,17 +76,17 @@ func (w *Wording) belongs(t token, k, n int) bool {
 	return chance.NewRate(share).LogAtLeast(k, n) < math.Log(chance.Significance/float64(n))
 }
 
-// agreeing returns the spots that have the commonest word at an offset, if
+// agreeing returns the occurrences that have the commonest word at an offset, if
 // there is a majority, with no punctuation in between.
-func (w *Wording) agreeing(spots []spot, offset int) []spot {
-	later := offset // of the two words at the joint, the one that knows of a pause
+func (w *Wording) agreeing(occurrences []occurrence, offset int) []occurrence {
+	later := offset // a pause between two words is flagged on the later one
 	if offset < 0 {
 		later++
 	}
 	var words [sampleSize]uint64
-	var leader uint64
+	var leader uint64 // the majority's word, by the Boyer-Moore vote
 	lead := 0
-	for i, s := range spots {
+	for i, s := range occurrences {
 		if at := s.at + offset; at >= 0 && at < s.text.counted && s.token(later)&afterPause == 0 && s.token(offset)&omitted == 0 {
 			words[i] = w.all.vocabulary.words[s.token(offset).word()].hash
 			if term := w.all.vocabulary.term(s.token(offset)); term != noTerm {
@@ -98,12 +96,14 @@ func (w *Wording) agreeing(spots []spot, offset int) []spot {
 		if lead == 0 {
 			leader = words[i]
 		}
-		if lead--; words[i] == leader {
-			lead += 2
+		if words[i] == leader {
+			lead++
+		} else {
+			lead--
 		}
 	}
-	var agreeing []spot
-	for i, s := range spots {
+	var agreeing []occurrence
+	for i, s := range occurrences {
 		if leader != 0 && words[i] == leader {
 			agreeing = append(agreeing, s)
 		}
@@ -114,7 +114,7 @@ func (w *Wording) agreeing(spots []spot, offset int) []spot {
 func (w *Wording) termsOf(p phrase) []int32 {
 	var terms []int32
 	for offset := p.first; offset <= p.last; offset++ {
-		if term := w.all.vocabulary.term(p.spots[0].token(offset)); term != noTerm {
+		if term := w.all.vocabulary.term(p.occurrences[0].token(offset)); term != noTerm {
 			terms = append(terms, term)
 		}
 	}

@@ -31,26 +31,23 @@ type Reader struct {
 	learned map[string]bool
 	now     time.Time
 
-	scanning sync.Mutex // guards edition
-	edition  *edition
+	scanning      sync.Mutex // guards edition
+	vocabularySet *vocabularySet
 }
 
-// An edition is the vocabularies that a reader has from one Reread to the next.
-type edition struct{ byLang map[string]*vocabulary }
+// A vocabularySet is the vocabularies that a reader has from one Reread to the next.
+type vocabularySet struct{ byLang map[string]*vocabulary }
 
-func newEdition() *edition { return &edition{map[string]*vocabulary{}} }
+func newVocabularySet() *vocabularySet { return &vocabularySet{map[string]*vocabulary{}} }
 
 // NewReader returns a reader that starts from the given habits.
 func NewReader(o Options, habits []Habit) *Reader {
-	r := &Reader{options: o, edition: newEdition(), habits: map[string]Habit{}, learned: map[string]bool{}}
+	r := &Reader{options: o, vocabularySet: newVocabularySet(), habits: map[string]Habit{}, learned: map[string]bool{}}
 	for _, h := range habits {
 		r.habits[h.Source] = h
 	}
 	return r
 }
-
-// habitLasts is how long a silent publisher's habit is kept.
-const habitLasts = 30 * 24 * time.Hour
 
 // Advance tells the reader the time, by which it forgets silent publishers.
 func (r *Reader) Advance(now time.Time) {
@@ -60,16 +57,16 @@ func (r *Reader) Advance(now time.Time) {
 		return
 	}
 	for source := range r.habits {
-		if r.recall(source) == nil {
+		if r.countsOf(source) == nil {
 			delete(r.habits, source)
 			r.learned[source] = true
 		}
 	}
 }
 
-// recall returns a publisher's counts, unless they are too old to keep.
-func (r *Reader) recall(source string) []byte {
-	if habit := r.habits[source]; r.now.Sub(habit.Seen) <= habitLasts {
+// countsOf returns a publisher's counts, unless they are too old to keep.
+func (r *Reader) countsOf(source string) []byte {
+	if habit := r.habits[source]; r.now.Sub(habit.Seen) <= boilerplateLasts {
 		return habit.Counts
 	}
 	return nil
@@ -91,14 +88,14 @@ func (r *Reader) Learn(texts []*Text) {
 }
 
 // Current reports whether a text was scanned by this reader, since its last Reread.
-func (r *Reader) Current(t *Text) bool { return t.vocabulary.edition == r.edition }
+func (r *Reader) Current(t *Text) bool { return t.vocabulary.vocabularySet == r.vocabularySet }
 
 // Reread returns the texts that Read once gave for the articles, given their
 // Boilerplate. It learns nothing. It starts a new vocabulary, which drops the
 // words of all other texts; those must not be mixed with later ones.
 func (r *Reader) Reread(articles []*stream.Article, boilerplate [][]byte) []*Text {
 	r.scanning.Lock()
-	r.edition = newEdition()
+	r.vocabularySet = newVocabularySet()
 	r.scanning.Unlock()
 	texts := r.Scan(articles)
 	for i, t := range texts {
@@ -131,21 +128,22 @@ func (r *Reader) Scan(articles []*stream.Article) []*Text {
 		if r.options.Pretokenized {
 			return
 		}
-		if texts[i].Lang = a.Lang; a.Lang == "" {
+		texts[i].Lang = a.Lang
+		if a.Lang == "" {
 			texts[i].Lang = lang.Detect(a.Title, a.Body)
 		}
 	})
 	for _, group := range groupBy(texts, func(t *Text) string { return t.Lang }) {
 		code := group[0].Lang
-		if r.edition.byLang[code] == nil {
-			r.edition.byLang[code] = &vocabulary{
+		if r.vocabularySet.byLang[code] == nil {
+			r.vocabularySet.byLang[code] = &vocabulary{
 				language: lang.For(code), verbatim: r.options.Pretokenized, numbers: r.options.Numbers, letters: r.options.Letters,
-				edition: r.edition,
+				vocabularySet: r.vocabularySet,
 			}
 		}
-		v := r.edition.byLang[code]
+		v := r.vocabularySet.byLang[code]
 		r.tokenize(v, group)
-		v.define()
+		v.defineWords()
 		// A vocabulary only gains entries, so a copy can be read while it grows.
 		known := *v
 		for _, t := range group {
@@ -158,19 +156,19 @@ func (r *Reader) Scan(articles []*stream.Article) []*Text {
 // tokenize sets the texts' tokens. One core numbers words in v's own table. Any
 // other has a table of its own, whose words are renumbered at the end.
 func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
-	type share struct {
+	type worker struct {
 		scanner
 		texts []*Text
 	}
 	var lock sync.Mutex
-	var shares []*share
+	var workers []*worker
 	parallel.Over(len(texts), 256, func(indexes iter.Seq[int]) {
-		s := &share{scanner: scanner{limit: r.options.Words}}
+		s := &worker{scanner: scanner{limit: r.options.Words}}
 		lock.Lock()
-		if len(shares) == 0 {
+		if len(workers) == 0 {
 			s.words = v.spellings
 		}
-		shares = append(shares, s)
+		workers = append(workers, s)
 		lock.Unlock()
 
 		if r.options.Whole {
@@ -183,12 +181,13 @@ func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
 			scan(t.Article.Title)
 			t.titleWords = len(s.tokens)
 			scan(t.Article.Body)
-			t.tokens, t.counted = slices.Clone(s.tokens), min(len(s.tokens), r.options.Words)
+			t.tokens = slices.Clone(s.tokens)
+			t.counted = min(len(s.tokens), r.options.Words)
 			s.texts = append(s.texts, t)
 		}
 	})
-	v.spellings = shares[0].words
-	for _, other := range shares[1:] {
+	v.spellings = workers[0].words
+	for _, other := range workers[1:] {
 		numbers := make([]token, len(other.words.strings))
 		for i, spelling := range other.words.strings {
 			numbers[i] = token(v.spellings.number(spelling)) << flagBits
@@ -203,18 +202,15 @@ func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
 
 // findBoilerplate sets each text's Boilerplate, and updates the habits.
 func (r *Reader) findBoilerplate(texts []*Text) {
-	// A publisher's articles are learned a page at a time before any is judged,
-	// so that its very first ones are cleaned too.
-	const page = 64
 	sourceOf := func(t *Text) string { return t.Lang + " " + t.Publisher }
 	groups := groupBy(texts, sourceOf)
 	counts := make([][]byte, len(groups))
 	parallel.Over(len(groups), 8, func(indexes iter.Seq[int]) {
-		var habit tally
-		var triples [page][]triple
+		var habit tripleScores
+		var triples [learnAhead][]triple
 		for g := range indexes {
-			habit.load(r.recall(sourceOf(groups[g][0])))
-			for texts := range slices.Chunk(groups[g], page) {
+			habit.load(r.countsOf(sourceOf(groups[g][0])))
+			for texts := range slices.Chunk(groups[g], learnAhead) {
 				for i, t := range texts {
 					triples[i] = t.triples(triples[i][:0])
 					habit.learn(triples[i])
@@ -228,7 +224,8 @@ func (r *Reader) findBoilerplate(texts []*Text) {
 	})
 	for g, group := range groups {
 		source := sourceOf(group[0])
-		r.habits[source], r.learned[source] = Habit{source, r.now, counts[g]}, true
+		r.habits[source] = Habit{source, r.now, counts[g]}
+		r.learned[source] = true
 	}
 }
 

@@ -2,20 +2,6 @@ package terms
 
 import "slices"
 
-// These give the chance that a text is about a name, from one mention of it.
-// News puts its subject first.
-const (
-	// In the title, from its first word to its last.
-	titleStart, titleEnd = 0.9, 0.75
-	// In the body it falls from its first word, by half over halfChanceAt words,
-	// to a floor by which a long text that keeps coming back to a name is about it.
-	bodyStart, halfChanceAt, bodyFloor = 0.55, 25.0, 0.1
-	// What is left of that if the name may be a plain word.
-	doubted = 0.3
-	// So many words stand for the title of a text that has none.
-	untitledWords = 12
-)
-
 // A Mention is a group of names that a text has, and how far the text is about it.
 type Mention struct {
 	Group     int
@@ -24,18 +10,18 @@ type Mention struct {
 
 // A hit is a place where a text has the words of a name.
 type hit struct {
-	at    int
-	sense sense
+	at        int
+	certainty certainty
 }
 
-// A sense is what a hit's letter case says of it. A title may give any word a
+// A certainty is what a hit's letter case says of it. A title may give any word a
 // capital, as in "Jets Strike Targets".
-type sense int
+type certainty int
 
 const (
-	plainWord    sense = iota // it lacks the name's capitals, and so is no mention
-	unlikelyName              // its capital proves nothing, and other texts write the word without
-	likelyName                // its capital proves nothing
+	plainWord    certainty = iota // it lacks the name's capitals, and so is no mention
+	unlikelyName                  // its capital proves nothing, and other texts write the word without
+	likelyName                    // its capital proves nothing
 	certainName
 )
 
@@ -53,18 +39,20 @@ func (n *Names) In(t *Text, usage *Capitals) (mentions []Mention) {
 
 // relevance returns the chance that any of the hits shows what the text is about.
 func (t *Text) relevance(hits []hit) float64 {
-	has := func(s sense) bool { return slices.ContainsFunc(hits, func(h hit) bool { return h.sense == s }) }
+	has := func(s certainty) bool { return slices.ContainsFunc(hits, func(h hit) bool { return h.certainty == s }) }
 	trust := 1.0
 	if !has(certainName) && (has(plainWord) || !has(likelyName)) {
-		trust = doubted
+		trust = plainWordTrust
 	}
-	passing, last := 1.0, -1
+	notAbout := 1.0 // the chance that every mention is in passing
+	last := -1
 	for _, h := range hits {
-		if h.sense != plainWord && h.at != last { // Apple and Apple Inc may both be found there
-			passing, last = passing*(1-trust*t.prominence(h.at)), h.at
+		if h.certainty != plainWord && h.at != last { // Apple and Apple Inc may both be found there
+			notAbout *= 1 - trust*t.prominence(h.at)
+			last = h.at
 		}
 	}
-	return 1 - passing
+	return 1 - notAbout
 }
 
 // prominence returns the chance that the text is about a name at the given word.
@@ -79,8 +67,8 @@ func (t *Text) prominence(at int) float64 {
 	return max(bodyStart/(1+float64(at-t.titleWords)/halfChanceAt), bodyFloor)
 }
 
-// judge returns the sense of a name's words, which the text says at a place.
-func (t *Text) judge(at int, words []nameWord, usage *Capitals) sense {
+// certaintyOf returns how sure it is that the words at a place are the name.
+func (t *Text) certaintyOf(at int, words []nameWord, usage *Capitals) certainty {
 	name, written, inTitle := words[0], t.vocabulary.words[t.tokens[at].word()], at < t.titleWords
 	uninflected := written.hash == name.whole
 	switch {

@@ -14,7 +14,7 @@ const (
 	afterQuote                    // that punctuation is only a quotation mark
 	afterComma                    // or only a comma
 	afterHyphen                   // it is joined to the word before by a hyphen
-	shouted                       // it is in a text written all in capitals
+	allCapitals                   // it is in a text written all in capitals
 	omitted                       // it is boilerplate
 	flagBits    = iota
 )
@@ -47,16 +47,17 @@ func (s *scanner) fields(text string) {
 
 // prose takes the words of text, passing over URLs.
 func (s *scanner) prose(text string) {
-	var voice token
+	var capitals token
 	if !strings.ContainsFunc(text, unicode.IsLower) {
-		voice = shouted
+		capitals = allCapitals
 	}
 	gap := afterPause
 	for i := 0; i < len(text) && len(s.tokens) < s.limit; {
 		rest := text[i:]
 		if n := asciiLetters(rest); n > 0 && n <= maxWordBytes && n < len(rest) && rest[n] == ' ' { // most words
-			s.emit(rest, n, gap|voice)
-			i, gap = i+n+1, 0
+			s.emit(rest, n, gap|capitals)
+			i += n + 1
+			gap = 0
 			continue
 		}
 		if n := wordLength(rest); n > 0 {
@@ -66,10 +67,11 @@ func (s *scanner) prose(text string) {
 					n = space
 				}
 			} else if n <= maxWordBytes {
-				s.emit(rest, n, gap|voice)
+				s.emit(rest, n, gap|capitals)
 				gap = 0
 			}
-			if i += n; i < len(text) && text[i] == ' ' {
+			i += n
+			if i < len(text) && text[i] == ' ' {
 				i++
 			}
 			continue

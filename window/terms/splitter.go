@@ -18,7 +18,7 @@ func (s *Splitter) Split(text string, after int, boilerplate []byte) []Word {
 	s.scanner.prose(text)
 	words := make([]Word, len(s.scanner.tokens))
 	for i, t := range s.scanner.tokens {
-		words[i] = Word{t.word(), t&afterPause != 0, marked(boilerplate, after+i)}
+		words[i] = Word{t.word(), t&afterPause != 0, isBoilerplate(boilerplate, after+i)}
 	}
 	return words
 }

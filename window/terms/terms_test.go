@@ -135,7 +135,8 @@ func TestKeywords(t *testing.T) {
 			terms = append(terms, corpus.Texts[0].vocabulary.stems.number(key))
 		}
 		w := NewWording(&corpus.Frequencies)
-		if w.Study(terms, corpus.Texts[1:]); w.Keywords() != c.want {
+		w.SetCluster(terms, corpus.Texts[1:])
+		if w.Keywords() != c.want {
 			t.Errorf("got %q, want %q", w.Keywords(), c.want)
 		}
 	}
@@ -172,11 +173,11 @@ func TestASilentPublisherIsForgotten(t *testing.T) {
 	r.Advance(now)
 	r.Read(courier(newstest.NewWriter(1), 10, ""))
 	learned := r.Learned()
-	r.Advance(now.Add(habitLasts))
+	r.Advance(now.Add(boilerplateLasts))
 	if len(learned) != 1 || len(learned[0].Counts) == 0 || len(r.Learned()) > 0 {
 		t.Fatalf("it learned %d habits, and must keep the one", len(learned))
 	}
-	r.Advance(now.Add(habitLasts + 24*time.Hour))
+	r.Advance(now.Add(boilerplateLasts + 24*time.Hour))
 	if gone := r.Learned(); len(gone) != 1 || gone[0].Source != learned[0].Source || len(gone[0].Counts)+len(r.habits) > 0 {
 		t.Errorf("after a month's silence it reports %v, and has %d habits", gone, len(r.habits))
 	}

@@ -65,7 +65,8 @@ func count(texts []*Text) {
 				c.places = append(c.places, make([]int32, missing)...)
 			}
 			c.uses = t.count(c.uses[:0], c.places)
-			t.Uses, t.titleCased = slices.Clone(c.uses), t.inTitleCase()
+			t.Uses = slices.Clone(c.uses)
+			t.titleCased = t.inTitleCase()
 			if !t.vocabulary.verbatim {
 				t.Fingerprints[0], t.Fingerprints[1] = t.fingerprints()
 			}
@@ -75,7 +76,7 @@ func count(texts []*Text) {
 
 func (t *Text) count(uses vector.Vector, places []int32) vector.Vector {
 	for i, tok := range t.tokens {
-		if marked(t.Boilerplate, i) {
+		if isBoilerplate(t.Boilerplate, i) {
 			t.tokens[i] |= omitted
 			continue
 		}
@@ -101,16 +102,16 @@ func (t *Text) count(uses vector.Vector, places []int32) vector.Vector {
 // midSentence reports whether word i's letter case can be trusted. In a title
 // or at the start of a sentence, any word may have a capital.
 func (t *Text) midSentence(i int) bool {
-	return i >= t.titleWords && t.tokens[i]&(afterPause|shouted) == 0
+	return i >= t.titleWords && t.tokens[i]&(afterPause|allCapitals) == 0
 }
 
 func (t *Text) fingerprints() (title, opening uint64) {
-	const titleWords, openingWords = 7, 24
 	hash := func(tokens []token, least int) uint64 {
 		h, words := Hash(t.Lang), 0
-		for i := 0; i < len(tokens) && words < openingWords; i++ {
+		for i := 0; i < len(tokens) && words < copyOpeningWords; i++ {
 			if tokens[i]&omitted == 0 {
-				h, words = Mix(h, t.vocabulary.words[tokens[i].word()].hash), words+1
+				h = Mix(h, t.vocabulary.words[tokens[i].word()].hash)
+				words++
 			}
 		}
 		if words < least {
@@ -118,8 +119,9 @@ func (t *Text) fingerprints() (title, opening uint64) {
 		}
 		return h
 	}
-	if title = hash(t.tokens[:t.titleWords], titleWords); title == 0 {
+	title = hash(t.tokens[:t.titleWords], copyTitleWords)
+	if title == 0 {
 		title = hash(t.tokens, 1) // a short title needs its body too
 	}
-	return title, hash(t.tokens[t.titleWords:], openingWords)
+	return title, hash(t.tokens[t.titleWords:], copyOpeningWords)
 }

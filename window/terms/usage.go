@@ -11,15 +11,15 @@ type usage struct {
 	continued   bool // mostly a number or a stop word is part of its name: Chapter 11, Black Friday
 }
 
-// weighUsages sets the usage of each of the cluster's terms.
-func (w *Wording) weighUsages() {
+// setUsages sets the usage of each of the cluster's terms.
+func (w *Wording) setUsages() {
 	w.usages = w.usages[:0]
-	for _, spots := range w.samples[:len(w.terms)] {
-		spots = spots[:min(len(spots), usageSpots)]
+	for _, occurrences := range w.samples[:len(w.terms)] {
+		occurrences = occurrences[:min(len(occurrences), usageSample)]
 		var capitals, nouns, heads, continued int
-		for _, s := range spots {
+		for _, s := range occurrences {
 			switch {
-			case !s.capitalTells():
+			case !s.capitalMeansName():
 			case s.word().capital:
 				capitals++
 			default:
@@ -41,17 +41,17 @@ func (w *Wording) weighUsages() {
 		}
 		w.usages = append(w.usages, usage{
 			name: capitals > 0, lower: capitals < 0, noun: nouns > 0,
-			head: heads*headShare >= len(spots), continued: continued > max(1, len(spots)/2),
+			head: heads*headShare >= len(occurrences), continued: continued > max(1, len(occurrences)/2),
 		})
 	}
 }
 
-func (s spot) mayContinueName() bool {
+func (s occurrence) mayContinueName() bool {
 	return s.word().number || s.term() == noTerm && s.word().capital && !s.word().role.IsFunction()
 }
 
 // rank returns the place of a word's term among the cluster's, from 1, or 0.
-func (w *Wording) rank(s spot) int {
+func (w *Wording) rank(s occurrence) int {
 	if term := s.term(); term != noTerm {
 		return int(w.places[term])
 	}
@@ -59,7 +59,7 @@ func (w *Wording) rank(s spot) int {
 }
 
 // usage returns the zero usage for a word that is not one of the cluster's terms.
-func (w *Wording) usage(s spot) usage {
+func (w *Wording) usage(s occurrence) usage {
 	if rank := w.rank(s); rank > 0 {
 		return w.usages[rank-1]
 	}
@@ -67,7 +67,7 @@ func (w *Wording) usage(s spot) usage {
 }
 
 // isName reports whether a word is a name, or a part of one.
-func (w *Wording) isName(s spot) bool {
+func (w *Wording) isName(s occurrence) bool {
 	if word := s.word(); !word.capital && !word.number {
 		return false
 	}
@@ -79,5 +79,5 @@ func (w *Wording) isName(s spot) bool {
 		return false
 	}
 	u := w.usage(s)
-	return u.name || !u.lower && s.capitalTells() && (s.word().role != lang.Verb || s.hasCases())
+	return u.name || !u.lower && s.capitalMeansName() && (s.word().role != lang.Verb || s.hasCases())
 }

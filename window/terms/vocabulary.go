@@ -17,15 +17,15 @@ const noTerm = -1
 // A vocabulary holds one language's words as they were written, and their
 // stems. Its numbering depends on history, so no result may depend on it.
 type vocabulary struct {
-	language  *lang.Language
-	verbatim  bool     // pretokenized: every word is its own term
-	numbers   bool     // numbers are terms
-	letters   int      // the most of a stem that makes a term; 0 takes all
-	edition   *edition // that it is part of
-	spellings table
-	words     []word // by the number of their spelling
-	stems     table  // a term is the number of its stem
-	numeric   []bool // by term: whether it is a number
+	language      *lang.Language
+	verbatim      bool           // pretokenized: every word is its own term
+	numbers       bool           // numbers are terms
+	letters       int            // the most of a stem that makes a term; 0 takes all
+	vocabularySet *vocabularySet // that it is part of
+	spellings     table
+	words         []word // by the number of their spelling
+	stems         table  // a term is the number of its stem
+	numeric       []bool // by term: whether it is a number
 }
 
 type word struct {
@@ -34,14 +34,14 @@ type word struct {
 	term    int32
 	role    lang.Role
 	capital bool
-	acronym bool // a stop word in capitals, such as US or WHO: a term, unless shouted
+	acronym bool // a stop word in capitals, such as US or WHO: a term, unless the whole text is in capitals
 	number  bool
 }
 
 // term returns the term that t stands for, or noTerm.
 func (v *vocabulary) term(t token) int32 {
 	w := &v.words[t.word()]
-	if t&omitted != 0 || w.acronym && t&shouted != 0 {
+	if t&omitted != 0 || w.acronym && t&allCapitals != 0 {
 		return noTerm
 	}
 	return w.term
@@ -55,8 +55,8 @@ func (v *vocabulary) scanWith(s *scanner) func(string) {
 	return s.prose
 }
 
-// define makes words of the spellings that have been added since its last call.
-func (v *vocabulary) define() {
+// defineWords makes words of the spellings that have been added since its last call.
+func (v *vocabulary) defineWords() {
 	spellings := v.spellings.strings[len(v.words):]
 	v.words = append(v.words, make([]word, len(spellings))...)
 	words, stems := v.words[len(v.words)-len(spellings):], make([]string, len(spellings))
@@ -78,7 +78,7 @@ func (v *vocabulary) analyze(spelling string) (word, string) {
 		return word{}, spelling
 	}
 	lower := strings.ToLower(spelling)
-	plain := strings.Map(fold, norm.NFC.String(trimPossessive(lower)))
+	plain := strings.Map(normalizeRune, norm.NFC.String(trimPossessive(lower)))
 	w := word{hash: Hash(plain), capital: lower != spelling, number: !strings.ContainsFunc(plain, unicode.IsLetter)}
 	w.role = v.language.Role(plain)
 	if trimPossessive(lower) != lower && !v.language.Stop(plain) {
@@ -91,7 +91,8 @@ func (v *vocabulary) analyze(spelling string) (word, string) {
 		return w, ""
 	case v.language.Stop(plain):
 		bare := trimPossessive(spelling)
-		if w.acronym = len(plain) <= 3 && bare == strings.ToUpper(bare); w.acronym {
+		w.acronym = len(plain) <= 3 && bare == strings.ToUpper(bare)
+		if w.acronym {
 			return w, plain
 		}
 		return w, ""
@@ -114,8 +115,8 @@ func (v *vocabulary) cut(w word, stem string) string {
 	return stem
 }
 
-// fold evens out spellings that mean the same: ё and е, U.S and US.
-func fold(r rune) rune {
+// normalizeRune evens out spellings that mean the same: ё and е, U.S and US.
+func normalizeRune(r rune) rune {
 	switch r {
 	case 'ё':
 		return 'е'
@@ -129,7 +130,7 @@ func fold(r rune) rune {
 
 func trimPossessive(word string) string {
 	if i := len(word) - 1; i > 0 && word[i]|0x20 == 's' {
-		if mark, size := utf8.DecodeLastRuneInString(word[:i]); fold(mark) == '\'' {
+		if mark, size := utf8.DecodeLastRuneInString(word[:i]); normalizeRune(mark) == '\'' {
 			return word[:i-size]
 		}
 	}

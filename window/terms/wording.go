@@ -8,28 +8,23 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-const (
-	sampleSize = 16 // the uses of a term that decide its wording
-	labelTerms = 5  // no further keyword is taken once they have this many
-)
-
 // A Wording tells how the texts of one cluster write its terms. It is for one
 // goroutine, and serves one cluster after another.
 type Wording struct {
 	all     *Frequencies // of the texts that clusters are drawn from
 	terms   []int32
-	samples [][]spot     // for each of terms
-	usages  []usage      // for each of terms
-	phrases []nounPhrase // scratch space
-	places  []int32      // by term: its place in terms, from 1
+	samples [][]occurrence // for each of terms
+	usages  []usage        // for each of terms
+	phrases []nounPhrase   // scratch space
+	places  []int32        // by term: its place in terms, from 1
 }
 
 // NewWording returns a wording for clusters of the counted texts.
 func NewWording(all *Frequencies) *Wording { return &Wording{all: all} }
 
-// Study turns to a cluster: its terms, most telling first, and its texts, of
+// SetCluster sets the cluster to describe: its terms, most telling first, and its texts, of
 // which the first ones weigh most. Each term must be in one of the texts.
-func (w *Wording) Study(terms []int32, texts []*Text) {
+func (w *Wording) SetCluster(terms []int32, texts []*Text) {
 	w.places = append(w.places, make([]int32, w.all.Width()-len(w.places))...)
 	for _, term := range w.terms {
 		w.places[term] = 0
@@ -39,7 +34,8 @@ func (w *Wording) Study(terms []int32, texts []*Text) {
 		if i == len(w.samples) {
 			w.samples = append(w.samples, nil)
 		}
-		w.places[term], w.samples[i] = int32(i+1), w.samples[i][:0]
+		w.places[term] = int32(i + 1)
+		w.samples[i] = w.samples[i][:0]
 	}
 	wanted := len(terms) * sampleSize
 	for i := 0; i < len(texts) && wanted > 0; i++ {
@@ -49,7 +45,7 @@ func (w *Wording) Study(terms []int32, texts []*Text) {
 		}
 		for at, tok := range t.tokens[:t.counted] {
 			if term := w.all.vocabulary.term(tok); term != noTerm && w.wants(term) {
-				w.samples[w.places[term]-1] = append(w.samples[w.places[term]-1], spot{t, at})
+				w.samples[w.places[term]-1] = append(w.samples[w.places[term]-1], occurrence{t, at})
 				wanted--
 			}
 		}
@@ -89,7 +85,8 @@ func (w *Wording) Keywords() string {
 		case overlap(said, in) == len(w.termsOf(parts[at])) && overlap(w.termsOf(parts[at]), in) == overlap(said, in):
 			parts[at] = p
 		default:
-			parts, in = append(parts, w.alone(term)), []int32{term}
+			parts = append(parts, w.alone(term))
+			in = []int32{term}
 		}
 		said = append(said, slices.DeleteFunc(in, isSaid)...)
 	}
@@ -115,18 +112,19 @@ func overlap(a, b []int32) int {
 // titles. Of equally common spellings, the shortest is usually the base form.
 func (w *Wording) spell(p phrase) string {
 	spellings := w.all.vocabulary.spellings.strings
-	var best spot
+	var best occurrence
 	bestVotes := 0
 	var written [sampleSize]int32
 	var weights [sampleSize]int
-	for i, s := range p.spots {
+	for i, s := range p.occurrences {
 		written[i] = s.token(0).word()
 		first := slices.Index(written[:], written[i])
-		if weights[first]++; s.text.midSentence(s.at) {
-			weights[first] += 3
+		weights[first]++
+		if s.text.midSentence(s.at) {
+			weights[first] += midSentenceVotes
 		}
 	}
-	for i, s := range p.spots {
+	for i, s := range p.occurrences {
 		votes := 2 * (weights[slices.Index(written[:], written[i])]*maxWordBytes - len(spellings[written[i]]))
 		if s.text.midSentence(s.at + p.first) {
 			votes++
@@ -160,14 +158,14 @@ func (w *Wording) write(tokens []token) string {
 	return trimPossessive(string(text))
 }
 
-// Tells scores a text's title as the cluster's headline. A good one has the
+// HeadlineScore scores a text's title as the cluster's headline. A good one has the
 // leading terms, and little else.
-func (w *Wording) Tells(t *Text) float32 {
+func (w *Wording) HeadlineScore(t *Text) float32 {
 	var score float32
 	for _, use := range t.Uses[:t.TitleTerms] {
 		if place := w.places[use.Index]; place > 0 {
-			score += 1 / float32(place+4)
+			score += 1 / float32(place+headlineRankOffset)
 		}
 	}
-	return score / float32(max(t.TitleTerms, 6)+8)
+	return score / float32(max(t.TitleTerms, shortHeadline)+headlineLengthOffset)
 }

@@ -36,7 +36,8 @@ func (s *Sum) TakeAbove(least float32) Vector {
 	sum, n := s.touched[:s.n], 0
 	for _, c := range sum {
 		c.Value, s.values[c.Index] = s.values[c.Index], 0
-		if sum[n] = c; math.Float32bits(c.Value) > math.Float32bits(least) {
+		sum[n] = c
+		if math.Float32bits(c.Value) > math.Float32bits(least) {
 			n++
 		}
 	}

@@ -76,7 +76,8 @@ func (v Vector) Indexes() []int32 {
 // AppendHeaviest appends the k heaviest cells of v to dst, in their order in v.
 func (v Vector) AppendHeaviest(dst Vector, k int) Vector {
 	start := len(dst)
-	if dst = append(dst, v...); len(v) <= k {
+	dst = append(dst, v...)
+	if len(v) <= k {
 		return dst
 	}
 	least := uint64(math.MaxUint64)
@@ -84,7 +85,8 @@ func (v Vector) AppendHeaviest(dst Vector, k int) Vector {
 		least = min(least, c.rank())
 	}
 	for _, c := range v {
-		if dst[start] = c; c.rank() >= least {
+		dst[start] = c
+		if c.rank() >= least {
 			start++
 		}
 	}

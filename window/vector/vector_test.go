@@ -23,7 +23,8 @@ func TestHeaviestAgreesWithSort(t *testing.T) {
 			t.Fatalf("AppendHeaviest reordered its cells: %v", inOrder)
 		}
 		for _, got := range []Vector{inOrder, v.Heaviest(k)} {
-			if got.Sort(); !slices.Equal(got, want) {
+			got.Sort()
+			if !slices.Equal(got, want) {
 				t.Fatalf("got %v, want %v", got, want)
 			}
 		}

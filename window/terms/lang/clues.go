@@ -57,29 +57,29 @@ var spellings = map[string]string{
 	"hu": "sz gy ny_ cs zs ő ű ák_ ás és ban_ ben_ ett_ ott_ _az_",
 }
 
-// voters is a set of positions in candidates.
-type voters uint32
+// languageSet is a set of positions in candidates.
+type languageSet uint32
 
 type clues struct {
 	words     map[string]wordClue
-	letters   map[rune]voters
+	letters   map[rune]languageSet
 	endings   [256][]fragment      // by their last byte
 	spellings [1 << 10][]*fragment // by the slot of their first two bytes
 }
 
 func slot(first, second byte) int { return int(first%32)*32 + int(second%32) }
 
-type wordClue struct{ stop, telling voters }
+type wordClue struct{ stop, telling languageSet }
 
 type fragment struct {
-	text string
-	voters
+	text      string
+	languages languageSet
 }
 
 var allClues = sync.OnceValue(func() *clues {
-	c := &clues{words: make(map[string]wordClue, 4096), letters: map[rune]voters{}}
+	c := &clues{words: make(map[string]wordClue, 4096), letters: map[rune]languageSet{}}
 	for i, candidate := range candidates {
-		self := voters(1) << i
+		self := languageSet(1) << i
 		text, _ := stopFiles.ReadFile("stop/" + candidate.code + ".txt") // no file, no stop words
 		telling, others, _ := strings.Cut(string(text), "\n\n")
 		for word := range strings.FieldsSeq(telling) {

@@ -25,10 +25,10 @@ func DetectAmong(usual, title, body string) string {
 	}
 	for _, c := range &candidates {
 		if c.code == usual && c.script == script {
-			return elect(script, usual, title, body)
+			return detectByVotes(script, usual, title, body)
 		}
 	}
-	return elect(script, script, title, body)
+	return detectByVotes(script, script, title, body)
 }
 
 // Usual returns the language of a feed, given what Detect made of each of its

@@ -33,10 +33,10 @@ var inflections = map[string]string{
 
 const serboCroatian = "a e i o u om em og eg oj ih im ama ima ovi ova ove evi eva eve oga ome ac>c ak>k ci>k"
 
-// light returns the stemmer for a list of inflections. It takes off the longest
+// endingStemmer returns the stemmer for a list of inflections. It takes off the longest
 // that fits, and then tries again, since a word's base form may look inflected:
 // "system" and "systemu" must come to the same.
-func light(list string) func(string) string {
+func endingStemmer(list string) func(string) string {
 	// The fewest letters that the first ending leaves, and that a later one does.
 	const first, later = 3, 4
 	before := map[string]string{}
@@ -54,10 +54,10 @@ func light(list string) func(string) string {
 		return word
 	}
 	return func(word string) string {
-		return shifting.Replace(cut(cut(cut(word, first), later), later))
+		return vowelChanges.Replace(cut(cut(cut(word, first), later), later))
 	}
 }
 
-// shifting evens out the vowels that change as a word is inflected: Polish
+// vowelChanges evens out the vowels that change as a word is inflected: Polish
 // "wybór" has "wybory", Czech "dům" has "domu", and the Greek accent moves.
-var shifting = strings.NewReplacer("ó", "o", "ů", "o", "ά", "α", "έ", "ε", "ή", "η", "ί", "ι", "ό", "ο", "ύ", "υ", "ώ", "ω")
+var vowelChanges = strings.NewReplacer("ó", "o", "ů", "o", "ά", "α", "έ", "ε", "ή", "η", "ί", "ι", "ό", "ο", "ύ", "υ", "ώ", "ω")

@@ -11,22 +11,22 @@ type Role uint8
 
 // The roles. Most words have none.
 const (
-	Article     Role = iota + 1 // a noun follows
-	Preposition                 // a noun follows, and may not be in its base form
-	Auxiliary                   // a verb follows
-	Personal                    // by it the writer is "we", or the reader "you"
-	Pointer                     // it stands for something that was named before
-	Call                        // at the start of a sentence, it asks the reader to do something
-	Capitalised                 // a stop word that has a capital anywhere, as a weekday does
-	Verb                        // or an adverb; it is no part of a noun phrase, unless as a name
-	Adjective                   // its noun may be yet to come
-	Oblique                     // it is in another case than its base form
-	Attribute                   // it is both: an adjective in such a case
-	Possessive                  // a noun follows; no file lists these, since an apostrophe marks them
+	Article       Role = iota + 1 // a noun follows
+	Preposition                   // a noun follows, and may not be in its base form
+	Auxiliary                     // a verb follows
+	Personal                      // by it the writer is "we", or the reader "you"
+	BackReference                 // it stands for something that was named before
+	Imperative                    // at the start of a sentence, it asks the reader to do something
+	Capitalised                   // a stop word that has a capital anywhere, as a weekday does
+	Verb                          // or an adverb; it is no part of a noun phrase, unless as a name
+	Adjective                     // its noun may be yet to come
+	Oblique                       // it is in another case than its base form
+	Attribute                     // it is both: an adjective in such a case
+	Possessive                    // a noun follows; no file lists these, since an apostrophe marks them
 )
 
 // IsFunction reports whether a word in the role has no meaning of its own.
-func (r Role) IsFunction() bool { return Article <= r && r <= Pointer }
+func (r Role) IsFunction() bool { return Article <= r && r <= BackReference }
 
 // IsAdjective reports whether a noun may have to follow.
 func (r Role) IsAdjective() bool { return r == Adjective || r == Attribute }
@@ -35,7 +35,8 @@ func (r Role) IsAdjective() bool { return r == Adjective || r == Attribute }
 func (r Role) IsOblique() bool { return r == Oblique || r == Attribute }
 
 var roleNames = []string{
-	"none:", "article:", "preposition:", "auxiliary:", "personal:", "pointer:", "call:", "capitalised:", "verb:", "adjective:", "oblique:", "attribute:",
+	"none:", "article:", "preposition:", "auxiliary:", "personal:", "back-reference:", "imperative:",
+	"capitalised:", "verb:", "adjective:", "oblique:", "attribute:",
 }
 
 // grammarFiles holds each language's words after the names of their roles. One

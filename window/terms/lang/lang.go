@@ -68,7 +68,7 @@ func For(code string) *Language {
 
 // Stop reports whether a lower-case word says nothing about a text's subject.
 func (l *Language) Stop(word string) bool {
-	_, ok := l.stop[l.bare(word)]
+	_, ok := l.stop[l.withoutElision(word)]
 	return ok || l.japanese && strings.ContainsFunc(word, isHiragana)
 }
 
@@ -78,14 +78,14 @@ func isHiragana(r rune) bool { return unicode.Is(unicode.Hiragana, r) }
 
 // Stem returns the key that the forms of a lower-case word share.
 func (l *Language) Stem(word string) string {
-	if stem := l.stem(l.bare(word)); stem != "" {
+	if stem := l.stem(l.withoutElision(word)); stem != "" {
 		return stem
 	}
 	return word
 }
 
-// bare removes an elided article or preposition, as in "l'europe".
-func (l *Language) bare(word string) string {
+// withoutElision removes an elided article or preposition, as in "l'europe".
+func (l *Language) withoutElision(word string) string {
 	if l.elision {
 		if head, rest, ok := strings.Cut(word, "'"); ok && rest != "" {
 			if _, elided := l.stop[head]; elided {
@@ -101,49 +101,49 @@ func stemmer(code string) func(string) string {
 	case "en":
 		return stemEnglish
 	case "ru":
-		return generated(russian.Stem) // kljensen's takes seven times as long
+		return snowballStemmer(russian.Stem) // kljensen's takes seven times as long
 	case "es":
-		return always(spanish.Stem)
+		return kljensenStemmer(spanish.Stem)
 	case "fr":
-		return always(french.Stem)
+		return kljensenStemmer(french.Stem)
 	case "hu":
-		return always(hungarian.Stem)
+		return kljensenStemmer(hungarian.Stem)
 	case "no":
-		return always(norwegian.Stem)
+		return kljensenStemmer(norwegian.Stem)
 	case "sv":
-		return always(swedish.Stem)
+		return kljensenStemmer(swedish.Stem)
 	case "ar":
-		return generated(arabic.Stem)
+		return snowballStemmer(arabic.Stem)
 	case "da":
-		return generated(danish.Stem)
+		return snowballStemmer(danish.Stem)
 	case "de":
-		return generated(german.Stem)
+		return snowballStemmer(german.Stem)
 	case "fi":
-		return generated(finnish.Stem)
+		return snowballStemmer(finnish.Stem)
 	case "it":
-		return generated(italian.Stem)
+		return snowballStemmer(italian.Stem)
 	case "nl":
-		return generated(dutch.Stem)
+		return snowballStemmer(dutch.Stem)
 	case "pt":
-		return generated(portuguese.Stem)
+		return snowballStemmer(portuguese.Stem)
 	case "ro":
-		return generated(romanian.Stem)
+		return snowballStemmer(romanian.Stem)
 	case "tr":
-		return generated(turkish.Stem)
+		return snowballStemmer(turkish.Stem)
 	}
 	if list, ok := inflections[code]; ok {
-		return light(list)
+		return endingStemmer(list)
 	}
 	return func(word string) string { return word }
 }
 
-// always adapts a kljensen stemmer, overriding its own list of stop words.
-func always(stem func(word string, stemStopWords bool) string) func(string) string {
+// kljensenStemmer adapts a kljensen stemmer, overriding its own list of stop words.
+func kljensenStemmer(stem func(word string, stemStopWords bool) string) func(string) string {
 	return func(word string) string { return stem(word, true) }
 }
 
-// generated adapts a stemmer made by the Snowball compiler.
-func generated(stem func(*snowballstem.Env) bool) func(string) string {
+// snowballStemmer adapts a stemmer made by the Snowball compiler.
+func snowballStemmer(stem func(*snowballstem.Env) bool) func(string) string {
 	return func(word string) string {
 		env := snowballstem.NewEnv(word)
 		stem(env)

@@ -14,7 +14,7 @@ import (
 func Sound(word string) string {
 	plain := strings.Map(dropMark, norm.NFD.String(word))
 	var sound []rune
-	for _, r := range alike.Replace(romanized.Replace(plain)) {
+	for _, r := range sameSounds.Replace(romanized.Replace(plain)) {
 		if last := len(sound) - 1; last < 0 || r != sound[last] || unicode.IsDigit(r) {
 			sound = append(sound, r)
 		}
@@ -35,9 +35,9 @@ var romanized = replacer("дж>j а>a б>b в>v г>g д>d е>e ж>j з>z и>i к
 	"μπ>b ντ>d ου>u α>a β>v γ>g δ>d ε>e ζ>z η>i θ>t ι>i κ>k λ>l μ>m ν>n ξ>x ο>o π>p ρ>r σ>s ς>s τ>t υ>i φ>f χ>h ψ>ps ω>o " +
 	"ł>l ø>o æ>e œ>e ß>s đ>j ı>i ð>d þ>t")
 
-// alike makes one of the spellings that languages choose for much the same sound.
+// sameSounds makes one of the spellings that languages choose for much the same sound.
 // Of two that fit, the earlier is taken.
-var alike = replacer("tsch>s sch>s tch>s sz>s sh>s cz>s ch>s dj>i ph>f kh> ck>k qu>k ce>se ci>si cy>si cj>si tio>sio " +
+var sameSounds = replacer("tsch>s sch>s tch>s sz>s sh>s cz>s ch>s dj>i ph>f kh> ck>k qu>k ce>se ci>si cy>si cj>si tio>sio " +
 	"ou>u oo>u ee>i x>ks c>k q>k w>v y>i j>i z>s h>")
 
 // replacer reads pairs that are written as "old>new".

@@ -6,40 +6,40 @@ import (
 	"github.com/trackerd/trackerd/window/terms/lang"
 )
 
-// A spot is one word of one text.
-type spot struct {
+// An occurrence is one word of one text.
+type occurrence struct {
 	text *Text
 	at   int
 }
 
-func (s spot) token(offset int) token { return s.text.tokens[s.at+offset] }
+func (s occurrence) token(offset int) token { return s.text.tokens[s.at+offset] }
 
-func (s spot) word() *word      { return &s.text.vocabulary.words[s.token(0).word()] }
-func (s spot) spelling() string { return s.text.vocabulary.spellings.strings[s.token(0).word()] }
-func (s spot) term() int32      { return s.text.vocabulary.term(s.token(0)) }
+func (s occurrence) word() *word      { return &s.text.vocabulary.words[s.token(0).word()] }
+func (s occurrence) spelling() string { return s.text.vocabulary.spellings.strings[s.token(0).word()] }
+func (s occurrence) term() int32      { return s.text.vocabulary.term(s.token(0)) }
 
 // next returns the word that follows, unless punctuation or boilerplate does.
-func (s spot) next() (spot, bool) {
-	next := spot{s.text, s.at + 1}
+func (s occurrence) next() (occurrence, bool) {
+	next := occurrence{s.text, s.at + 1}
 	return next, next.at < s.text.counted && !next.isApart() && next.token(0)&omitted == 0
 }
 
 // previous is next in the other direction.
-func (s spot) previous() (spot, bool) {
-	previous := spot{s.text, s.at - 1}
+func (s occurrence) previous() (occurrence, bool) {
+	previous := occurrence{s.text, s.at - 1}
 	return previous, s.at > 0 && !s.isApart() && previous.token(0)&omitted == 0
 }
 
 // isApart reports whether punctuation parts a word from the one before. In
 // languages with cases, quotes go around names within a phrase.
-func (s spot) isApart() bool {
+func (s occurrence) isApart() bool {
 	t := s.token(0)
 	return t&afterPause != 0 && (t&afterQuote == 0 || !s.hasCases())
 }
 
-// capitalTells reports whether only a name would have a capital here.
-func (s spot) capitalTells() bool {
-	if s.isApart() || s.token(0)&shouted != 0 {
+// capitalMeansName reports whether only a name would have a capital here.
+func (s occurrence) capitalMeansName() bool {
+	if s.isApart() || s.token(0)&allCapitals != 0 {
 		return false
 	}
 	return s.at >= s.text.titleWords || !s.text.titleCased
@@ -59,7 +59,7 @@ func (t *Text) inTitleCase() bool {
 }
 
 // opensSentence reports whether a word is the first of a sentence, or the first after its article.
-func (s spot) opensSentence() bool {
+func (s occurrence) opensSentence() bool {
 	if previous, ok := s.previous(); ok {
 		return previous.word().role == lang.Article && previous.opensSentence()
 	}
@@ -67,7 +67,7 @@ func (s spot) opensSentence() bool {
 }
 
 // standsAsVerb reports whether a word has a verb's ending, or a verb's neighbours.
-func (s spot) standsAsVerb() bool {
+func (s occurrence) standsAsVerb() bool {
 	previous, follows := s.previous()
 	next, leads := s.next()
 	return s.word().role == lang.Verb || follows && previous.word().role == lang.Auxiliary ||
@@ -76,7 +76,7 @@ func (s spot) standsAsVerb() bool {
 
 // followsNounMarker reports whether a word follows an article, a preposition,
 // a number or a possessive.
-func (s spot) followsNounMarker() bool {
+func (s occurrence) followsNounMarker() bool {
 	previous, ok := s.previous()
 	if !ok {
 		return false
@@ -87,22 +87,22 @@ func (s spot) followsNounMarker() bool {
 }
 
 // endsNounGroup reports whether a word closes such a group as "a black hole".
-func (s spot) endsNounGroup() bool {
+func (s occurrence) endsNounGroup() bool {
 	previous, follows := s.previous()
 	next, leads := s.next()
 	closes := !leads || next.word().role == lang.Preposition || next.word().role == lang.Auxiliary || next.word().role == lang.Verb
 	return closes && follows && previous.term() != noTerm && previous.followsNounMarker()
 }
 
-func (s spot) isHyphenated() bool {
+func (s occurrence) isHyphenated() bool {
 	next, ok := s.next()
 	return s.token(0)&afterHyphen != 0 || ok && next.token(0)&afterHyphen != 0
 }
 
-func (s spot) hasCases() bool { return s.text.vocabulary.language.HasCases() }
+func (s occurrence) hasCases() bool { return s.text.vocabulary.language.HasCases() }
 
 // isAcronym reports whether a word is all in capitals, and so has no cases.
-func (s spot) isAcronym() bool {
+func (s occurrence) isAcronym() bool {
 	spelling := s.spelling()
-	return s.word().capital && s.token(0)&shouted == 0 && len(spelling) > 2 && spelling == strings.ToUpper(spelling)
+	return s.word().capital && s.token(0)&allCapitals == 0 && len(spelling) > 2 && spelling == strings.ToUpper(spelling)
 }
