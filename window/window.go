@@ -26,8 +26,11 @@ type Window struct {
 	lastNumber uint64    // the highest that an item has had
 }
 
-// leastRenewal is how many articles a vocabulary outlives, however small the window.
-const leastRenewal = 10_000
+// vocabularyLife returns how many articles may leave a window of the given size
+// before its vocabulary is renewed. A renewal reads the window again, which then
+// adds a quarter to the cost of reading, or an eighth where memory is no concern.
+// A fixed number would let a small desk's memory grow for months.
+func vocabularyLife(held int) int { return min(8*held+1000, 4*held+10_000) }
 
 // TopicLinks is how many links a cluster must share with a topic to continue it.
 const TopicLinks = 2
@@ -109,7 +112,7 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 func (w *Window) Close(end time.Time, arrived []*Item) Slice {
 	w.admit(end, arrived)
 	// A vocabulary only grows, so start a new one now and then.
-	if w.departed > 4*len(w.items)+leastRenewal {
+	if w.departed > vocabularyLife(len(w.items)) {
 		w.reread(w.stories.backgrounds())
 	}
 	start := end.Add(-w.settings.Length)

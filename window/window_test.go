@@ -3,6 +3,7 @@ package window
 import (
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -275,7 +276,6 @@ func TestReadingAheadChangesNothing(t *testing.T) {
 	s := Defaults()
 	s.Length = 6 * time.Hour
 	plain, ahead := New(s, Memory{}), New(s, Memory{})
-	ahead.departed = leastRenewal // so that some texts are of a vocabulary that has been renewed
 	again, read := hours(2, 1500), make(chan []*Item, 20)
 	go func() {
 		for _, arrived := range again {
@@ -285,6 +285,9 @@ func TestReadingAheadChangesNothing(t *testing.T) {
 	}()
 	for hour, arrived := range hours(2, 1500) {
 		end := start.Add(time.Duration(hour+1) * time.Hour)
+		if hour == 10 {
+			ahead.departed = math.MaxInt32 // so that some texts are of a vocabulary that has been renewed
+		}
 		want, got := plain.Close(end, arrived), ahead.Close(end, <-read)
 		if outline(got.Clusters) != outline(want.Clusters) || len(want.Clusters) == 0 {
 			t.Fatalf("at %v: got\n%s\nwant\n%s", end, outline(got.Clusters), outline(want.Clusters))
@@ -297,10 +300,12 @@ func TestARestartChangesNothing(t *testing.T) {
 	s.Length = 6 * time.Hour
 	steady, restarted := New(s, Memory{}), New(s, Memory{})
 	k := keeper{map[uint64]story.Place{}, map[string]Habit{}, map[string]Background{}}
-	steady.departed = leastRenewal // so that it renews its vocabulary on the way
 	again := hours(2, 1500)
 	for hour, arrived := range hours(2, 1500) {
 		end := start.Add(time.Duration(hour+1) * time.Hour)
+		if hour == 10 {
+			steady.departed = math.MaxInt32 // so that it renews its vocabulary on the way
+		}
 		want, got := steady.Close(end, arrived), restarted.Close(end, again[hour])
 		if outline(got.Clusters) != outline(want.Clusters) || !slices.Equal(IDs(got.Loose), IDs(want.Loose)) || len(want.Clusters) == 0 {
 			t.Fatalf("at %v: got\n%s\nwant\n%s", end, outline(got.Clusters), outline(want.Clusters))
