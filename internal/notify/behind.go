@@ -3,10 +3,11 @@ package notify
 import (
 	"slices"
 
+	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/store"
 )
 
-// Sinks is the store's Sinks, with each hook behind by only what it would be sent.
+// Sinks is the store's Sinks, with each one behind by only what it would be sent.
 func (h *Hooks) Sinks() ([]store.Sink, error) {
 	h.mu.Lock()
 	hooks := slices.Clone(h.running)
@@ -15,19 +16,48 @@ func (h *Hooks) Sinks() ([]store.Sink, error) {
 	if err != nil {
 		return nil, err
 	}
+	articlesApart := slices.ContainsFunc(sinks, func(s store.Sink) bool { return s.Name == articlesSink && !s.Retired })
 	for i := range sinks {
 		sink := &sinks[i]
-		if sink.Kind == store.KafkaSink || sink.Behind == 0 {
-			continue
-		}
-		sink.Behind = 0 // if it does not run, it would be sent nothing
-		if j := slices.IndexFunc(hooks, func(r running) bool { return r.hook.Name == sink.Name }); j >= 0 {
-			if sink.Behind, err = h.owed(hooks[j].hook); err != nil {
-				return nil, err
+		at := slices.IndexFunc(hooks, func(r running) bool { return r.hook.Name == sink.Name })
+		switch {
+		case sink.Behind == 0:
+		case sink.Kind == store.KafkaSink:
+			if articlesApart || sink.Name == articlesSink { // otherwise it is sent the whole log
+				sink.Behind, err = h.owedToKafka(*sink)
 			}
+		case at >= 0:
+			sink.Behind, err = h.owed(hooks[at].hook)
+		default:
+			sink.Behind = 0 // it does not run, so it would be sent nothing
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	return sinks, nil
+}
+
+// owedToKafka counts the events that one of two Kafka outputs has yet to send.
+// Articles' events may be millions, so it reads only the others.
+func (h *Hooks) owedToKafka(sink store.Sink) (events uint64, err error) {
+	filed := sink.Behind
+	err = h.db.View(func(tx *store.Tx) error {
+		for e := range tx.FindEvents(store.EventFilter{Types: lineage.Filter{}.Candidates()}, sink.Cursor, true) {
+			if e.Position > sink.Cursor+sink.Behind {
+				break // it was committed after the sink was read
+			}
+			filed--
+			if isForKafkaSink(e.Type, sink.Name) {
+				events++
+			}
+		}
+		return nil
+	})
+	if isForKafkaSink(lineage.Filed, sink.Name) {
+		events += filed
+	}
+	return events, err
 }
 
 // owed counts the alerts that a hook has yet to be sent.

@@ -20,6 +20,15 @@ type KafkaTopics struct {
 	Articles string // takes articles' events away from the other, and gets the heartbeats too
 }
 
+// isForKafkaSink reports whether the named output sends a type of event, when
+// articles' events have a topic of their own.
+func isForKafkaSink(t lineage.Type, name string) bool {
+	if name == articlesSink {
+		return t == lineage.Filed || t == lineage.WindowClosed
+	}
+	return t != lineage.Filed
+}
+
 // Kafka sends its share of the log to a topic, at least once and in order.
 type Kafka struct {
 	producer
@@ -35,10 +44,10 @@ type Kafka struct {
 func NewKafka(db *store.Store, cluster kafka.Cluster, topics KafkaTopics, log *zap.Logger) (outputs []*Kafka, err error) {
 	all := []*Kafka{{
 		name: store.KafkaSink, producer: producer{topic: topics.Events},
-		takes: func(t lineage.Type) bool { return t != lineage.Filed || topics.Articles == "" },
+		takes: func(t lineage.Type) bool { return topics.Articles == "" || isForKafkaSink(t, store.KafkaSink) },
 	}, {
 		name: articlesSink, producer: producer{topic: topics.Articles},
-		takes: func(t lineage.Type) bool { return t == lineage.Filed || t == lineage.WindowClosed },
+		takes: func(t lineage.Type) bool { return isForKafkaSink(t, articlesSink) },
 	}}
 	for _, k := range all {
 		if k.topic == "" {
