@@ -8,8 +8,6 @@ import (
 	"github.com/trackerd/trackerd/lineage"
 )
 
-const firingBucket = "firing" // sink, identity → Firing
-
 // A Firing alert has been delivered, and is to be repeated until it ends.
 type Firing struct {
 	Event lineage.Event `json:"event"`

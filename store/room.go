@@ -5,9 +5,8 @@ import "time"
 // To delete is to write pages too, so a database keeps some in reserve for a
 // full disk. Each block has a bucket of its own, which takes next to no room to drop.
 const (
-	reserveBucket = "reserve" // number → a bucket with one block
-	blockSize     = 256 << 10
-	mostBlocks    = 64
+	blockSize  = 256 << 10
+	mostBlocks = 64
 )
 
 // Reserve brings the reserve up to a sixteenth of the database, or to its limit.

@@ -4,11 +4,6 @@ import (
 	"errors"
 )
 
-const (
-	rulesBucket       = "rules"       // id → Rule
-	correctionsBucket = "corrections" // id → Correction
-)
-
 // ErrNoRecord is in the error for a rule or a correction that is not stored.
 var ErrNoRecord = errors.New("it is not stored; it may have been removed already")
 

@@ -35,6 +35,10 @@ const (
 	sinksBucket         = "sinks"         // name → sinkRecord
 	refusedBucket       = "refused"       // sink, position → Refusal
 	resendBucket        = "resend"        // sink, position; the refusals that are queued
+	firingBucket        = "firing"        // sink, identity → Firing
+	rulesBucket         = "rules"         // id → Rule
+	correctionsBucket   = "corrections"   // id → Correction
+	reserveBucket       = "reserve"       // number → a bucket with one block
 )
 
 // The buckets of a desk.
