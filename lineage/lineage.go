@@ -23,11 +23,9 @@ const DefaultDesk = "news"
 
 // Settings describe the desk that a lineage follows.
 type Settings struct {
-	Desk   string
-	Window window.Settings
-	// A watchlist may have thousands of names, so only its digest is stored, in the State.
-	Watchlist []Watch `json:"-"`
-
+	Desk          string
+	Window        window.Settings
+	Watchlist     []Watch
 	ArticleEvents ArticleEvents // which need the Stories method
 }
 

@@ -6,16 +6,25 @@ import (
 
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
 )
+
+// Settings are those that a desk last ran with. Its watchlist may have thousands
+// of names, so only a digest of that is stored, in the State.
+type Settings struct {
+	Desk          string
+	Window        window.Settings
+	ArticleEvents lineage.ArticleEvents
+}
 
 // A Header says where a desk stands.
 type Header struct {
-	Settings lineage.Settings `json:"settings"`
-	State    lineage.State    `json:"state"`    // State.End is the last closed end, or zero
-	Clock    time.Time        `json:"clock"`    // the furthest Batch.Clock
-	CatchUp  bool             `json:"catch_up"` // whether the last batch was a catch-up
-	Accepted uint64           `json:"accepted"` // the last article's number
-	Rejected uint64           `json:"rejected"` // the last reject's number
+	Settings Settings      `json:"settings"`
+	State    lineage.State `json:"state"`    // State.End is the last closed end, or zero
+	Clock    time.Time     `json:"clock"`    // the furthest Batch.Clock
+	CatchUp  bool          `json:"catch_up"` // whether the last batch was a catch-up
+	Accepted uint64        `json:"accepted"` // the last article's number
+	Rejected uint64        `json:"rejected"` // the last reject's number
 }
 
 var headerKey = []byte("header")

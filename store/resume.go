@@ -73,7 +73,7 @@ func (d *Desk) memory() Memory {
 
 func (d *Desk) journal(settings lineage.Settings) *Journal {
 	j := &Journal{header: d.Header, live: map[uint64]*outline{}}
-	j.header.Settings = settings
+	j.header.Settings = Settings{settings.Desk, settings.Window, settings.ArticleEvents}
 	j.reset()
 	for from := range d.bucket(runsBucket).scanBack(nil, nil) {
 		j.run = lastTime(from)
