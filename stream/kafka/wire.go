@@ -13,6 +13,7 @@ import (
 
 // A rawFetch is a fetch whose reply keeps its record batches as bytes. The
 // library's own reply leaves out each batch's last offset and append time.
+// franz-go could read the batches, but would add 4.7 MB to the binary.
 type rawFetch struct {
 	fetch.Request
 	version int16 // as agreed with the broker
