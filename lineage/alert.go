@@ -80,7 +80,8 @@ func (s *step) reportSurge(r *revision) *Report {
 	if r.Status == "" || r.Watched || s.End.Sub(r.lastAlert()) <= s.spans.cooldown {
 		return nil
 	}
-	news, needed := s.news(r, s.spans.burst), s.watchlist.lower(r.quorum.needed, r.Tags)
+	news := s.news(r, s.spans.burst)
+	needed := s.watchlist.lower(r.quorum.needed, r.Tags)
 	if r.quorum.voices(news) < needed {
 		return nil
 	}
@@ -90,7 +91,8 @@ func (s *step) reportSurge(r *revision) *Report {
 	allPast := r.language.articles() - allNow - r.language.before(r.First.Published)
 	for _, tally := range r.Past {
 		if !tally.End.After(s.start()) {
-			past, allPast = past+tally.Articles, allPast+tally.Desk
+			past += tally.Articles
+			allPast += tally.Desk
 		}
 	}
 	if allPast <= 0 {
@@ -109,7 +111,8 @@ func (s *step) reportSurge(r *revision) *Report {
 	r.Told = slices.Clone(r.Members)
 	report := s.alert(r, kind, news, needed)
 	e := report.Evidence
-	e.LogP, e.Expected = math.Round(10*logP)/10, math.Round(10*float64(max(past, 1)*allNow)/float64(allPast))/10
+	e.LogP = math.Round(10*logP) / 10
+	e.Expected = math.Round(10*float64(max(past, 1)*allNow)/float64(allPast)) / 10
 	report.Why += fmt.Sprintf(", where its past predicts %v", e.Expected)
 	return report
 }
@@ -134,7 +137,8 @@ func (s *step) alert(r *revision, kind Type, news []*window.Item, needed int) *R
 		Needed: needed, Cohesion: math.Round(100*r.cluster.Cohesion) / 100,
 	}
 	report := s.describe(r, news)
-	report.Evidence, report.Why = e, fmt.Sprintf("%d articles from %d publishers in %s", e.Articles, e.Publishers, spell(s.End.Sub(e.Since)))
+	report.Evidence = e
+	report.Why = fmt.Sprintf("%d articles from %d publishers in %s", e.Articles, e.Publishers, spell(s.End.Sub(e.Since)))
 	if r.quorum.newswire {
 		report.Why = fmt.Sprintf("%d articles in %s", e.Articles, spell(s.End.Sub(e.Since)))
 	}
@@ -153,6 +157,8 @@ func (s *step) alert(r *revision, kind Type, news []*window.Item, needed int) *R
 
 // announce records that consumers now know the topic as it stands.
 func (s *step) announce(r *revision) {
-	r.Status, r.Report = Announced, s.describe(r, nil)
-	r.Leading, r.Shifted = leading(r.Terms), s.End
+	r.Status = Announced
+	r.Report = s.describe(r, nil)
+	r.Leading = leading(r.Terms)
+	r.Shifted = s.End
 }

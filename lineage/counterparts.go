@@ -40,7 +40,9 @@ func (s *step) updateSounds() bool {
 	arrived, left, changed := s.Arrived, s.Left, s.outcome.Topics
 	if s.sounds == nil {
 		s.sounds = counterpart.NewIndex(s.settings.Window.Length)
-		arrived, left, changed = s.Items, nil, s.Topics()
+		arrived = s.Items
+		left = nil
+		changed = s.Topics()
 	}
 	for _, it := range arrived {
 		s.sounds.Add(it)

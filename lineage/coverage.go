@@ -45,7 +45,8 @@ func (t *Thread) articles() (all float64) {
 func (s *step) absorb(t *Thread, news *coverage) {
 	c := t.in(news.Lang)
 	s.threads.setTerms(c, c.Terms.plus(news.Terms, profileTerms))
-	c.Articles, c.Phrases = c.Articles+news.Articles, c.Phrases.plus(news.Phrases, keptPhrases)
+	c.Articles += news.Articles
+	c.Phrases = c.Phrases.plus(news.Phrases, keptPhrases)
 	s.threads.touch(t)
 	if c != t.Coverage[0] && c.Articles < renameAt*t.Coverage[0].Articles {
 		return
@@ -56,7 +57,8 @@ func (s *step) absorb(t *Thread, news *coverage) {
 	phrases := c.leadingPhrases()
 	named := strings.Split(t.Name, terms.LabelSeparator)
 	if slices.ContainsFunc(phrases, func(phrase string) bool { return !slices.Contains(named, phrase) }) {
-		t.Name, t.Renamed = strings.Join(phrases, terms.LabelSeparator), s.End
+		t.Name = strings.Join(phrases, terms.LabelSeparator)
+		t.Renamed = s.End
 	}
 }
 
@@ -81,7 +83,8 @@ func (c *coverage) leadingPhrases() (phrases []string) {
 		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(said, word) }) {
 			continue
 		}
-		phrases, said = append(phrases, p.Key), append(said, words...)
+		phrases = append(phrases, p.Key)
+		said = append(said, words...)
 		if len(phrases) == namePhrases {
 			break
 		}

@@ -49,7 +49,8 @@ func (n Numbers) MarshalText() ([]byte, error) {
 	var raw []byte
 	var last uint64
 	for _, number := range n {
-		raw, last = binary.AppendUvarint(raw, number-last), number
+		raw = binary.AppendUvarint(raw, number-last)
+		last = number
 	}
 	return base64.StdEncoding.AppendEncode(nil, raw), nil
 }
@@ -61,7 +62,8 @@ func (n *Numbers) UnmarshalText(text []byte) error {
 		if size <= 0 {
 			return errList
 		}
-		last, raw = last+step, raw[size:]
+		last += step
+		raw = raw[size:]
 		*n = append(*n, last)
 	}
 	return err

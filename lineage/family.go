@@ -137,9 +137,16 @@ func (s *step) advance(r *revision) {
 		t.Peak = Tally{s.End, len(c.Items), r.language.articles()}
 	}
 	t.Missing, t.Heir = time.Time{}, ""
-	t.Items, t.Members, t.Told = slices.Clone(c.Items), r.members, r.told
-	t.Lang, t.Label, t.Terms, t.Links = c.Lang, c.Label, c.Terms, c.Links
-	t.Publishers, t.Tags, t.Headline = publishers(t.Items), s.tags(t.Items), c.Ranked[0].Number
+	t.Items = slices.Clone(c.Items)
+	t.Members = r.members
+	t.Told = r.told
+	t.Lang = c.Lang
+	t.Label = c.Label
+	t.Terms = c.Terms
+	t.Links = c.Links
+	t.Publishers = publishers(t.Items)
+	t.Tags = s.tags(t.Items)
+	t.Headline = c.Ranked[0].Number
 	t.remember(r.links)
 	s.findFirst(t)
 	s.touch(t)

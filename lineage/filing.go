@@ -99,7 +99,8 @@ func (s *step) refile() (moved []*filedArticle) {
 	review := func(articles []uint64) {
 		for _, number := range articles {
 			if a := s.filed[number]; a != nil && a.topic != s.home(number) {
-				a.topic, moved = s.home(number), append(moved, a)
+				a.topic = s.home(number)
+				moved = append(moved, a)
 			}
 		}
 	}
@@ -127,7 +128,9 @@ func (s *step) reportArticle(a *filedArticle, refiled bool) {
 	report := &Report{Headline: citation.Title, Lang: a.Language, Tags: filing.Relevance.Tags()}
 	if t := a.topic; t != nil {
 		filing.Topic = t.ID
-		report.Label, report.Articles, report.Publishers = clip(t.Label), len(t.Items), t.Publishers
+		report.Label = clip(t.Label)
+		report.Articles = len(t.Items)
+		report.Publishers = t.Publishers
 		s.nameRelatives(report, t)
 	}
 	s.emit(Filed, filing.Topic, Data{Filing: filing, Report: report}, a.ID)

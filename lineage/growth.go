@@ -24,7 +24,8 @@ func (s *step) reportGrowth(r *revision, alert *Report) {
 		return
 	}
 	report := s.describe(r, nil)
-	report.Was, report.Why = was, fmt.Sprintf("%d articles from %d publishers by now", len(r.Items), r.Publishers)
+	report.Was = was
+	report.Why = fmt.Sprintf("%d articles from %d publishers by now", len(r.Items), r.Publishers)
 	if tags := slices.DeleteFunc(slices.Clone(now.Tags), func(tag string) bool { return slices.Contains(was.Tags, tag) }); len(tags) > 0 {
 		report.Why += ", and it has come to be about " + clip(strings.Join(tags, ", "))
 	}
@@ -53,7 +54,8 @@ func (t *Topic) inherit(old *Topic) {
 		t.Status = Standing
 	case old.Status != Announced || old.Reach == nil:
 	case t.Reach != nil && t.Status == Announced:
-		t.Reach, t.Watched = t.Reach.With(old.Reach.Publishers, old.Reach.Tags), t.Watched && old.Watched
+		t.Reach = t.Reach.With(old.Reach.Publishers, old.Reach.Tags)
+		t.Watched = t.Watched && old.Watched
 	case !old.Watched: // or a lower threshold could cost this one its own alert
 		t.Reach, t.Watched, t.Emerged = old.Reach, false, old.Emerged
 	}

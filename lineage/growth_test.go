@@ -107,7 +107,8 @@ func TestALowerThresholdOnlyAddsAnEarlierAlert(t *testing.T) {
 func TestAWatchedPreviewDoesNotStandInForTheStoryThatAbsorbsIt(t *testing.T) {
 	preview := &Topic{Status: Announced, Watched: true, Reach: &Reach{Since: Emerged, Publishers: 2}}
 	var story Topic
-	if story.inherit(preview); story.Reach != nil {
+	story.inherit(preview)
+	if story.Reach != nil {
 		t.Errorf("it counts as announced, with %+v", story.Reach)
 	}
 }

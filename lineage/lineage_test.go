@@ -202,7 +202,8 @@ func TestAnEventStaysSmall(t *testing.T) {
 	d.report(d.story(strings.Repeat(huge+" ", 12)), 20, func(it *window.Item) {
 		it.ID, it.Title, it.Source, it.URL = it.ID+huge, huge, it.Source+huge, strings.Repeat(`"`, maxURLBytes)
 	})
-	if d.pass(hour); len(d.events) != 1 || len(d.encode(d.events[0])) >= 64<<10 {
+	d.pass(hour)
+	if len(d.events) != 1 || len(d.encode(d.events[0])) >= 64<<10 {
 		t.Errorf("%d bytes", len(d.encode(d.events)))
 	}
 }

@@ -45,7 +45,8 @@ func (s *step) claimsOf(r *revision, byLink map[uint64][]*Topic) (claims []claim
 	on := func(t *Topic) *claim {
 		at := slices.IndexFunc(claims, func(c claim) bool { return c.topic == t })
 		if at < 0 {
-			at, claims = len(claims), append(claims, claim{revision: r, topic: t})
+			at = len(claims)
+			claims = append(claims, claim{revision: r, topic: t})
 		}
 		return &claims[at]
 	}

@@ -34,7 +34,8 @@ func (q quorum) voices(items []*window.Item) int {
 	var originals []*window.Item
 	for _, it := range items {
 		if !heard[it.Original()] {
-			heard[it.Original()], originals = true, append(originals, it)
+			heard[it.Original()] = true
+			originals = append(originals, it)
 		}
 	}
 	if q.newswire {

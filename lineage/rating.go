@@ -80,7 +80,8 @@ func (s *step) rate() {
 	for _, it := range s.Arrived {
 		rating := Rating{Relevance: s.watchlist.relevance(&s.Slice, it)}
 		if events == AllArticles || events == WatchedArticles && len(rating.Relevance) > 0 {
-			rating.Filed, rating.Novelty = true, hundredths(s.Novelty(it))
+			rating.Filed = true
+			rating.Novelty = hundredths(s.Novelty(it))
 		}
 		if rating.Filed || len(rating.Relevance) > 0 {
 			s.setRating(it, rating)

@@ -35,7 +35,8 @@ func (s *step) describe(r *revision, news []*window.Item) *Report {
 
 // nameRelatives gives a report its topic's counterparts and thread.
 func (s *step) nameRelatives(report *Report, t *Topic) {
-	report.Counterparts, report.Close = s.CounterpartsOf(t), s.closeCounterparts(t)
+	report.Counterparts = s.CounterpartsOf(t)
+	report.Close = s.closeCounterparts(t)
 	if thread := s.ThreadOf(t); thread != nil {
 		report.Thread, report.ThreadName = thread.ID, ""
 		if thread.Stories > 1 {

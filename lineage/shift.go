@@ -19,7 +19,8 @@ const (
 // and tells of it if the topic is announced.
 func (s *step) reportShift(r *revision) {
 	if r.Leading == nil {
-		r.Leading, r.Shifted = leading(r.Terms), s.End
+		r.Leading = leading(r.Terms)
+		r.Shifted = s.End
 	}
 	gained := newcomers(r.Terms, r.Leading)
 	if len(gained) < gainedTerms {
@@ -32,15 +33,18 @@ func (s *step) reportShift(r *revision) {
 	}
 	lost := newcomers(r.Leading, r.Terms)
 	s.outcome.Shifts = append(s.outcome.Shifts, Shift{r.Number, s.End, len(r.Items), gained, lost})
-	r.Leading, r.Shifted = leading(r.Terms), s.End
+	r.Leading = leading(r.Terms)
+	r.Shifted = s.End
 	if r.Status != Announced {
 		return
 	}
 	report := s.describe(r, news)
-	report.Gained, report.Lost = clipAll(window.Words(gained)), clipAll(window.Words(lost))
+	report.Gained = clipAll(window.Words(gained))
+	report.Lost = clipAll(window.Words(lost))
 	report.Why = "its reports now speak of " + strings.Join(report.Gained, ", ")
 	s.emit(Changed, r.ID, Data{Report: report})
-	r.Changed, r.Report = s.End, s.describe(r, nil)
+	r.Changed = s.End
+	r.Report = s.describe(r, nil)
 }
 
 func leading(terms []window.Term) []window.Term { return terms[:min(len(terms), reportedTerms)] }

@@ -34,7 +34,8 @@ func (s *step) start() time.Time { return s.End.Add(-s.settings.Window.Length) }
 // touch notes that a topic has changed.
 func (s *step) touch(t *Topic) {
 	if !t.changed {
-		t.changed, s.outcome.Topics = true, append(s.outcome.Topics, t)
+		t.changed = true
+		s.outcome.Topics = append(s.outcome.Topics, t)
 	}
 }
 
@@ -44,7 +45,8 @@ func (s *step) finish() Outcome {
 		s.list(t)
 	}
 	slices.SortFunc(s.outcome.Topics, byNumber)
-	s.outcome.State, s.outcome.Threads = s.state, s.threads.takeChanged()
+	s.outcome.State = s.state
+	s.outcome.Threads = s.threads.takeChanged()
 	return s.outcome
 }
 

@@ -44,7 +44,9 @@ type Thread struct {
 }
 
 func (t *Thread) admit(story *Topic) {
-	t.Stories, t.topics, story.Thread = t.Stories+1, append(t.topics, story), t.Number
+	t.Stories++
+	t.topics = append(t.topics, story)
+	story.Thread = t.Number
 }
 
 func (t *Thread) release(story *Topic) {
@@ -86,7 +88,9 @@ func (s *step) file(r *revision) {
 // story counts for more than a small one, but does not drown the others.
 func newsOf(r *revision, articles int) *coverage {
 	const unit = 1000
-	news, mass, lang := &coverage{Lang: r.Lang, Articles: float64(articles)}, unit*math.Sqrt(float64(articles)), terms.Hash(r.Lang)
+	news := &coverage{Lang: r.Lang, Articles: float64(articles)}
+	mass := unit * math.Sqrt(float64(articles))
+	lang := terms.Hash(r.Lang)
 	for _, t := range r.cluster.Profile {
 		news.Terms = append(news.Terms, weighed[uint64]{terms.Mix(lang, terms.Hash(t.Key)), int64(mass * t.Weight)})
 	}
@@ -122,7 +126,8 @@ func (s *step) fold(small, large *Thread) {
 	for _, c := range small.Coverage {
 		s.absorb(large, c)
 	}
-	large.Stories, large.topics = large.Stories+small.Stories, append(large.topics, small.topics...)
+	large.Stories += small.Stories
+	large.topics = append(large.topics, small.topics...)
 	for _, t := range small.topics {
 		t.Thread = large.Number
 		s.touch(t)
@@ -165,7 +170,8 @@ func (s *step) ageThreads() {
 	fade := math.Pow(dailyFade, float64(days))
 	for _, t := range s.threads.byNumber {
 		for _, c := range t.Coverage {
-			c.Articles, c.Phrases = c.Articles*fade, c.Phrases.times(fade)
+			c.Articles *= fade
+			c.Phrases = c.Phrases.times(fade)
 			s.threads.setTerms(c, c.Terms.times(fade))
 		}
 		if t.articles() < 1 && len(t.topics) == 0 {

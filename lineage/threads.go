@@ -46,18 +46,22 @@ func (all *threads) setTerms(c *coverage, terms profile[uint64]) {
 			use = new(termUse)
 			all.byTerm[w.Key] = use
 		}
-		use.holders, use.total = append(use.holders, holder{c, w.Weight}), use.total+w.Weight
+		use.holders = append(use.holders, holder{c, w.Weight})
+		use.total += w.Weight
 	}
 	for _, w := range c.Terms {
 		use := all.byTerm[w.Key]
-		at, last := slices.Index(use.holders, holder{c, w.Weight}), len(use.holders)-1
+		at := slices.Index(use.holders, holder{c, w.Weight})
+		last := len(use.holders) - 1
 		use.holders[at] = use.holders[last]
-		use.holders, use.total = use.holders[:last], use.total-w.Weight
+		use.holders = use.holders[:last]
+		use.total -= w.Weight
 		if last == 0 {
 			delete(all.byTerm, w.Key)
 		}
 	}
-	c.Terms, c.square = terms, terms.square()
+	c.Terms = terms
+	c.square = terms.square()
 }
 
 func (all *threads) remove(t *Thread) {
@@ -98,7 +102,8 @@ func (all *threads) closest(c *coverage) (best *Thread) {
 			if l.dot == 0 {
 				all.found = append(all.found, other.coverage)
 			}
-			l.dot, l.squares = l.dot+product, l.squares+product*product
+			l.dot += product
+			l.squares += product * product
 			l.owned += product * float64(w.Weight+other.weight) / float64(total)
 		}
 	}
@@ -124,7 +129,8 @@ func (all *threads) closest(c *coverage) (best *Thread) {
 
 func (all *threads) touch(t *Thread) {
 	if !t.changed {
-		t.changed, all.changed = true, append(all.changed, t)
+		t.changed = true
+		all.changed = append(all.changed, t)
 	}
 }
 

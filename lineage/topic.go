@@ -116,7 +116,8 @@ func (t *Topic) foundedBy(article uint64) bool {
 // release takes an article out of the topic's lists.
 func (t *Topic) release(it *window.Item) {
 	t.Items = slices.DeleteFunc(t.Items, func(other *window.Item) bool { return other == it })
-	t.Members, t.Told = t.Members.without(it.Number), t.Told.without(it.Number)
+	t.Members = t.Members.without(it.Number)
+	t.Told = t.Told.without(it.Number)
 }
 
 // remember puts links at the front of those that the topic remembers.

@@ -30,7 +30,8 @@ func newWatchlist(watches []Watch) watchlist {
 			list.thresholds[w.Tag] = w.Publishers
 		}
 	}
-	list.names, list.digest = terms.NewNames(groups), Digest(watches)
+	list.names = terms.NewNames(groups)
+	list.digest = Digest(watches)
 	return list
 }
 

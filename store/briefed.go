@@ -25,7 +25,8 @@ func (s *Store) Brief(sink string, b Briefed) error {
 	return s.update(func(tx *Tx) error {
 		return tx.editSink(sink, func(r *sinkRecord) {
 			if b.Date > r.Briefed.Date && b.Error == "" {
-				r.Sink.Delivered, r.Sink.Sent = r.Sink.Delivered+1, time.Now().UTC()
+				r.Sink.Delivered++
+				r.Sink.Sent = time.Now().UTC()
 				if r.Sink.Failing.IsZero() { // it has recovered from any refusal
 					r.Sink.Error = ""
 				}

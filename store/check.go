@@ -49,7 +49,8 @@ func (s *Store) Check() (tallies []Tally, err error) {
 func (tx *Tx) checkShared(tallies []Tally) {
 	var topics, events int
 	for _, t := range tallies {
-		topics, events = topics+t.Topics, events+t.Events
+		topics += t.Topics
+		events += t.Events
 	}
 	last := tx.LastPosition()
 	for e := range tx.Events(last) {
@@ -167,7 +168,8 @@ func (c *checker) windows() {
 	c.tally.Windows = c.CountWindows()
 	var first, last time.Time
 	if runs := c.Runs(); len(runs) > 0 {
-		first, last = runs[0].From, runs[len(runs)-1].To
+		first = runs[0].From
+		last = runs[len(runs)-1].To
 	}
 	c.require(first.Equal(c.firstEnd()) && last.Equal(c.State.End), "some of its %d windows are missing", uint64(c.tally.Windows))
 	for _, name := range [...]string{windowsBucket, resizesBucket} {

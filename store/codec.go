@@ -78,7 +78,8 @@ func (r record) numbers(list []uint64) record {
 	r = r.int(len(list))
 	var last uint64
 	for _, n := range list {
-		r, last = r.int(int(n-last)), n
+		r = r.int(int(n - last))
+		last = n
 	}
 	return r
 }

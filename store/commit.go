@@ -59,7 +59,11 @@ func (s *Store) commit(journals []*Journal) error {
 		return s.unwritable(err)
 	}
 	if slices.ContainsFunc(journals, func(j *Journal) bool { return j.writes[runsBucket] != nil }) {
-		_ = s.View(func(tx *Tx) error { tx.release(); return nil }) // once a window is often enough
+		// Once a window is often enough.
+		_ = s.View(func(tx *Tx) error {
+			tx.release()
+			return nil
+		})
 	}
 	s.announce()
 	return nil

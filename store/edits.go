@@ -42,7 +42,8 @@ func (tx *Tx) Edits() map[string]Edit {
 			edit := edits[heir.ID]
 			edit.Pinned = edit.Pinned || own.Pinned
 			if heir.Major {
-				edit.Muted, edit.Name = edit.Muted || own.Muted, cmp.Or(edit.Name, own.Name)
+				edit.Muted = edit.Muted || own.Muted
+				edit.Name = cmp.Or(edit.Name, own.Name)
 			}
 			edits[heir.ID] = edit
 		}

@@ -51,7 +51,10 @@ func (tx *Tx) FindEvents(f EventFilter, position uint64, forward bool) iter.Seq[
 func (f EventFilter) takes(data []byte) bool {
 	r := reader{data: data}
 	head := reader{data: r.bytes()}
-	desk, kind, subject, end := head.bytes(), head.bytes(), head.bytes(), head.time()
+	desk := head.bytes()
+	kind := head.bytes()
+	subject := head.bytes()
+	end := head.time()
 	chosen := (f.Desk == "" || f.Desk == string(desk)) && (f.Subject == "" || f.Subject == string(subject)) &&
 		(len(f.Types) == 0 || slices.ContainsFunc(f.Types, func(t lineage.Type) bool { return string(t) == string(kind) })) &&
 		!end.Before(f.From) && (f.To.IsZero() || end.Before(f.To)) && (f.Tag == "" || MayHaveTag(data[r.at:], f.Tag))

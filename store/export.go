@@ -152,7 +152,8 @@ func rejectParts(desk string, last uint64) partReader {
 			reject := fromJSON[Reject](data)
 			l := line{Desk: desk, Origin: reject.Origin, Reason: reject.Reason, Bytes: reject.Record}
 			if utf8.Valid(l.Bytes) {
-				l.Text, l.Bytes = string(l.Bytes), nil
+				l.Text = string(l.Bytes)
+				l.Bytes = nil
 			}
 			if err := addLine(part, l); err != nil {
 				return err

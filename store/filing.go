@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/lineage"
 	"github.com/trackerd/trackerd/stream"
 )
@@ -65,8 +66,8 @@ func (r *filingReader) more() bool { return len(r.runs) > 0 }
 // next returns the filings of the next stretch of time, which may have none.
 func (r *filingReader) next(d *Desk) []filing {
 	run := r.runs[0]
-	r.from = slices.MaxFunc([]time.Time{r.from, run.From}, time.Time.Compare)
-	to := slices.MinFunc([]time.Time{r.from.Add(d.Settings.Window.Length / filingSteps), run.To}, time.Time.Compare)
+	r.from = times.Later(r.from, run.From)
+	to := times.Earlier(r.from.Add(d.Settings.Window.Length/filingSteps), run.To)
 	filings := r.read(d, to)
 	r.from = to.Add(1)
 	if to.Equal(run.To) {
@@ -124,7 +125,7 @@ func (r *filingReader) firstEnd(earliest time.Time) time.Time {
 	if i == len(r.runs) {
 		return time.Time{}
 	}
-	return slices.MaxFunc([]time.Time{earliest, r.runs[i].From}, time.Time.Compare)
+	return times.Later(earliest, r.runs[i].From)
 }
 
 // topicMoves returns the differences between the topics' versions up to a time.
@@ -134,7 +135,8 @@ func (r *filingReader) topicMoves(d *Desk, to time.Time) (moves []move) {
 		if identity.Born.After(to) {
 			break
 		}
-		r.born, r.topics = identity.Number, append(r.topics, filedTopic{Version{Identity: identity, Gone: true}, identity.Born})
+		r.born = identity.Number
+		r.topics = append(r.topics, filedTopic{Version{Identity: identity, Gone: true}, identity.Born})
 	}
 	for i := range r.topics {
 		t := &r.topics[i]
@@ -149,7 +151,8 @@ func (r *filingReader) topicMoves(d *Desk, to time.Time) (moves []move) {
 				break
 			}
 			v := unpackVersion(t.last.Identity, k, data)
-			moves, t.last = r.appendMoves(moves, d, t.last, v), v
+			moves = r.appendMoves(moves, d, t.last, v)
+			t.last = v
 		}
 	}
 	r.topics = slices.DeleteFunc(r.topics, func(t filedTopic) bool { return t.next.IsZero() })
@@ -157,7 +160,7 @@ func (r *filingReader) topicMoves(d *Desk, to time.Time) (moves []move) {
 }
 
 func (r *filingReader) appendMoves(moves []move, d *Desk, last, v Version) []move {
-	at := slices.MaxFunc([]time.Time{v.Since, r.from}, time.Time.Compare) // retention may have taken its window
+	at := times.Later(v.Since, r.from) // retention may have taken its window
 	h := &home{topic: v.ID, label: strings.Clone(v.Label), articles: len(v.Articles), publishers: v.Publishers}
 	for _, article := range last.Without(v) {
 		moves = append(moves, move{r.articles[article], at, h, true})

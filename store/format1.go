@@ -99,7 +99,8 @@ func (s *Store) convert(desk string, part func(*Desk, *Journal)) error {
 // hold a key, and files each habit under its publisher's domain.
 func convertSources(d *Desk, j *Journal) {
 	for _, feed := range d.Feeds() {
-		feed.URL, feed.LastError = httpx.Origin(feed.URL), ""
+		feed.URL = httpx.Origin(feed.URL)
+		feed.LastError = ""
 		if strings.Contains(feed.Title, "/") {
 			feed.Title = "" // it may quote the address; the next poll brings it back
 		}
@@ -225,7 +226,10 @@ func growthSince(t lineage.Topic, was *lineage.Reach) *lineage.Report {
 		return nil
 	}
 	r := *t.Report
-	r.Was, r.Publishers, r.Tags, r.Articles = was, t.Reach.Publishers, t.Reach.Tags, max(r.Articles, t.Peak.Articles)
+	r.Was = was
+	r.Publishers = t.Reach.Publishers
+	r.Tags = t.Reach.Tags
+	r.Articles = max(r.Articles, t.Peak.Articles)
 	r.Why = fmt.Sprintf("%d articles from %d publishers at its height", r.Articles, r.Publishers)
 	r.Evidence = &lineage.Evidence{Since: r.Earliest.Published, Articles: r.Articles, Publishers: r.Publishers, Needed: r.Publishers}
 	return &r

@@ -28,7 +28,8 @@ func packGraph(c *lineage.Topic) record {
 		for _, k := range [...]string{link.A, link.B} {
 			i := slices.Index(keys, k)
 			if i < 0 {
-				i, keys = len(keys), append(keys, k)
+				i = len(keys)
+				keys = append(keys, k)
 			}
 			r = r.int(i)
 		}

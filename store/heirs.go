@@ -25,7 +25,8 @@ func (tx *Tx) Heirs(id string) (heirs []Heir) {
 		}
 		major = major && 3*part >= whole
 		heir.Major = major
-		heirs, id = append(heirs, heir), heir.ID
+		heirs = append(heirs, heir)
+		id = heir.ID
 	}
 }
 

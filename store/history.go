@@ -51,7 +51,8 @@ func (d *Desk) Members(number uint64, at time.Time) (members []Member) {
 			if place, known := places[article]; known {
 				members[place].Out = time.Time{}
 			} else {
-				places[article], members = len(members), append(members, Member{Article: article, Joined: end})
+				places[article] = len(members)
+				members = append(members, Member{Article: article, Joined: end})
 			}
 		}
 		for _, article := range r.numbers() {

@@ -23,7 +23,8 @@ type host struct {
 }
 
 func (h host) plus(other host) host {
-	h.Key, h.Source = other.Key, cmp.Or(h.Source, other.Source)
+	h.Key = other.Key
+	h.Source = cmp.Or(h.Source, other.Source)
 	if len(other.Title) > len(h.Title) {
 		h.Title = other.Title
 	}

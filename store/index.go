@@ -84,7 +84,8 @@ func (d *Desk) spansDue(last uint64) (full, rest []span) {
 		if s.bytes >= fullBytes || next-s.first >= fullSegment {
 			break
 		}
-		first, bytes = s.first, bytes+s.bytes
+		first = s.first
+		bytes += s.bytes
 	}
 	for k, data := range d.bucket(articlesBucket).scan(numberKey(next), numberKey(last+1)) {
 		if n := lastNumber(k); n-first >= fullSegment || bytes+newBytes >= fullBytes {
@@ -103,7 +104,8 @@ func (d *Desk) spansDue(last uint64) (full, rest []span) {
 func (d *Desk) writeSegments(spans []span) error {
 	const atOnce = 4 // bounds the articles in memory
 	for spans := range slices.Chunk(spans, atOnce) {
-		articles, bytes := make([][]*stream.Article, len(spans)), make([]int, len(spans))
+		articles := make([][]*stream.Article, len(spans))
+		bytes := make([]int, len(spans))
 		for i, s := range spans {
 			articles[i] = make([]*stream.Article, s.end-s.first)
 			for k, data := range d.bucket(articlesBucket).scan(numberKey(s.first), numberKey(s.end)) {
@@ -111,7 +113,8 @@ func (d *Desk) writeSegments(spans []span) error {
 				bytes[i] += len(data)
 			}
 		}
-		segments, bodies := make([]*segment, len(spans)), make([]writes, len(spans))
+		segments := make([]*segment, len(spans))
+		bodies := make([]writes, len(spans))
 		parallel.Each(len(spans), 1, func(i int) { segments[i], bodies[i] = newSegment(spans[i].first, articles[i]) })
 		for i, s := range segments {
 			s.bytes = bytes[i]
@@ -201,7 +204,8 @@ func (c *checker) index() {
 			held++
 		}
 		c.require(held+int(s.gone.Count()) == s.size, "the search index has a missing article, from %d on", s.first)
-		end, indexed = s.end(), indexed+held
+		end = s.end()
+		indexed += held
 	}
 	for range c.bucket(articlesBucket).scan(numberKey(end), nil) {
 		indexed++

@@ -12,7 +12,8 @@ import (
 // log scans all the entries after a position, oldest first.
 func (tx *Tx) log(after uint64) iter.Seq2[[]byte, []byte] {
 	return func(yield func(k, data []byte) bool) {
-		filed, next := tx.bucket(articleEventsBucket), min(after, math.MaxUint64-1)+1
+		filed := tx.bucket(articleEventsBucket)
+		next := min(after, math.MaxUint64-1) + 1
 		for k, data := range tx.bucket(eventsBucket).scan(numberKey(next), nil) {
 			if lastNumber(k) > next && !yieldAll(filed.scan(numberKey(next), k), yield) || !yield(k, data) {
 				return

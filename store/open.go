@@ -89,7 +89,8 @@ func Open(path string, mode Mode) (*Store, error) {
 
 func open(path string, options bolt.Options) (s *Store, err error) {
 	s = &Store{path: path, changed: make(chan struct{})}
-	options.Timeout, options.NoStatistics = cmp.Or(options.Timeout, lockWait), true
+	options.Timeout = cmp.Or(options.Timeout, lockWait)
+	options.NoStatistics = true
 	var opened fs.FileInfo
 	options.OpenFile = func(name string, flag int, perm fs.FileMode) (*os.File, error) {
 		file, err := os.OpenFile(name, flag, perm)

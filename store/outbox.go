@@ -71,7 +71,10 @@ func (s *Store) Join(sink Sink, everything bool) error {
 			r.Sink.NotBefore, r.Stopped = time.Time{}, ""
 		}
 		r.Digest = sink.Digest
-		r.Sink.Name, r.Sink.Kind, r.Sink.Target, r.Sink.Retired = sink.Name, sink.Kind, sink.Target, false
+		r.Sink.Name = sink.Name
+		r.Sink.Kind = sink.Kind
+		r.Sink.Target = sink.Target
+		r.Sink.Retired = false
 		return tx.put(sinksBucket, nameKey(sink.Name), toJSON(r))
 	})
 }
@@ -81,7 +84,8 @@ func (s *Store) Retire(name string) error {
 	return s.update(func(tx *Tx) error {
 		return tx.editSink(name, func(r *sinkRecord) {
 			if !r.Sink.Retired {
-				r.Sink.Retired, r.Left = true, tx.LastPosition()
+				r.Sink.Retired = true
+				r.Left = tx.LastPosition()
 			}
 		})
 	})
@@ -118,7 +122,8 @@ func (s *Store) unsentAfter(name string, after uint64, limit int) (sink Sink, en
 			if slices.ContainsFunc(r.Gaps, func(g gap) bool { return g.After < e.Position && e.Position <= g.Until }) {
 				continue
 			}
-			if entries = append(entries, e); len(entries) == limit {
+			entries = append(entries, e)
+			if len(entries) == limit {
 				break
 			}
 		}
@@ -145,17 +150,20 @@ func (s *Store) Advance(name string, a Attempt) error {
 			if a.Cursor > sink.Cursor {
 				r.Told = a.Told
 			}
-			sink.Cursor, sink.NotBefore = max(sink.Cursor, a.Cursor), a.NotBefore.UTC()
+			sink.Cursor = max(sink.Cursor, a.Cursor)
+			sink.NotBefore = a.NotBefore.UTC()
 			r.Gaps = slices.DeleteFunc(r.Gaps, func(g gap) bool { return g.Until <= sink.Cursor })
 			if a.Delivered > 0 {
 				sink.Delivered += uint64(a.Delivered)
-				sink.Sent, sink.Error, r.Briefed.Error = a.At.UTC(), "", ""
+				sink.Sent = a.At.UTC()
+				sink.Error, r.Briefed.Error = "", ""
 			}
 			if a.Error == "" {
 				sink.Failing = time.Time{}
 				return
 			}
-			sink.Failures, sink.Error = sink.Failures+1, a.Error
+			sink.Failures++
+			sink.Error = a.Error
 			if sink.Failing.IsZero() {
 				sink.Failing = a.At.UTC()
 			}
@@ -171,7 +179,8 @@ func (s *Store) Sinks() (sinks []Sink, err error) {
 			if sink.Retired {
 				last = r.Left
 			}
-			sink.Digest, sink.Behind = r.Digest, last-sink.Cursor
+			sink.Digest = r.Digest
+			sink.Behind = last - sink.Cursor
 			for range tx.bucket(refusedBucket).scan(refusalKeys(sink.Name, 0)) {
 				sink.Refused++
 			}

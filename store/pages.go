@@ -117,7 +117,10 @@ func (f pageFile) checkLeaf(page region) {
 	}
 	for i := range page.count() {
 		at := headerSize + i*elementSize
-		flags, keyAt, keySize, valueSize := page.uint32(at), at+page.uint32(at+4), page.uint32(at+8), page.uint32(at+12)
+		flags := page.uint32(at)
+		keyAt := at + page.uint32(at+4)
+		keySize := page.uint32(at + 8)
+		valueSize := page.uint32(at + 12)
 		value := page.part(keyAt+keySize, valueSize)
 		if flags&holdsBucket == 0 {
 			continue
@@ -146,7 +149,8 @@ func (tx *Tx) checkFreelist() {
 	page := f.claim(meta.uint64(metaFreelistAt))
 	first, count := uint64(headerSize), page.count()
 	if count == math.MaxUint16 { // the real count comes first
-		first, count = headerSize+8, page.uint64(headerSize)
+		first = headerSize + 8
+		count = page.uint64(headerSize)
 	}
 	// The list is sized, to the next whole page, before its own pages are taken out of it.
 	length := uint64(len(page)) / f.pageSize

@@ -49,7 +49,9 @@ func (d *Desk) pruned() bool { return d.root.get(prunedKey) != nil }
 
 // pruneWindows deletes the windows before one, which is then stored whole.
 func (d *Desk) pruneWindows(first Window) error {
-	cut, runs, windows := first.End, d.bucket(runsBucket), d.bucket(windowsBucket)
+	cut := first.End
+	runs := d.bucket(runsBucket)
+	windows := d.bucket(windowsBucket)
 	var ended [][]byte
 	for from, to := range runs.scan(nil, timeKey(cut)) {
 		if lastTime(to).Before(cut) {
@@ -73,7 +75,8 @@ func (d *Desk) pruneArticles(cut time.Time) error {
 	for it := range d.indexed(d.bucket(timesBucket).scan(nil, timeKey(cut.Add(-d.Settings.Window.Length)))) {
 		// An old article that came lately is kept as long as any other.
 		if it.FirstWindow.Before(cut) && !listed[stream.HashID(it.ID)] {
-			numbers, ids = append(numbers, numberKey(it.Number)), append(ids, nameKey(it.ID))
+			numbers = append(numbers, numberKey(it.Number))
+			ids = append(ids, nameKey(it.ID))
 			times = append(times, timeKey(it.Published).number(it.Number))
 			hosts.remove(it.Article)
 			items = append(items, it)
@@ -109,7 +112,8 @@ func (d *Desk) pruneTopics(cut time.Time) error {
 		}
 		kept := left || d.bucket(memoryBucket).get(k) != nil
 		if !kept {
-			numbers, ids = append(numbers, bytes.Clone(k)), append(ids, nameKey(topic.ID))
+			numbers = append(numbers, bytes.Clone(k))
+			ids = append(ids, nameKey(topic.ID))
 		}
 		failed = errors.Join(failed, d.pruneHistory(topic.Number, cut, kept))
 		for k := range d.graphsBack(topic.Number, cut) {
@@ -159,8 +163,10 @@ func (d *Desk) pruneThreads(cut time.Time) error {
 		stays := kept[thread.Number] || d.bucket(profilesBucket).get(k) != nil || thread.Folded.After(cut)
 		until := numberKey(thread.Number).time(cut.Add(1))
 		if !stays {
-			numbers, ids = append(numbers, bytes.Clone(k)), append(ids, nameKey(thread.ID))
-			folds, until = append(folds, numberKey(thread.Heir).number(thread.Number)), numberKey(thread.Number+1)
+			numbers = append(numbers, bytes.Clone(k))
+			ids = append(ids, nameKey(thread.ID))
+			folds = append(folds, numberKey(thread.Heir).number(thread.Number))
+			until = numberKey(thread.Number + 1)
 		}
 		for k := range d.bucket(namesBucket).scanBack(k, until) {
 			if !stays {
@@ -180,7 +186,8 @@ func (d *Desk) pruneEvents(cut time.Time) error {
 		if e.Position >= needed || !e.Time.Before(cut) {
 			break
 		}
-		positions, subjects = append(positions, numberKey(e.Position)), append(subjects, nameKey(e.Subject).number(e.Position))
+		positions = append(positions, numberKey(e.Position))
+		subjects = append(subjects, nameKey(e.Subject).number(e.Position))
 	}
 	return errors.Join(d.tx.bucket(eventsBucket).deleteKeys(positions), d.tx.bucket(articleEventsBucket).deleteKeys(positions),
 		d.tx.bucket(subjectsBucket).deleteKeys(subjects))

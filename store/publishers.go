@@ -112,7 +112,8 @@ func (p *Publishers) host(key string) (all host, found bool) {
 	all.Key = key
 	for _, hosts := range p.desks {
 		if h, ok := getJSON[host](hosts, nameKey(key)); ok {
-			all, found = all.plus(h), true
+			all = all.plus(h)
+			found = true
 		}
 	}
 	return all, found

@@ -71,7 +71,8 @@ func TestEveryPastWindowIsAsItsSnapshot(t *testing.T) {
 					items = append(items, d.Item(number))
 				}
 				got = append(got, topic{v.ID, v.Label, window.IDs(items)})
-				if shown++; v.Since.Equal(want.End) {
+				shown++
+				if v.Since.Equal(want.End) {
 					versions++
 				}
 				if v.Emerged.After(want.End) || !slices.Contains(v.Articles, v.Headline) || len(d.Graph(v.Number, want.End).Links) < 2 {

@@ -62,7 +62,10 @@ func (s *Store) Refuse(r Refusal) error {
 		return errors.Join(
 			write(tx.bolt, refusedBucket, writes{k: toJSON(r)}),
 			write(tx.bolt, resendBucket, queue),
-			tx.editSink(r.Sink, func(s *sinkRecord) { s.Sink.Failures, s.Sink.Error = s.Sink.Failures+1, r.Reason }),
+			tx.editSink(r.Sink, func(s *sinkRecord) {
+				s.Sink.Failures++
+				s.Sink.Error = r.Reason
+			}),
 		)
 	})
 }
@@ -88,7 +91,8 @@ func (s *Store) Refusals() (refusals []Refusal, err error) {
 func (s *Store) Queued(sink string, limit int) (refusals []Refusal, err error) {
 	err = s.View(func(tx *Tx) error {
 		for k := range tx.bucket(resendBucket).scan(refusalKeys(sink, 0)) {
-			if refusals = append(refusals, tx.refusal(k)); len(refusals) == limit {
+			refusals = append(refusals, tx.refusal(k))
+			if len(refusals) == limit {
 				break
 			}
 		}

@@ -28,7 +28,8 @@ func (s *Store) Resume(settings lineage.Settings) (m Memory, j *Journal, err err
 				"keep the old settings, or rebuild into a new file, adding your --config if you have one: trackerd export articles --db %[1]s | trackerd replay --db NEW %[5]s",
 				s.path, d.Name, flags(was, settings.Window), flags(settings.Window, was), flags(settings.Window, window.Defaults()))
 		}
-		m, j = d.memory(), d.journal(settings)
+		m = d.memory()
+		j = d.journal(settings)
 		return nil
 	})
 	return m, j, err

@@ -36,7 +36,8 @@ func (s *Store) spendReserve() (err error) {
 		err = s.update(func(tx *Tx) error {
 			reserve := tx.bucket(reserveBucket)
 			blocks := reserve.count()
-			if left = blocks > 0; !left {
+			left = blocks > 0
+			if !left {
 				return nil
 			}
 			return reserve.bolt.DeleteBucket(numberKey(uint64(blocks - 1)))
@@ -52,7 +53,8 @@ func (s *Store) MakeRoom(desk string, before time.Time) error {
 	var hop time.Duration
 	err := s.View(func(tx *Tx) error {
 		d := tx.Desk(desk)
-		first, hop = d.firstEnd(), d.Settings.Window.Hop
+		first = d.firstEnd()
+		hop = d.Settings.Window.Hop
 		return nil
 	})
 	if err != nil || first.IsZero() || before.Before(first.Add(hop)) {

@@ -128,7 +128,8 @@ func TestPagesListEachArticleOnce(t *testing.T) {
 			page := store.Page{From: hour(1), To: hour(6), At: hour(7), Limit: limit}
 			for {
 				places, total, more := store.Newest(tx.Desks(), tx.Query("-outlet2"), page)
-				if got = append(got, places...); total != len(want) || more != (len(got) < total) {
+				got = append(got, places...)
+				if total != len(want) || more != (len(got) < total) {
 					t.Fatalf("after %d of %d articles: the total is %d, and more is %v", len(got), len(want), total, more)
 				}
 				if !more {

@@ -61,7 +61,8 @@ func newSegment(first uint64, articles []*stream.Article) (*segment, writes) {
 			s.gone.Set(uint(i))
 		} else {
 			t = stampOf(a)
-			s.oldest, s.newest = min(s.oldest, t.published), max(s.newest, t.published)
+			s.oldest = min(s.oldest, t.published)
+			s.newest = max(s.newest, t.published)
 		}
 		stamps = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(stamps, uint64(t.published)), uint64(t.available))
 	}
@@ -70,13 +71,16 @@ func newSegment(first uint64, articles []*stream.Article) (*segment, writes) {
 	var last []byte
 	for term, list := range search.Invert(articles) {
 		if len(chunk) >= chunkSize {
-			body[string(last)], chunk, last = chunk, make(record, 0, 2*chunkSize), last[:0]
+			body[string(last)] = chunk
+			chunk = make(record, 0, 2*chunkSize)
+			last = last[:0]
 		}
 		shared := 0
 		for shared < min(len(last), len(term)) && last[shared] == term[shared] {
 			shared++
 		}
-		chunk, last = chunk.int(shared).bytes(term[shared:]).bytes(list), append(last[:0], term...)
+		chunk = chunk.int(shared).bytes(term[shared:]).bytes(list)
+		last = append(last[:0], term...)
 	}
 	body[string(last)] = chunk
 	for _, value := range body {

@@ -22,7 +22,8 @@ func (s *Store) ExportTable(w io.Writer, what Export) error {
 	err := s.View(func(tx *Tx) error {
 		switch what {
 		case Events:
-			header, readers = eventColumns, []partReader{tx.eventParts(addEventRow)}
+			header = eventColumns
+			readers = []partReader{tx.eventParts(addEventRow)}
 		case Articles:
 			header = articleColumns
 			for _, d := range tx.Desks() {

@@ -48,7 +48,8 @@ func (d *Desk) Topics(at time.Time) []Version {
 	topics := make([]Version, len(w.Topics))
 	for i, count := range w.Topics {
 		var ok bool
-		if topics[i], ok = d.Version(count.Number, w.End); !ok {
+		topics[i], ok = d.Version(count.Number, w.End)
+		if !ok {
 			broken("desk %s: topic %d has no version at %s", d.Name, count.Number, w.End.Format(time.RFC3339))
 		}
 	}

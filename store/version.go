@@ -80,7 +80,8 @@ func newOutline(v Version) *outline {
 func (o *outline) record() record { return append(record(nil).texts(o.terms), o.facts...) }
 
 func (o *outline) same(p *outline) bool {
-	a, b := o.terms[:min(len(o.terms), leadingTerms)], p.terms[:min(len(p.terms), leadingTerms)]
+	a := o.terms[:min(len(o.terms), leadingTerms)]
+	b := p.terms[:min(len(p.terms), leadingTerms)]
 	return bytes.Equal(o.facts, p.facts) && len(a) == len(b) &&
 		!slices.ContainsFunc(a, func(term string) bool { return !slices.Contains(b, term) })
 }
@@ -88,7 +89,10 @@ func (o *outline) same(p *outline) bool {
 func unpackVersion(identity lineage.Identity, k, data []byte) Version {
 	v, r := unpackVersionStart(identity, k, data)
 	if !v.Gone {
-		v.Thread, v.Peak, v.Started, v.First = r.uint(), r.time(), r.time(), r.uint()
+		v.Thread = r.uint()
+		v.Peak = r.time()
+		v.Started = r.time()
+		v.First = r.uint()
 		if counterparts := r.numbers(); len(counterparts) > 0 {
 			v.Counterparts = counterparts
 		}
@@ -98,14 +102,22 @@ func unpackVersion(identity lineage.Identity, k, data []byte) Version {
 
 // unpackVersionStart reads as much of a version as all formats have in common.
 func unpackVersionStart(identity lineage.Identity, k, data []byte) (Version, *reader) {
-	v, r := Version{Identity: identity, Since: lastTime(k), Gone: len(data) == 0}, read(data)
+	v := Version{Identity: identity, Since: lastTime(k), Gone: len(data) == 0}
+	r := read(data)
 	if v.Gone {
 		return v, r
 	}
-	v.Terms, v.Heir = r.texts(), ""
-	v.Emerged, v.Surged, v.Changed = r.time(), r.time(), r.time()
-	v.Lang, v.Label, v.Tags, v.Publishers = r.text(), r.text(), r.texts(), r.int()
-	v.Headline, v.Articles = r.uint(), r.numbers()
+	v.Terms = r.texts()
+	v.Heir = ""
+	v.Emerged = r.time()
+	v.Surged = r.time()
+	v.Changed = r.time()
+	v.Lang = r.text()
+	v.Label = r.text()
+	v.Tags = r.texts()
+	v.Publishers = r.int()
+	v.Headline = r.uint()
+	v.Articles = r.numbers()
 	return v, r
 }
 

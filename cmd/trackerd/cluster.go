@@ -100,7 +100,8 @@ func writeRubricTree(w io.Writer, rows []clusterRow) error {
 			if lastChild[*r.Parent] == r.ID {
 				fork, onward = "└─ ", "   "
 			}
-			branch, trunks[r.ID] = trunks[*r.Parent]+fork, trunks[*r.Parent]+onward
+			branch = trunks[*r.Parent] + fork
+			trunks[r.ID] = trunks[*r.Parent] + onward
 		}
 		table.Row(branch+r.ID+" "+r.Label, strconv.Itoa(len(r.Articles)), strings.Join(r.SeeAlso, " "), r.Headline)
 	}

@@ -64,7 +64,8 @@ func distinctFeeds(desks []config.Desk) (feeds []listedFeed) {
 	for _, desk := range desks {
 		for _, s := range desk.Feeds.Subscriptions {
 			if !listed[s.URL] {
-				feeds, listed[s.URL] = append(feeds, listedFeed{s, desk.Feeds.UserAgent}), true
+				feeds = append(feeds, listedFeed{s, desk.Feeds.UserAgent})
+				listed[s.URL] = true
 			}
 		}
 	}
@@ -123,14 +124,16 @@ func newFeedCheck(feed *rss.Feed, err error) feedCheck {
 		if a.Published.IsZero() {
 			undated++
 		} else if a.Published.After(newest) {
-			newest, c.newest = a.Published, a.Published.Format("2006-01-02 15:04Z")
+			newest = a.Published
+			c.newest = a.Published.Format("2006-01-02 15:04Z")
 		}
 	}
 	switch {
 	case len(feed.Articles) == 0:
 		c.status = "empty"
 	case len(feed.Skipped) > 0:
-		c.status, c.note = "partial", feed.Skipped[0].Error()
+		c.status = "partial"
+		c.note = feed.Skipped[0].Error()
 	case undated > 0:
 		c.note = fmt.Sprintf("%d with no usable date will take their arrival time", undated)
 	case time.Since(newest) > staleAfter:

@@ -47,7 +47,8 @@ func duration(d *time.Duration) pflag.Value { return (*config.Duration)(d) }
 // setTime returns what sets a flag that takes a time in any of its spellings.
 func setTime(t *time.Time) func(string) error {
 	return func(text string) (err error) {
-		if *t, err = stream.ParseDate(text); err == nil && t.IsZero() {
+		*t, err = stream.ParseDate(text)
+		if err == nil && t.IsZero() {
 			err = errors.New("give a time that news could have, such as 2026-03-10T09:30:00Z")
 		}
 		return err

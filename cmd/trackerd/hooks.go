@@ -77,10 +77,12 @@ func namedHooks(cfg *config.Config, names []string) (named []notify.Hook, err er
 	var known []string
 	byName := map[string]notify.Hook{}
 	for _, h := range cfg.Hooks {
-		known, byName[h.Name] = append(known, h.Name), h
+		known = append(known, h.Name)
+		byName[h.Name] = h
 	}
 	for _, name := range names {
-		if name, err = config.Choose(name, known...); err != nil {
+		name, err = config.Choose(name, known...)
+		if err != nil {
 			return nil, fmt.Errorf("the hook %w", err)
 		}
 		named = append(named, byName[name])
@@ -142,13 +144,15 @@ of a Slack hook with the default filter.`,
 		}
 		hooks := []notify.Hook{{Preset: notify.Slack}}
 		if len(names) > 0 {
-			if hooks, err = namedHooks(cfg, names); err != nil {
+			hooks, err = namedHooks(cfg, names)
+			if err != nil {
 				return err
 			}
 		}
 		hook := hooks[0]
 		hook.Preset = cmp.Or(preset, hook.Preset)
-		if hook.Filter, err = overrideFilter(hook.Filter, *types, *desks, *tags); err != nil {
+		hook.Filter, err = overrideFilter(hook.Filter, *types, *desks, *tags)
+		if err != nil {
 			return err
 		}
 		hook.Filter.Counterparts = cmp.Or(counterparts, hook.Filter.Counterparts)
@@ -193,7 +197,8 @@ func overrideFilter(f notify.Filter, types, desks, tags []string) (_ notify.Filt
 		f.Types = make([]lineage.Type, len(types))
 	}
 	for i, name := range types {
-		if f.Types[i], err = lineage.ParseType(name); err != nil {
+		f.Types[i], err = lineage.ParseType(name)
+		if err != nil {
 			return f, err
 		}
 	}

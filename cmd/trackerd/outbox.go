@@ -23,7 +23,8 @@ type outbox struct {
 var outboxQuery = remote.Query[struct{}, outbox]{
 	Name: "hooks-list",
 	Do: func(_ context.Context, db *store.Store, _ struct{}) (o outbox, err error) {
-		if o.Hooks, err = db.Sinks(); err == nil {
+		o.Hooks, err = db.Sinks()
+		if err == nil {
 			o.Refused, err = db.Refusals()
 		}
 		return o, err
@@ -144,12 +145,14 @@ func editsRefusals(query remote.Query[refusalArgs, int], outcome string, cmd *co
 		}
 		var chosen refusalArgs
 		if len(args) > 0 {
-			if chosen.Hook = args[0]; chosen.Hook == "" { // as from an unset variable, and it would mean every hook
+			chosen.Hook = args[0]
+			if chosen.Hook == "" { // as from an unset variable, and it would mean every hook
 				return errors.New("the hook's name is empty")
 			}
 		}
 		if len(args) > 1 {
-			if chosen.Position, err = strconv.ParseUint(args[1], 10, 64); err != nil || chosen.Position == 0 {
+			chosen.Position, err = strconv.ParseUint(args[1], 10, 64)
+			if err != nil || chosen.Position == 0 {
 				return fmt.Errorf("%q is not a delivery's number; see trackerd hooks list", args[1])
 			}
 		}

@@ -73,7 +73,8 @@ func (r *replayCommand) run(cmd *cobra.Command, names []string) (err error) {
 		return err
 	}
 	if r.db != "" {
-		if r.Store, err = store.Open(r.db, store.Write); err != nil {
+		r.Store, err = store.Open(r.db, store.Write)
+		if err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, r.Store.Close()) }()

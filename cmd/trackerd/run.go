@@ -98,7 +98,11 @@ func runDemo(cmd *cobra.Command, c *configFlags) error {
 		c.DB = filepath.Join(dir, "demo.db")
 	}
 	override := c.Window
-	c.Desks, c.Window = []string{demo.Desk}, func(s *window.Settings) { *s = demo.Window(); override(s) }
+	c.Desks = []string{demo.Desk}
+	c.Window = func(s *window.Settings) {
+		*s = demo.Window()
+		override(s)
+	}
 	return runDaemon(cmd, c, true)
 }
 

@@ -35,7 +35,8 @@ func (f *file) findIdleSink(Overrides) error {
 // SetScore returns what sets a novelty or a relevance.
 func SetScore(p *float64) func(string) error {
 	return func(text string) (err error) {
-		if *p, err = strconv.ParseFloat(text, 64); err != nil || !(0 <= *p && *p <= 1) {
+		*p, err = strconv.ParseFloat(text, 64)
+		if err != nil || !(0 <= *p && *p <= 1) {
 			return fmt.Errorf("%q is not a number from 0 to 1, such as 0.8", text)
 		}
 		return nil

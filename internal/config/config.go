@@ -86,7 +86,8 @@ func Load(path string, o Overrides) (*Config, error) {
 	if err := f.setListen(cmp.Or(o.Listen, f.Listen)); err != nil {
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
-	f.DB, f.Token = cmp.Or(o.DB, f.DB), cmp.Or(o.Token, f.Token)
+	f.DB = cmp.Or(o.DB, f.DB)
+	f.Token = cmp.Or(o.Token, f.Token)
 	f.Retention = *cmp.Or(o.Retention, &f.Retention)
 	// Hooks may name any desk, so they are checked before some are left out.
 	for _, step := range []func(Overrides) error{f.settleKafka, f.addSources, f.settleDesks, f.settleHooks, f.findIdleSink, f.keepDesks} {

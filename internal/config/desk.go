@@ -181,7 +181,8 @@ func (d *draft) override(o Overrides) error {
 		return fmt.Errorf("--user-agent: %w", err)
 	}
 	d.ArticleEvents = cmp.Or(o.ArticleEvents, d.ArticleEvents)
-	d.Feeds.Interval, d.Feeds.Window = *cmp.Or(o.Poll, &d.Feeds.Interval), d.Window.Length
+	d.Feeds.Interval = *cmp.Or(o.Poll, &d.Feeds.Interval)
+	d.Feeds.Window = d.Window.Length
 	return nil
 }
 

@@ -75,7 +75,8 @@ func (c *Config) Following(added []store.Subscription) ([]Desk, error) {
 		}
 		i := indexOfDesk(desks, feed.Desk)
 		if i < 0 {
-			i, desks = len(desks), append(desks, c.desk(feed.Desk))
+			i = len(desks)
+			desks = append(desks, c.desk(feed.Desk))
 			if err := c.checkDesk(desks[i]); err != nil {
 				return nil, fmt.Errorf("the desk %s, which has feeds that were added on the pages: %w", feed.Desk, err)
 			}

@@ -79,7 +79,8 @@ func (f *file) settleHooks(o Overrides) (err error) {
 	}
 	for _, h := range f.hooks {
 		h.Secret = cmp.Or(h.Secret, notify.Secret(o.HookSecret))
-		if f.Hooks, err = notify.Add(f.Hooks, h.Hook); err == nil {
+		f.Hooks, err = notify.Add(f.Hooks, h.Hook)
+		if err == nil {
 			err = f.checkFilter(h.Filter)
 		}
 		if err != nil {

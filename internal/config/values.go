@@ -129,7 +129,8 @@ func setChoice[T ~string](p *T, choices ...T) func(string) error {
 
 func setBool(p *bool) func(string) error {
 	return func(text string) error {
-		if *p = containsFold([]string{"true", "yes", "on"}, text); !*p && !containsFold([]string{"false", "no", "off"}, text) {
+		*p = containsFold([]string{"true", "yes", "on"}, text)
+		if !*p && !containsFold([]string{"false", "no", "off"}, text) {
 			return fmt.Errorf("%q is neither true nor false", text)
 		}
 		return nil
@@ -138,7 +139,8 @@ func setBool(p *bool) func(string) error {
 
 func setCount(p *int) func(string) error {
 	return func(text string) (err error) {
-		if *p, err = strconv.Atoi(text); err != nil || *p < 1 {
+		*p, err = strconv.Atoi(text)
+		if err != nil || *p < 1 {
 			return fmt.Errorf("%q is not a whole number above 0", text)
 		}
 		return nil
@@ -147,7 +149,8 @@ func setCount(p *int) func(string) error {
 
 func setNumber(p *float64) func(string) error {
 	return func(text string) (err error) {
-		if *p, err = strconv.ParseFloat(text, 64); err != nil || !(*p > 0) {
+		*p, err = strconv.ParseFloat(text, 64)
+		if err != nil || !(*p > 0) {
 			return fmt.Errorf("%q is not a number above 0, such as 0.05 or 1000", text)
 		}
 		return nil
@@ -158,7 +161,8 @@ func setNumber(p *float64) func(string) error {
 func commas(add func(string) error) func(string) error {
 	return func(text string) error {
 		for part := range strings.SplitSeq(text, ",") {
-			if part = strings.TrimSpace(part); part != "" {
+			part = strings.TrimSpace(part)
+			if part != "" {
 				if err := add(part); err != nil {
 					return err
 				}

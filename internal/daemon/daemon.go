@@ -80,14 +80,16 @@ func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 	if o.Demo {
 		mode = store.Demo
 	}
-	if d.db, err = store.Open(c.DB, mode); err != nil {
+	d.db, err = store.Open(c.DB, mode)
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, d.db.Close()) }()
 	d.hooks = notify.NewHooks(d.db, o.Log)
 	defer d.hooks.Close()
 
-	if d.Show, err = d.onlyShows(); err != nil {
+	d.Show, err = d.onlyShows()
+	if err != nil {
 		return err
 	}
 
@@ -176,7 +178,10 @@ func (d *daemon) start(ctx context.Context) error {
 	if err := d.startKafkaOut(ctx, c); err != nil {
 		return err
 	}
-	d.group.Go(func() error { d.keepReserve(ctx); return nil })
+	d.group.Go(func() error {
+		d.keepReserve(ctx)
+		return nil
+	})
 	for _, desk := range desks {
 		desk.start(ctx, d.group)
 	}
@@ -186,7 +191,10 @@ func (d *daemon) start(ctx context.Context) error {
 func (d *daemon) startKafkaOut(ctx context.Context, c *config.Config) error {
 	outputs, err := notify.NewKafka(d.db, c.Kafka, c.KafkaOut, d.Log)
 	for _, out := range outputs {
-		d.group.Go(func() error { out.Run(ctx); return nil })
+		d.group.Go(func() error {
+			out.Run(ctx)
+			return nil
+		})
 	}
 	return err
 }

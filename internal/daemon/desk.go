@@ -45,13 +45,16 @@ func (d *daemon) newDesk(settings config.Desk, retention time.Duration) (k *desk
 	}
 	log := d.Log.With(zap.String("desk", k.Name))
 	if len(k.Kafka.Topics) > 0 {
-		if k.kafka, err = kafka.New(k.Kafka, log); err != nil {
+		k.kafka, err = kafka.New(k.Kafka, log)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return k, d.db.View(func(tx *store.Tx) error {
 		stored := tx.Desk(k.Name)
-		feeds, offsets, clock := stored.Feeds(), stored.Offsets(), stored.Clock
+		feeds := stored.Feeds()
+		offsets := stored.Offsets()
+		clock := stored.Clock
 		if len(k.feeds) > 0 {
 			k.sources = append(k.sources, k.afterCatchUp(rss.NewPoller(d.client, k.Feeds, feeds, log).Run))
 		}
@@ -94,7 +97,10 @@ func (k *desk) start(ctx context.Context, daemon *errgroup.Group) {
 		})
 	}
 	stopped := make(chan struct{})
-	k.stop = func() { cancel(); <-stopped }
+	k.stop = func() {
+		cancel()
+		<-stopped
+	}
 	daemon.Go(func() error {
 		defer close(stopped)
 		if err := parts.Wait(); err != nil {

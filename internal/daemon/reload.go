@@ -110,7 +110,8 @@ func (d *daemon) switchTo(ctx context.Context, desks []*desk) (err error) {
 			continue
 		}
 		// Its predecessor may have committed since it was prepared.
-		if desks[i], err = d.newDesk(k.Desk, k.retention); err != nil {
+		desks[i], err = d.newDesk(k.Desk, k.retention)
+		if err != nil {
 			return err
 		}
 		desks[i].start(ctx, d.group)

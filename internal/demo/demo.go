@@ -50,7 +50,8 @@ func Run(ctx context.Context, stored []stream.FeedState, deliver stream.Deliver)
 				until = p.clock.Add(stride)
 			}
 			batch := stream.Batch{Articles: s.between(p, until), Clock: until, CatchUp: p.clock.Before(started)}
-			if p.clock = until; len(batch.Articles) > 0 {
+			p.clock = until
+			if len(batch.Articles) > 0 {
 				p.lastNew = batch.Articles[len(batch.Articles)-1].Published
 			}
 			batch.Feeds = []stream.FeedState{p.state()}
@@ -94,7 +95,8 @@ func resume(stored []stream.FeedState, now time.Time) (position, error) {
 	if _, err := fmt.Sscanf(stored[i].ETag, etagForm, &p.round, &origin); err != nil {
 		return position{}, fmt.Errorf("the demo's stored position is unreadable; start it on a new database: %w", err)
 	}
-	if p.origin = time.Unix(origin, 0).UTC(); now.Sub(p.clock) < Window().Length {
+	p.origin = time.Unix(origin, 0).UTC()
+	if now.Sub(p.clock) < Window().Length {
 		return p, nil
 	}
 	// Nothing that the last visitor saw is still on the page, so open anew.

@@ -55,7 +55,8 @@ func TestHistoryThenLive(t *testing.T) {
 					t.Errorf("%s of %v came between %v and %v", a.ID, a.Published, clock, b.Clock)
 				}
 			}
-			if clock = b.Clock; !b.CatchUp {
+			clock = b.Clock
+			if !b.CatchUp {
 				live += len(b.Articles)
 			}
 		}

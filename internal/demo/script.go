@@ -61,13 +61,16 @@ func loadScript() (*script, error) {
 }
 
 func parseAct(fields []string) (a act, err error) {
-	if a.start, err = time.ParseDuration(fields[0]); err != nil {
+	a.start, err = time.ParseDuration(fields[0])
+	if err != nil {
 		return act{}, err
 	}
-	if a.span, err = time.ParseDuration(fields[1]); err != nil {
+	a.span, err = time.ParseDuration(fields[1])
+	if err != nil {
 		return act{}, err
 	}
-	a.burst, a.lang = fields[3] == "burst", english
+	a.burst = fields[3] == "burst"
+	a.lang = english
 	if len(fields) > 4 {
 		a.lang = fields[4]
 	}
@@ -79,7 +82,8 @@ func parseAct(fields []string) (a act, err error) {
 func lines(name string) (kept []string) {
 	data, _ := text.ReadFile("text/" + name + ".txt") // embedded
 	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			kept = append(kept, line)
 		}
 	}

@@ -12,7 +12,8 @@ import (
 func Languages(start time.Time, hours int, codes ...string) (articles []stream.Article) {
 	for i, code := range codes {
 		for _, a := range News(uint64(i+1), start, hours) {
-			a.Lang, a.Source = code, code+"."+a.Source
+			a.Lang = code
+			a.Source = code + "." + a.Source
 			articles = append(articles, a)
 		}
 	}

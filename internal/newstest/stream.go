@@ -19,7 +19,8 @@ func News(seed uint64, start time.Time, hours int) []stream.Article {
 	text := func(story, words int) string {
 		list := make([]string, words)
 		for i := range list {
-			if list[i] = Word(uint64(100 + dice.IntN(3000))); story > 0 && dice.IntN(3) > 0 {
+			list[i] = Word(uint64(100 + dice.IntN(3000)))
+			if story > 0 && dice.IntN(3) > 0 {
 				list[i] = Word(uint64(4000 + 10*story + dice.IntN(10)))
 			}
 		}
@@ -32,7 +33,8 @@ func News(seed uint64, start time.Time, hours int) []stream.Article {
 			Published: start.Add(time.Duration(hour*3600+dice.IntN(within*3600)) * time.Second), Source: fmt.Sprintf("outlet%d.example", dice.IntN(12)),
 		}
 		if n := len(articles); n > 0 && dice.IntN(15) == 0 {
-			a.Title, a.Body = articles[n-1].Title, articles[n-1].Body
+			a.Title = articles[n-1].Title
+			a.Body = articles[n-1].Body
 		} else if a.Source == "outlet0.example" {
 			a.Body += " Subscribe today for unlimited local coverage."
 		}

@@ -70,7 +70,9 @@ func (b *briefer) sendIfDue(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return nil
 	case rejected && reply.final():
-		b.done.Due, b.done.Date, b.done.Error = due, date, "the briefing was refused: "+err.Error()
+		b.done.Due = due
+		b.done.Date = date
+		b.done.Error = "the briefing was refused: " + err.Error()
 	default:
 		b.done.Error = "the briefing will be tried again: " + err.Error()
 	}
@@ -105,7 +107,7 @@ func (b *briefer) read() (briefing newsroom.Briefing, err error) {
 	err = b.db.View(func(tx *store.Tx) error {
 		q := newsroom.Query{Period: day}
 		if !b.done.End.IsZero() {
-			q.Since = slices.MaxFunc([]time.Time{b.done.End, newsroom.ReadExtent(tx, q).Last.Add(-longestBriefing)}, time.Time.Compare)
+			q.Since = times.Later(b.done.End, newsroom.ReadExtent(tx, q).Last.Add(-longestBriefing))
 		}
 		briefing, err = newsroom.ReadBriefing(tx, q)
 		for _, section := range []*newsroom.Section{&briefing.Broke, &briefing.Developed, &briefing.Ended} {

@@ -83,7 +83,8 @@ func (c *courier) resend(ctx context.Context) (sent int, err error) {
 	}
 	alerts := make([]alert, len(queued))
 	for i, r := range queued {
-		if alerts[i], err = newAlert(r.Position, r.Event); err != nil {
+		alerts[i], err = newAlert(r.Position, r.Event)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -108,7 +109,9 @@ func (c *courier) send(ctx context.Context, alerts []alert, mayBeDown bool) (set
 		err = c.keepFiring(r)
 	}
 	if err == nil {
-		c.accepted, c.crashes, c.singly = time.Now(), 0, max(c.singly-1, 0)
+		c.accepted = time.Now()
+		c.crashes = 0
+		c.singly = max(c.singly-1, 0)
 		return len(r.alerts), len(r.alerts), nil
 	}
 	reply, rejected := errors.AsType[*rejection](err)
@@ -120,7 +123,8 @@ func (c *courier) send(ctx context.Context, alerts []alert, mayBeDown bool) (set
 		return c.send(ctx, alerts, mayBeDown)
 	}
 
-	c.crashes, c.singly = 0, max(c.singly-1, 0)
+	c.crashes = 0
+	c.singly = max(c.singly-1, 0)
 	refusal := store.Refusal{
 		Sink: c.hook.Name, Position: alerts[0].position, Event: alerts[0].event,
 		At: time.Now().UTC(), Reason: reply.Error(), Queued: mayBeDown && !reply.final(),

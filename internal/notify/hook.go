@@ -81,7 +81,8 @@ func Add(hooks []Hook, h Hook) (_ []Hook, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if h.unnamed = h.Name == ""; h.unnamed {
+	h.unnamed = h.Name == ""
+	if h.unnamed {
 		h.Name = freeName(hooks, target)
 	} else if taken(hooks, h.Name) {
 		return nil, fmt.Errorf("the name %q is taken; each hook needs a name of its own", h.Name)

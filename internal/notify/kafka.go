@@ -57,7 +57,8 @@ func NewKafka(db *store.Store, cluster kafka.Cluster, topics KafkaTopics, log *z
 			continue
 		}
 		k.db, k.log = db, log
-		if k.client, err = cluster.Client(k.topic); err != nil {
+		k.client, err = cluster.Client(k.topic)
+		if err != nil {
 			return nil, err
 		}
 		if err := db.Join(store.Sink{Name: k.name, Kind: store.KafkaSink, Target: k.topic}, true); err != nil {

@@ -31,7 +31,8 @@ func numbered(t *testing.T, n int) []store.Entry {
 			e.Type, e.Subject = lineage.Emerged, fmt.Sprint("topic-", i%17)
 		}
 		var err error
-		if events[i], err = store.NewEntry(&e, i < n/2); err != nil {
+		events[i], err = store.NewEntry(&e, i < n/2)
+		if err != nil {
 			t.Fatal(err)
 		}
 		events[i].Position = uint64(i + 1)

@@ -70,7 +70,8 @@ func (d draft) title() string {
 func (d draft) body(m markup) string {
 	var lines []string
 	for _, e := range d.events {
-		why, footer := m.escape(capitalise(clip(why(e), longestWhy))), m.escape(footer(e))
+		why := m.escape(capitalise(clip(why(e), longestWhy)))
+		footer := m.escape(footer(e))
 		cited := d.citations(e)
 		if len(d.events) == 1 {
 			lines = append(lines, why)
@@ -180,7 +181,8 @@ func (d draft) citations(e lineage.Event) (cited []citation) {
 		case a.ID == e.Data.Earliest.ID:
 			c.lead = "Earliest: " + c.lead
 		}
-		cited, titles = append(cited, c), append(titles, a.Title)
+		cited = append(cited, c)
+		titles = append(titles, a.Title)
 	}
 	return cited
 }

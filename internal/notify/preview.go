@@ -39,7 +39,8 @@ func (f Filter) History(db *store.Store, span time.Duration) (h History, err err
 			return errNoArticleEvents
 		}
 		for last := range tx.EventsBefore(math.MaxUint64) {
-			if h.From, h.To = last.Time, last.Time; span > 0 {
+			h.From, h.To = last.Time, last.Time
+			if span > 0 {
 				since = last.Time.Add(-span)
 			}
 			break
@@ -49,7 +50,8 @@ func (f Filter) History(db *store.Store, span time.Duration) (h History, err err
 	picker := picker{Filter: f, db: db}
 	for after := uint64(0); err == nil; {
 		var entries []store.Entry
-		if entries, err = readLog(db, after, since, f.TakesArticles()); len(entries) == 0 {
+		entries, err = readLog(db, after, since, f.TakesArticles())
+		if len(entries) == 0 {
 			break
 		}
 		after = entries[len(entries)-1].Position
@@ -85,7 +87,8 @@ func readLog(db *store.Store, after uint64, since time.Time, articles bool) (ent
 	}
 	err = db.View(func(tx *store.Tx) error {
 		for e := range tx.FindEvents(filter, after, true) {
-			if entries = append(entries, e); len(entries) == pageSize {
+			entries = append(entries, e)
+			if len(entries) == pageSize {
 				break
 			}
 		}
@@ -125,7 +128,8 @@ func (h Hook) Preview(events []lineage.Event) ([]Message, error) {
 		if events[0].Data.Report != nil {
 			m.Text = r.draft.text(plain())
 		}
-		messages, events = append(messages, m), events[len(r.alerts):]
+		messages = append(messages, m)
+		events = events[len(r.alerts):]
 	}
 	return messages, nil
 }
@@ -133,7 +137,8 @@ func (h Hook) Preview(events []lineage.Event) ([]Message, error) {
 // Test makes one attempt to post a sample alert, whatever the hook's filter.
 func (h Hook) Test(ctx context.Context) error {
 	// A receiver that drops repeats must not drop a second test.
-	id, now := "test-"+rand.Text(), time.Now().UTC().Truncate(time.Second)
+	id := "test-" + rand.Text()
+	now := time.Now().UTC().Truncate(time.Second)
 	const title = "This is a test of a trackerd hook"
 	article := lineage.Citation{ID: id, Published: now, Title: title, URL: "https://example.org/", Source: "example.org"}
 	sample, err := newAlert(0, lineage.Event{

@@ -84,7 +84,8 @@ func (f *follower) turn(ctx context.Context) (moved bool, err error) {
 	p, err := f.deliver(ctx, entries)
 	attempt := store.Attempt{At: time.Now(), Delivered: p.sent}
 	if p.done > 0 {
-		attempt.Cursor, attempt.Told = entries[p.done-1].Position, p.told
+		attempt.Cursor = entries[p.done-1].Position
+		attempt.Told = p.told
 	}
 	moved = p.done > 0 || p.sent > 0
 	switch {

@@ -32,7 +32,8 @@ func New[T any](compare func(a, b *T) int) *Sorter[T] { return &Sorter[T]{compar
 
 // Add takes a value that fills about size bytes.
 func (s *Sorter[T]) Add(value *T, size int) error {
-	s.values, s.size = append(s.values, value), s.size+size
+	s.values = append(s.values, value)
+	s.size += size
 	if s.size < Limit {
 		return nil
 	}

@@ -63,9 +63,12 @@ func (s *Script) Story(id string, terms ...string) *Story {
 
 // Say sets the story's terms, and links each to the first.
 func (s *Story) Say(terms ...string) *Story {
-	s.Label, s.Terms, s.Links = strings.Join(terms, ", "), nil, nil
+	s.Label = strings.Join(terms, ", ")
+	s.Terms = nil
+	s.Links = nil
 	for i, term := range terms {
-		if s.Terms = append(s.Terms, window.Term{Key: term, Word: term}); i > 0 {
+		s.Terms = append(s.Terms, window.Term{Key: term, Word: term})
+		if i > 0 {
 			s.Links = append(s.Links, window.Link{A: terms[0], B: term, LogP: -100 / float64(i)})
 		}
 	}
@@ -86,10 +89,12 @@ func (s *Story) Report(title string, publishers int, edits ...func(*window.Item)
 		for _, edit := range edits {
 			edit(it)
 		}
-		script.items, s.Items = append(script.items, it), append(s.Items, it)
+		script.items = append(script.items, it)
+		s.Items = append(s.Items, it)
 		script.Journal.Accept(it)
 	}
-	s.Headline, s.First = s.Items[0].Number, lineage.NewFirstReport(s.Items[0])
+	s.Headline = s.Items[0].Number
+	s.First = lineage.NewFirstReport(s.Items[0])
 	return s
 }
 
@@ -124,7 +129,9 @@ func (s *Story) Raise(kind lineage.Type) *Story {
 
 // Join has an heir absorb the story in the next window.
 func (s *Story) Join(heir *Story) {
-	s.Gone, s.Heir, heir.Items = true, heir.ID, append(heir.Items, s.Items...)
+	s.Gone = true
+	s.Heir = heir.ID
+	heir.Items = append(heir.Items, s.Items...)
 	s.tie(heir, lineage.Heir)
 }
 
@@ -164,7 +171,8 @@ func (s *Script) Thread(id, name string, stories ...*Story) *lineage.Thread {
 
 // Fold makes one thread a part of another in the next window.
 func (s *Script) Fold(part, whole *lineage.Thread) {
-	part.Heir, part.Folded = whole.Number, s.next()
+	part.Heir = whole.Number
+	part.Folded = s.next()
 	s.outcome.Threads = append(s.outcome.Threads, part)
 	for _, story := range s.stories {
 		if story.Thread == part.Number {

@@ -7,7 +7,8 @@ import (
 
 // Spin shows a spinner on w while work runs, for work that has no steps to count.
 func Spin[T any](w io.Writer, label string, work func() T) T {
-	progress, ticker := NewProgress(w, label, 0), time.NewTicker(100*time.Millisecond)
+	progress := NewProgress(w, label, 0)
+	ticker := time.NewTicker(100 * time.Millisecond)
 	defer progress.Done()
 	defer ticker.Stop()
 	done := make(chan T)

@@ -40,7 +40,8 @@ func newDesk(s lineage.Settings, m store.Memory, journal *store.Journal) *desk {
 // place fixes the first window of an article that has a date.
 func (d *desk) place(a *stream.Article) {
 	a.Desk, a.Windows = d.name, nil
-	a.Published, a.Seen = a.Published.UTC(), a.Seen.UTC()
+	a.Published = a.Published.UTC()
+	a.Seen = a.Seen.UTC()
 	a.FirstWindow = d.FirstWindow(a)
 	if !d.end.IsZero() {
 		a.FirstWindow = times.Later(a.FirstWindow, d.end.Add(d.Hop))

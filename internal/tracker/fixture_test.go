@@ -44,7 +44,8 @@ func must[T any](value T, err error) T {
 
 func tryReplay(ctx context.Context, articles []stream.Article, o ReplayOptions) (string, error) {
 	var out strings.Builder
-	if o.Events = &out; o.Settings == nil {
+	o.Events = &out
+	if o.Settings == nil {
 		o.Settings = settings
 	}
 	err := Replay(ctx, newstest.Each(articles), o)

@@ -47,7 +47,9 @@ func (t *Tracker) take(b stream.Batch) error {
 	}
 	t.journal.Note(b)
 	t.status.Rejected += uint64(len(b.Rejects))
-	t.goal, t.catchUp, t.dirty = times.Later(t.goal, b.Clock), b.CatchUp, true
+	t.goal = times.Later(t.goal, b.Clock)
+	t.catchUp = b.CatchUp
+	t.dirty = true
 	return err
 }
 

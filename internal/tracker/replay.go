@@ -180,7 +180,8 @@ func (r *replay) commit(last bool) error {
 		keep = r.Store.Prepare(journals...)
 	}
 	events := r.unsent
-	r.unsent, r.lastCommit = nil, time.Now()
+	r.unsent = nil
+	r.lastCommit = time.Now()
 	r.committing.Go(func() error {
 		if err := keep(); err != nil {
 			return err

@@ -72,7 +72,8 @@ func TestReplayNeedsDates(t *testing.T) {
 func twoDesks(seed uint64, hours int) []stream.Article {
 	articles := newstest.News(seed, start, hours)
 	for i, a := range newstest.News(seed+100, at(2*time.Hour), hours/2) {
-		if a.Desk = "markets"; i%10 == 0 {
+		a.Desk = "markets"
+		if i%10 == 0 {
 			edited := a
 			edited.Title += " updated"
 			articles = append(articles, edited)
@@ -132,7 +133,8 @@ func TestReplayResumesAfterAKill(t *testing.T) {
 			left := 30 + dice.IntN(60)
 			got, err := tryReplay(ctx, articles, ReplayOptions{Settings: often, Store: db, Snapshots: filepath.Join(dir, "killed"), Progress: func(int64) {
 				time.Sleep(commitEvery / 20)
-				if left--; left == 0 {
+				left--
+				if left == 0 {
 					kill()
 				}
 			}})

@@ -136,7 +136,8 @@ func (s *snapshots) write(d *desk) error {
 // sync puts the lines so far on the disk. A pipe or a terminal has none.
 func (s *snapshots) sync() error {
 	info, err := s.file.Stat()
-	if err = cmp.Or(err, s.out.Flush()); err != nil || !info.Mode().IsRegular() {
+	err = cmp.Or(err, s.out.Flush())
+	if err != nil || !info.Mode().IsRegular() {
 		return err
 	}
 	return s.file.Sync()

@@ -128,9 +128,14 @@ func (t *Tracker) closeWindow(end time.Time) error {
 	c, late, err := t.close(end, t.wall == nil && t.catchUp)
 	t.dirty = true
 	s := &t.status
-	s.Closes, s.CloseTime, s.Late = s.Closes+1, s.CloseTime+time.Since(began), s.Late+uint64(late)
+	s.Closes++
+	s.CloseTime += time.Since(began)
+	s.Late += uint64(late)
 	heartbeat := c.Outcome.Events[len(c.Outcome.Events)-1].Data.Window
-	s.LastClose, s.End, s.Articles, s.Topics = time.Now(), end, heartbeat.Articles, heartbeat.Topics
+	s.LastClose = time.Now()
+	s.End = end
+	s.Articles = heartbeat.Articles
+	s.Topics = heartbeat.Topics
 	t.log.Debug("window closed", zap.Time("end", s.End), zap.Int("articles", s.Articles), zap.Int("topics", s.Topics))
 	return err
 }
@@ -142,7 +147,9 @@ func (t *Tracker) commit(ctx context.Context) error {
 		err := t.db.Commit(t.journal)
 		switch {
 		case err == nil:
-			t.dirty, t.journaled, t.lastCommit = false, map[string]*window.Item{}, time.Now()
+			t.dirty = false
+			t.journaled = map[string]*window.Item{}
+			t.lastCommit = time.Now()
 			t.status.Commits++
 			t.report(t.wall.trouble())
 			t.publish()

@@ -35,7 +35,8 @@ func TestBatchesAndRestartsChangeNoEvent(t *testing.T) {
 				// Some come again, as from a source that missed its acknowledgement.
 				repeats := articles[max(0, len(articles)-len(rest)-3) : len(articles)-len(rest)]
 				b := stream.Batch{Articles: slices.Concat(repeats, rest[:size], rest[:1]), Clock: rest[size-1].Published}
-				if rest = rest[size:]; len(rest) == 0 {
+				rest = rest[size:]
+				if len(rest) == 0 {
 					b.Clock = until
 				}
 				r.deliver(b)

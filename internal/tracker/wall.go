@@ -82,7 +82,8 @@ func (w *wallClock) stamp(a *stream.Article, last time.Time) {
 // due returns the latest window, if it is time to close it.
 func (w *wallClock) due(last time.Time) (end time.Time, ok bool) {
 	now := w.now()
-	end, w.problem = w.LastEnd(now), nil
+	end = w.LastEnd(now)
+	w.problem = nil
 	if w.pause == nil && !last.IsZero() && end.Sub(last) > w.Hop+glance {
 		w.pause = newPause()
 	}

@@ -25,7 +25,8 @@ func (x *Index) Likeness(one, other uint64) float64 {
 		}
 		weight := h.weigh(a.language, b.language)
 		squareA += weight * weight
-		dot, ofTerm = dot+weight*h.other, ofTerm+weight*h.other
+		dot += weight * h.other
+		ofTerm += weight * h.other
 		best = max(best, ofTerm)
 	}
 	for _, h := range b.profile {

@@ -49,7 +49,8 @@ func (x *Index) Drop(number uint64) {
 	}
 	for _, h := range s.profile[:s.listed] {
 		use := h.in(s.language)
-		at, last := slices.Index(use.stories, holder{s, h.weight}), len(use.stories)-1
+		at := slices.Index(use.stories, holder{s, h.weight})
+		last := len(use.stories) - 1
 		use.stories[at], use.stories[last] = use.stories[last], holder{}
 		use.stories = use.stories[:last]
 	}
@@ -87,7 +88,8 @@ func (x *Index) profile(reports []*window.Item) (profile []heard, shared int) {
 		}
 		for _, s := range t.sounds {
 			if !s.taken {
-				s.taken, profile = true, append(profile, heard{s, t, share * s.weight()})
+				s.taken = true
+				profile = append(profile, heard{s, t, share * s.weight()})
 			}
 		}
 		if t.holders >= min(len(reports), 2) {
