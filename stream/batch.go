@@ -38,7 +38,7 @@ type Offset struct {
 	Next      int64  `json:"next"`
 
 	// State is a JSON object that only the source reads. It is stored with the offset.
-	State jsontext.Value `json:",embed"`
+	State jsontext.Value `json:",embed"` //nolint:staticcheck // it knows this option only by its earlier name, "inline"
 }
 
 // A Reject is a record that is not an article, kept with the reason.

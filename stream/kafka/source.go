@@ -78,7 +78,8 @@ func (s *Source) Run(ctx context.Context, offsets []stream.Offset, clock time.Ti
 	mirror.Go(func() { s.mirror(ctx) })
 
 	retry := backoff.NewExponentialBackOff()
-	retry.InitialInterval, retry.MaxInterval = pollInterval, maxBackoff
+	retry.InitialInterval = pollInterval
+	retry.MaxInterval = maxBackoff
 	for {
 		missing, readErr := s.read(ctx)
 		if ctx.Err() != nil {

@@ -62,7 +62,8 @@ func (doc *xmlFeed) entries(parse func(document string) (entry, bool)) []entry {
 // unmarshal is as lenient as gofeed about bare ampersands and HTML's entities.
 func unmarshal[T any](document string, into *T) error {
 	decoder := xml.NewDecoder(strings.NewReader(document))
-	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
+	decoder.Strict = false
+	decoder.Entity = xml.HTMLEntity
 	return decoder.Decode(into)
 }
 
