@@ -92,10 +92,11 @@ func Newest(desks []*Desk, q *search.Query, page Page) (places []Place, total in
 		if page.Tag != "" {
 			found = d.findTagged(q, page.Tag, within)
 		}
-		for number, published := range found {
+		for number, published := range d.notTakenOver(found, desks, page.At) {
 			total++
 			if h := (hit{published, number, d.Name}); published >= floor && newer(ceiling, h) < 0 {
-				if hits = append(hits, h); len(hits) == 2*page.Limit {
+				hits = append(hits, h)
+				if len(hits) == 2*page.Limit {
 					cut()
 				}
 			}

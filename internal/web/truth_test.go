@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -16,8 +17,12 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/trackerd/trackerd/internal/newsroom"
+	"github.com/trackerd/trackerd/internal/newstest"
 	"github.com/trackerd/trackerd/internal/storetest"
+	"github.com/trackerd/trackerd/internal/tracker"
 	"github.com/trackerd/trackerd/lineage"
+	"github.com/trackerd/trackerd/stream"
+	"github.com/trackerd/trackerd/window"
 )
 
 func TestPagesTellTheTruthInTwoBrowsers(t *testing.T) {
@@ -218,11 +223,37 @@ func TestARenamedDeskShowsOnlyInThePast(t *testing.T) {
 	must(0, s.db.SetRunning([]string{"home"}))
 	equal(t, "until the new one has a window", s.topics(""), "strike launch attack vote")
 	home := storetest.NewScript(t, s.db, "home", start.Add(8*time.Hour))
-	home.Story("again", "dock").Report("Dockers strike over pay", 6)
+	home.Story("again", "dock").Report("Dockers strike over pay", 6, func(it *window.Item) { it.ID = fmt.Sprint("news", it.Number) })
 	home.Close(1)
+	equal(t, "articles that both have", get[newsroom.Articles](s, "/api/v1/articles?q=dockers").Total, 6)
 	equal(t, "after", s.topics(""), "again")
 	equal(t, "before", s.topics("at="+hour(8)), "strike launch attack vote")
 	equal(t, "by name", s.topics("desk=world"), "vote")
+}
+
+func TestTheGraphKeepsItsSpanAsDesksTakeTurns(t *testing.T) {
+	s := emptySite(t, Settings{})
+	var articles []stream.Article
+	for _, a := range newstest.News(1, start, 80) {
+		a.Desk = "quick"
+		articles = append(articles, a)
+		a.Desk = "daily"
+		articles = append(articles, a)
+	}
+	must(0, tracker.Replay(t.Context(), newstest.Each(articles), tracker.ReplayOptions{
+		Store: s.db, Events: io.Discard, Settings: func(desk string) lineage.Settings {
+			settings := window.Defaults()
+			settings.Hop = 2 * time.Hour
+			if desk == "quick" {
+				settings.Length, settings.Hop = 6*time.Hour, time.Hour
+			}
+			return lineage.Settings{Desk: desk, Window: settings}
+		},
+	}))
+	for _, at := range []string{hour(76), hour(77)} { // both have just closed, and then only the quick one
+		flow := get[newsroom.Flow](s, "/api/v1/flow?at="+at)
+		equal(t, "the span at "+at, flow.To.Sub(flow.From), 72*time.Hour)
+	}
 }
 
 func TestLimitsApplyAfterMuting(t *testing.T) {
