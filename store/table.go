@@ -11,7 +11,7 @@ import (
 
 	"github.com/trackerd/trackerd/internal/spreadsheet"
 	"github.com/trackerd/trackerd/lineage"
-	"github.com/trackerd/trackerd/window/terms/lang"
+	"github.com/trackerd/trackerd/stream/lang"
 )
 
 // ExportTable is Export as flat CSV for a backtest. A row holds only what was

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/trackerd/trackerd/stream"
-	"github.com/trackerd/trackerd/window/terms/lang"
+	"github.com/trackerd/trackerd/stream/lang"
 )
 
 // Matches reports whether the query finds an article, just as an index would.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/trackerd/trackerd/window/terms/lang"
+	"github.com/trackerd/trackerd/stream/lang"
 )
 
 // The stored index holds what this file makes of a text. See TestTheIndexStaysAsStored.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/trackerd/trackerd/window/terms/lang"
+	"github.com/trackerd/trackerd/stream/lang"
 )
 
 // A sound is a key that terms of several languages may share.

@@ -2,7 +2,7 @@ package rss
 
 import (
 	"github.com/trackerd/trackerd/stream"
-	"github.com/trackerd/trackerd/window/terms/lang"
+	"github.com/trackerd/trackerd/stream/lang"
 )
 
 // fillLanguage gives a language to the articles that declare none, if the feed

@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/trackerd/trackerd/stream/lang"
 	"github.com/trackerd/trackerd/window"
 	"github.com/trackerd/trackerd/window/terms"
-	"github.com/trackerd/trackerd/window/terms/lang"
 )
 
 // A reader turns the texts of one story into words and terms.

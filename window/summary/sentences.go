@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/trackerd/trackerd/window/terms/lang"
+	"github.com/trackerd/trackerd/stream/lang"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trackerd/trackerd/stream/lang"
 	"github.com/trackerd/trackerd/window"
-	"github.com/trackerd/trackerd/window/terms/lang"
 )
 
 // A Sentence is one sentence of an article, word for word.

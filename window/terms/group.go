@@ -1,6 +1,6 @@
 package terms
 
-import "github.com/trackerd/trackerd/window/terms/lang"
+import "github.com/trackerd/trackerd/stream/lang"
 
 // A wordRun is the words of one text from first to last.
 type wordRun struct {

@@ -3,7 +3,7 @@ package terms
 import (
 	"strings"
 
-	"github.com/trackerd/trackerd/window/terms/lang"
+	"github.com/trackerd/trackerd/stream/lang"
 )
 
 // An occurrence is one word of one text.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/trackerd/trackerd/internal/parallel"
 	"github.com/trackerd/trackerd/stream"
-	"github.com/trackerd/trackerd/window/terms/lang"
+	"github.com/trackerd/trackerd/stream/lang"
 )
 
 // Options say how articles are read.

@@ -1,6 +1,6 @@
 package terms
 
-import "github.com/trackerd/trackerd/window/terms/lang"
+import "github.com/trackerd/trackerd/stream/lang"
 
 // A usage is how a cluster's texts use one of its terms. With no dictionary,
 // the words around it are all that tells a name or a noun from a verb.
