@@ -79,9 +79,9 @@ type progress struct {
 	weight float64 // its publishers, times the share of it that is new; 0 if it only faded
 }
 
-func (ch *progress) takeIn(other progress) {
-	ch.line.takeIn(other.line)
-	ch.added, ch.weight, ch.Pinned = ch.added+other.added, ch.weight+other.weight, ch.Pinned || other.Pinned
+func (p *progress) takeIn(other progress) {
+	p.line.takeIn(other.line)
+	p.added, p.weight, p.Pinned = p.added+other.added, p.weight+other.weight, p.Pinned || other.Pinned
 }
 
 // ReadBriefing returns the briefing up to q.At, from q.Since or else for
@@ -96,37 +96,37 @@ func ReadBriefing(tx *store.Tx, q Query) (Briefing, error) {
 	b.End = windows[0].End
 	b.Since = times.Earlier(b.End, cmp.Or(q.Since, b.End.Add(-cmp.Or(q.Period, briefingPeriod))))
 	o := newOverlay(tx, q)
-	c, err := o.filterOf(q)
+	filter, err := o.filterOf(q)
 	if err != nil {
 		return b, err
 	}
 
 	var keys []string
-	changes, running := map[string][]progress{}, map[string]bool{}
+	byThread, running := map[string][]progress{}, map[string]bool{}
 	for _, s := range o.storiesSince(windows, b.Since) {
 		key := o.itemKey(s)
 		running[key] = running[key] || s.left.IsZero()
-		ch, ok := o.progressOf(s, b.Since)
-		if !ok || ch.Muted || !c.takes(s, ch.tags) {
+		p, ok := o.progressOf(s, b.Since)
+		if !ok || p.Muted || !filter.takes(s, p.tags) {
 			continue
 		}
-		if changes[key] == nil {
+		if byThread[key] == nil {
 			keys = append(keys, key)
 		}
-		changes[key] = append(changes[key], ch)
+		byThread[key] = append(byThread[key], p)
 	}
 	wasRunning := o.runningAt(windows, b.Since)
 	for _, key := range keys {
-		changes[key] = joinLanguages(o, changes[key], progress.linked, (*progress).takeIn)
-		fresh := slices.DeleteFunc(slices.Clone(changes[key]), func(ch progress) bool { return ch.weight == 0 })
-		isOld := func(ch progress) bool { return ch.added > 0 }
+		byThread[key] = joinLanguages(o, byThread[key], progress.linked, (*progress).takeIn)
+		fresh := slices.DeleteFunc(slices.Clone(byThread[key]), func(p progress) bool { return p.weight == 0 })
+		isOld := func(p progress) bool { return p.added > 0 }
 		switch {
 		case len(fresh) > 0 && (wasRunning[key] || slices.ContainsFunc(fresh, isOld)):
 			b.Developed.Items = append(b.Developed.Items, o.newItem(fresh, true))
 		case len(fresh) > 0:
 			b.Broke.Items = append(b.Broke.Items, o.newItem(fresh, len(fresh) > 1))
 		case !running[key]:
-			b.Ended.Items = append(b.Ended.Items, o.newItem(changes[key], len(changes[key]) > 1))
+			b.Ended.Items = append(b.Ended.Items, o.newItem(byThread[key], len(byThread[key]) > 1))
 		}
 	}
 	b.Broke.keep(q.Limit)
@@ -163,25 +163,25 @@ func (o *overlay) storiesSince(windows []deskWindow, since time.Time) (stories [
 // progressOf reports what has become of a story since a time, if it is worth a
 // line. One that raised no alert is, only if it is pinned or watched.
 func (o *overlay) progressOf(s story, since time.Time) (progress, bool) {
-	ch := progress{line: newLine(s, s)}
+	p := progress{line: newLine(s, s)}
 	if !s.left.IsZero() {
-		ch.line = newLine(s, o.atPeak(s))
+		p.line = newLine(s, o.atPeak(s))
 	}
-	ch.standing = o.standing(ch.shown)
-	if s.Emerged.IsZero() && !ch.Pinned && ch.watched == nil {
-		return ch, false
+	p.standing = o.standing(p.shown)
+	if s.Emerged.IsZero() && !p.Pinned && p.watched == nil {
+		return p, false
 	}
 	before, existed := o.asOf(s, since)
 	if !existed || s.Emerged.After(since) {
-		ch.weight = float64(max(1, ch.shown.Publishers))
-		return ch, true
+		p.weight = float64(max(1, p.shown.Publishers))
+		return p, true
 	}
-	added := len(ch.shown.Without(before.Version))
-	share := float64(added) / float64(len(ch.shown.Articles))
-	if ch.shown.Since.After(since) && (added >= leastGain && share >= leastGainShare || added > 0 && s.Surged.After(since)) {
-		ch.added, ch.weight = added, share*float64(max(1, ch.shown.Publishers))
+	added := len(p.shown.Without(before.Version))
+	share := float64(added) / float64(len(p.shown.Articles))
+	if p.shown.Since.After(since) && (added >= leastGain && share >= leastGainShare || added > 0 && s.Surged.After(since)) {
+		p.added, p.weight = added, share*float64(max(1, p.shown.Publishers))
 	}
-	return ch, ch.weight > 0 || !s.left.IsZero()
+	return p, p.weight > 0 || !s.left.IsZero()
 }
 
 // runningAt returns the keys of the threads that had a story with an alert in the window of a time.
@@ -205,23 +205,23 @@ func (o *overlay) runningAt(windows []deskWindow, at time.Time) map[string]bool 
 
 func (o *overlay) itemKey(s story) string { return cmp.Or(o.threadOf(s).ID, s.ID) }
 
-func (o *overlay) newItem(changes []progress, named bool) Item {
-	slices.SortStableFunc(changes, func(a, b progress) int {
+func (o *overlay) newItem(stories []progress, named bool) Item {
+	slices.SortStableFunc(stories, func(a, b progress) int {
 		return cmp.Or(trueFirst(a.Pinned, b.Pinned), cmp.Compare(b.weight, a.weight), b.publishers-a.publishers)
 	})
-	lead := changes[0]
+	lead := stories[0]
 	thread := o.threadOf(lead.last)
 	item := Item{Thread: thread.ID, lead: lead.shown, pinned: lead.Pinned || o.edits[thread.ID].Pinned, weight: cmp.Or(lead.weight, float64(lead.publishers))}
 	if named {
 		item.Name = thread.Name
 	}
-	for _, ch := range changes[1:] {
-		item.weight += ch.weight / 2 // several stories add up, but a lone large one comes first
+	for _, p := range stories[1:] {
+		item.weight += p.weight / 2 // several stories add up, but a lone large one comes first
 	}
-	for _, ch := range head(changes, mostBriefed) {
-		item.Stories = append(item.Stories, News{o.newStory(ch.line), ch.added, ch.watched})
+	for _, p := range head(stories, mostBriefed) {
+		item.Stories = append(item.Stories, News{o.newStory(p.line), p.added, p.watched})
 	}
-	item.More = len(changes) - len(item.Stories)
+	item.More = len(stories) - len(item.Stories)
 	return item
 }
 

@@ -41,36 +41,36 @@ func (o *overlay) filterOf(q Query) (storyFilter, error) {
 
 // takes reports whether a story with some tags passes the filters, apart from
 // those on its text, its growth and muting.
-func (c storyFilter) takes(s story, tags []string) bool {
-	isAsked := func(tag string) bool { return strings.EqualFold(tag, c.Tag) }
-	return (c.Tag == "" || slices.ContainsFunc(tags, isAsked)) && c.takesUntagged(s)
+func (f storyFilter) takes(s story, tags []string) bool {
+	isAsked := func(tag string) bool { return strings.EqualFold(tag, f.Tag) }
+	return (f.Tag == "" || slices.ContainsFunc(tags, isAsked)) && f.takesUntagged(s)
 }
 
 // takesUntagged is takes but for the tag, which costs a search of each watch word.
-func (c storyFilter) takesUntagged(s story) bool {
-	return c.speaks(s.Lang) &&
-		(c.Thread == "" || c.overlay.threadOf(s).ID == c.Thread) &&
-		(c.Abroad == "" || c.isOnlyAbroad(s)) &&
-		(c.Publisher == "" || c.covered(s, func(p store.Publisher) bool { return p.Key == c.Publisher })) &&
-		(!c.Missed || !c.covered(s, func(p store.Publisher) bool { return p.Ours }))
+func (f storyFilter) takesUntagged(s story) bool {
+	return f.speaks(s.Lang) &&
+		(f.Thread == "" || f.overlay.threadOf(s).ID == f.Thread) &&
+		(f.Abroad == "" || f.isOnlyAbroad(s)) &&
+		(f.Publisher == "" || f.covered(s, func(p store.Publisher) bool { return p.Key == f.Publisher })) &&
+		(!f.Missed || !f.covered(s, func(p store.Publisher) bool { return p.Ours }))
 }
 
-func (c storyFilter) takesMuted(muted bool) bool { return c.Muted == nil || *c.Muted == muted }
+func (f storyFilter) takesMuted(muted bool) bool { return f.Muted == nil || *f.Muted == muted }
 
 // isOnlyAbroad reports whether a story has raised an alert in some language, and
 // is not told in the reader's own.
-func (c storyFilter) isOnlyAbroad(s story) bool {
-	all := c.overlay.inAllLanguages(s)
+func (f storyFilter) isOnlyAbroad(s story) bool {
+	all := f.overlay.inAllLanguages(s)
 	return slices.ContainsFunc(all, func(s story) bool { return !s.Emerged.IsZero() }) &&
-		!slices.ContainsFunc(all, func(s story) bool { return strings.EqualFold(s.Lang, c.Abroad) })
+		!slices.ContainsFunc(all, func(s story) bool { return strings.EqualFold(s.Lang, f.Abroad) })
 }
 
 // covered reports whether such a publisher has had an article in the story, in
 // any language, even one that has since left the window.
-func (c storyFilter) covered(s story, by func(store.Publisher) bool) bool {
-	for _, s := range c.overlay.inAllLanguages(s) {
-		for _, m := range c.overlay.members(s, c.at()) {
-			if a := s.desk.Article(m.Article); a != nil && m.Out.IsZero() && by(c.overlay.publishers.Of(a.Source)) {
+func (f storyFilter) covered(s story, by func(store.Publisher) bool) bool {
+	for _, s := range f.overlay.inAllLanguages(s) {
+		for _, m := range f.overlay.members(s, f.at()) {
+			if a := s.desk.Article(m.Article); a != nil && m.Out.IsZero() && by(f.overlay.publishers.Of(a.Source)) {
 				return true
 			}
 		}

@@ -48,14 +48,14 @@ func (o *overlay) flow(q Query) (Flow, error) {
 	if len(windows) == 0 {
 		return Flow{}, err
 	}
-	c, err := o.filterOf(q)
+	filter, err := o.filterOf(q)
 	if err != nil {
 		return Flow{}, err
 	}
 	length, end := longest(windows), windows[0].End
 	f := Flow{From: times.Later(end.Add(-flowWindows*length), ReadExtent(o.tx, q).First.Add(-length)), To: end}
 	for _, e := range windows {
-		f.Bands = append(f.Bands, o.bands(f, e, c)...)
+		f.Bands = append(f.Bands, o.bands(f, e, filter)...)
 	}
 	f.Bands = joinLanguages(o, f.Bands, func(s Band) story { return s.story }, (*Band).takeIn)
 	slices.SortStableFunc(f.Bands, func(a, b Band) int { return cmp.Compare(b.score, a.score) })
@@ -67,8 +67,8 @@ func (o *overlay) flow(q Query) (Flow, error) {
 // bands returns a desk's candidates for the flow: the topics that have been
 // largest, each with the articles that stayed in it. An article counts once, so
 // an heir's band takes in those that it absorbed.
-func (o *overlay) bands(f Flow, e deskWindow, c storyFilter) (bands []Band) {
-	times := e.desk.Find(c.Search, f.From, f.To)
+func (o *overlay) bands(f Flow, e deskWindow, filter storyFilter) (bands []Band) {
+	times := e.desk.Find(filter.Search, f.From, f.To)
 	tried := map[uint64]bool{}
 	for at := e.End; !at.Before(f.From.Add(e.length / 2)); at = at.Add(-e.length / flowLooks) {
 		w, _ := e.desk.Window(at)
@@ -82,7 +82,7 @@ func (o *overlay) bands(f Flow, e deskWindow, c storyFilter) (bands []Band) {
 			if !ok || count(v.Articles, times) == 0 {
 				continue
 			}
-			if st := o.standing(v); !c.takesMuted(st.Muted) || !c.takes(v, st.tags) {
+			if st := o.standing(v); !filter.takesMuted(st.Muted) || !filter.takes(v, st.tags) {
 				continue
 			}
 			if !at.Equal(e.End) {

@@ -83,30 +83,30 @@ func (o *overlay) front(q Query) (Front, error) {
 }
 
 // addTopics adds what is chosen of one desk's window.
-func (o *overlay) addTopics(f *Front, e deskWindow, c storyFilter) {
-	recency, words := newRecency(e), o.tx.Query(c.Search)
+func (o *overlay) addTopics(f *Front, e deskWindow, filter storyFilter) {
+	recency, words := newRecency(e), o.tx.Query(filter.Search)
 	var found map[uint64]time.Time
-	if c.Search != "" {
-		found = e.desk.Find(c.Search, e.start(), e.End)
+	if filter.Search != "" {
+		found = e.desk.Find(filter.Search, e.start(), e.End)
 	}
 	for _, s := range o.stories(e) {
 		t := o.newTopic(e, s, recency)
 		f.Langs, f.Tags = include(f.Langs, t.Lang), include(f.Tags, t.Tags...)
 		t.Matches = count(s.Articles, found)
-		if c.Search != "" && t.Matches == 0 && !words.MatchesTexts(t.Lang, append([]string{t.Name, t.Label}, t.Terms...)...) || !c.takes(s, t.Tags) {
+		if filter.Search != "" && t.Matches == 0 && !words.MatchesTexts(t.Lang, append([]string{t.Name, t.Label}, t.Terms...)...) || !filter.takes(s, t.Tags) {
 			continue
 		}
-		if !c.Since.IsZero() {
-			if !t.Grew.After(c.Since) {
+		if !filter.Since.IsZero() {
+			if !t.Grew.After(filter.Since) {
 				continue
 			}
-			before, _ := o.asOf(s, c.Since)
+			before, _ := o.asOf(s, filter.Since)
 			t.Added = len(s.Without(before.Version))
 		}
 		if t.Muted {
 			f.Muted++
 		}
-		if c.takesMuted(t.Muted) {
+		if filter.takesMuted(t.Muted) {
 			f.Topics = append(f.Topics, t)
 		}
 	}
