@@ -1,6 +1,6 @@
 # Apache Kafka and trackerd, for this machine only. Articles go into the topic
 # "news" at 127.0.0.1:9092, events come out of "topics", and the page is at
-# http://127.0.0.1:8080. See docs/trader.md.
+# http://127.0.0.1:8080. See docs/kafka.md.
 name: trackerd
 
 services:
