@@ -40,13 +40,13 @@ func TestAHookGetsArticlesOnlyIfItAsks(t *testing.T) {
 		"Ash Birch Ash-again": {Types: filed},
 		"":                    {Tags: []string{"OIL"}, Relevance: 0.3},
 	} {
-		withRig(t, func(r *rig) {
+		withFixture(t, func(r *fixture) {
 			r.set(Hook{URL: receiverURL, Filter: filter})
 			alert := story("Elm")
 			alert.Data.Tags = []string{"HYDRO"}
 			commit(r, r.db, false, article("Ash", 0.9), article("Birch", 0.4), refiled(article("Ash", 0.9), "Elm"), alert)
 			var got []string
-			for _, c := range r.after(grace) {
+			for _, c := range r.after(stopTimeout) {
 				var e lineage.Event
 				must(0, json.Unmarshal(c.body, &e))
 				got = append(got, e.ID)

@@ -12,7 +12,7 @@ import (
 )
 
 func TestAHookIsBehindByOnlyWhatItWouldBeSent(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.answerWith(status(http.StatusBadGateway))
 		r.set(Hook{URL: "https://pager.example/"})
 		events := stories(pageSize + 10)
@@ -30,7 +30,7 @@ func TestAHookIsBehindByOnlyWhatItWouldBeSent(t *testing.T) {
 }
 
 func TestAKafkaOutputIsBehindByOnlyItsOwnEvents(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		events := stories(10)
 		events[0].Type = lineage.WindowClosed
 		for i := 3; i < len(events); i++ {

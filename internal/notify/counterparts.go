@@ -18,11 +18,11 @@ const (
 )
 
 const (
-	// An alert stands for those of its counterparts this long, and longer for a
-	// close one. What comes later is too often the next happening, under the same names.
-	standsFor, standsForClose = 2 * time.Hour, 6 * time.Hour
-	// A story that was spared its alert gets it after all if it grows within this
-	// time, and has turned out to be another. Later, its counterpart may just have ended.
+	// For this long after an alert, those of its counterparts are skipped, and for
+	// longer if they are close. A later one is too often the next happening, under the same names.
+	coversFor, coversCloseFor = 2 * time.Hour, 6 * time.Hour
+	// A skipped alert is sent after all if its story grows within this time and is no
+	// longer a counterpart. After that, the link may be gone only because the other has ended.
 	reviewedFor = 12 * time.Hour
 )
 
@@ -30,8 +30,8 @@ const (
 // each of them as sent. A copy goes on from where it was made.
 type picker struct {
 	Filter
-	db   *store.Store
-	told []store.Told // replaced, and never changed in place
+	db     *store.Store
+	recent []store.Told // replaced, and never changed in place
 }
 
 // newPicker returns the picker that goes on from a hook's cursor.
@@ -44,23 +44,23 @@ func newPicker(db *store.Store, h Hook) (picker, error) {
 // that the hook itself was sent stands for another, so none is lost to a
 // counterpart that was muted, filtered out or refused.
 func (p *picker) pick(entry store.Entry) (*alert, error) {
-	filter, owed := p.Filter, p.owes(entry)
-	if owed != nil {
+	filter, skipped := p.Filter, p.skippedAlert(entry)
+	if skipped != nil {
 		filter.Types, filter.Tags, filter.Publishers = []lineage.Type{lineage.Grew}, nil, 0 // it has passed these
 	}
 	a, err := filter.pick(p.db, entry)
-	if a == nil || !p.OneAlert && owed == nil {
+	if a == nil || !p.OneAlert && skipped == nil {
 		return a, err
 	}
 	e := p.shown(a.event)
 	if !slices.Contains(lineage.Alerts(), e.Type) {
 		return a, nil
 	}
-	if owed != nil && slices.Contains(e.Data.Counterparts, owed.Through) {
+	if skipped != nil && slices.Contains(e.Data.Counterparts, skipped.Through) {
 		return nil, nil
 	}
-	told := store.Told{Desk: e.Desk, Topic: e.Subject, Time: e.Time, Through: p.standIn(e)}
-	if told.Through == "" || e.Type != lineage.Surged { // a surge that is spared is not owed later
+	told := store.Told{Desk: e.Desk, Topic: e.Subject, Time: e.Time, Through: p.alertedCounterpart(e)}
+	if told.Through == "" || e.Type != lineage.Surged { // a surge that is skipped is never sent later
 		p.note(told)
 	}
 	if told.Through != "" {
@@ -69,22 +69,22 @@ func (p *picker) pick(entry store.Entry) (*alert, error) {
 	return a, nil
 }
 
-// owes returns the record of a spared alert, if the entry tells of that story's growth.
-func (p *picker) owes(entry store.Entry) *store.Told {
-	for i, t := range p.told {
+// skippedAlert returns the record of a skipped alert, if the entry is that story's growth.
+func (p *picker) skippedAlert(entry store.Entry) *store.Told {
+	for i, t := range p.recent {
 		if entry.Type == lineage.Grew && t.Topic == entry.Subject && t.Through != "" && entry.Time.Sub(t.Time) <= reviewedFor {
-			return &p.told[i]
+			return &p.recent[i]
 		}
 	}
 	return nil
 }
 
-// standIn returns the counterpart whose alert stands for an event, or "".
-func (p *picker) standIn(e lineage.Event) string {
-	for _, t := range p.told {
-		limit := standsFor
+// alertedCounterpart returns the counterpart whose alert stands for an event, or "".
+func (p *picker) alertedCounterpart(e lineage.Event) string {
+	for _, t := range p.recent {
+		limit := coversFor
 		if slices.Contains(e.Data.Close, t.Topic) {
-			limit = standsForClose
+			limit = coversCloseFor
 		}
 		if t.Through == "" && slices.Contains(e.Data.Counterparts, t.Topic) && e.Time.Sub(t.Time) <= limit {
 			return t.Topic
@@ -96,8 +96,8 @@ func (p *picker) standIn(e lineage.Event) string {
 // note keeps one record for a story, and forgets those that no longer matter.
 // Each desk has its own time.
 func (p *picker) note(told store.Told) {
-	p.told = slices.DeleteFunc(slices.Clone(p.told), func(t store.Told) bool {
+	p.recent = slices.DeleteFunc(slices.Clone(p.recent), func(t store.Told) bool {
 		return t.Topic == told.Topic || t.Desk == told.Desk && told.Time.Sub(t.Time) > reviewedFor
 	})
-	p.told = append(p.told, told)
+	p.recent = append(p.recent, told)
 }

@@ -66,7 +66,7 @@ func TestOneAlertForAStoryAndItsCounterparts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c.filter.Counterparts = Once
 			hook := Hook{URL: receiverURL, Filter: c.filter}
-			withRig(t, func(r *rig) {
+			withFixture(t, func(r *fixture) {
 				for _, e := range c.events {
 					r.set(hook)
 					r.raise(e)
@@ -86,14 +86,14 @@ func TestOneAlertForAStoryAndItsCounterparts(t *testing.T) {
 }
 
 func TestAnAlertThatWasNotDeliveredStandsForNoOther(t *testing.T) {
-	for name, first := range map[string]func(r *rig){
-		"refused": func(r *rig) {
+	for name, first := range map[string]func(r *fixture){
+		"refused": func(r *fixture) {
 			r.answerWith(refusing("en", http.StatusBadRequest))
 			r.raise(abroad("en", 0))
 			r.answerWith(nil)
 		},
-		"raised in a catch-up": func(r *rig) { commit(r, r.db, true, abroad("en", 0)) },
-		"muted, and then unmuted": func(r *rig) {
+		"raised in a catch-up": func(r *fixture) { commit(r, r.db, true, abroad("en", 0)) },
+		"muted, and then unmuted": func(r *fixture) {
 			r.raise(as(lineage.Changed, abroad("muted", 0)))
 			must(0, r.db.SetEdits(map[string]store.Edit{"muted": {Muted: true}}))
 			r.raise(abroad("muted", 0))
@@ -101,7 +101,7 @@ func TestAnAlertThatWasNotDeliveredStandsForNoOther(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			withRig(t, func(r *rig) {
+			withFixture(t, func(r *fixture) {
 				r.set(Hook{URL: receiverURL, Filter: Filter{Counterparts: Once}})
 				first(r)
 				r.raise(abroad("pl", 1, "en", "muted"))
@@ -121,7 +121,7 @@ func TestOnlyAChatHasOneAlertByDefault(t *testing.T) {
 		{Hook{Preset: Webhook}, 2},
 		{Hook{Preset: Alertmanager, Filter: Filter{Counterparts: Once}}, 1},
 	} {
-		withRig(t, func(r *rig) {
+		withFixture(t, func(r *fixture) {
 			c.hook.URL = receiverURL
 			r.set(c.hook)
 			r.answerWith(status(http.StatusBadGateway))

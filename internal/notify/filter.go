@@ -100,7 +100,7 @@ func (f Filter) shown(e lineage.Event) lineage.Event {
 	if as, ok := f.rule().Match(e); ok {
 		e.Type = as
 	} else if e.Type == lineage.Grew && e.Data.Was != nil {
-		e.Type = e.Data.Was.Since // it brings an alert that was spared
+		e.Type = e.Data.Was.Since // it brings an alert that was skipped
 	}
 	return e
 }

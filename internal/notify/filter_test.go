@@ -18,13 +18,13 @@ import (
 
 // A scripted desk has its stories dictated, for one webhook.
 type scripted struct {
-	*rig
+	*fixture
 	script *storetest.Script
 	hook   Hook
 }
 
 func withScripted(t *testing.T, filter Filter, test func(n scripted)) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		n := scripted{r, storetest.NewScript(r, r.db, "news", time.Now().UTC()), Hook{URL: receiverURL, Filter: filter}}
 		n.set(n.hook)
 		test(n)

@@ -135,17 +135,17 @@ func status(code int) func(http.ResponseWriter, call) {
 	return func(w http.ResponseWriter, _ call) { w.WriteHeader(code) }
 }
 
-// A rig is hooks that run between a real store and a receiver.
-type rig struct {
+// A fixture is hooks that run between a real store and a receiver.
+type fixture struct {
 	*testing.T
 	receiver
 	db    *store.Store
 	hooks *Hooks
 }
 
-func withRig(t *testing.T, test func(r *rig)) {
+func withFixture(t *testing.T, test func(r *fixture)) {
 	synctest.Test(t, func(t *testing.T) {
-		r := &rig{T: t, db: openStore(t)}
+		r := &fixture{T: t, db: openStore(t)}
 		r.hooks = NewHooks(r.db, zap.NewNop())
 		r.hooks.client.Transport = &r.receiver
 		defer r.hooks.Close()
@@ -153,7 +153,7 @@ func withRig(t *testing.T, test func(r *rig)) {
 	})
 }
 
-func (r *rig) set(hooks ...Hook) {
+func (r *fixture) set(hooks ...Hook) {
 	var added []Hook
 	for _, h := range hooks {
 		added = must(Add(added, h))
@@ -164,13 +164,13 @@ func (r *rig) set(hooks ...Hook) {
 }
 
 // raise logs events, and lets the hooks do what they can at once.
-func (r *rig) raise(events ...lineage.Event) {
+func (r *fixture) raise(events ...lineage.Event) {
 	commit(r, r.db, false, events...)
 	synctest.Wait()
 }
 
 // after lets time pass, and returns the calls so far.
-func (r *rig) after(d time.Duration) []call {
+func (r *fixture) after(d time.Duration) []call {
 	time.Sleep(d)
 	synctest.Wait()
 	r.mu.Lock()
@@ -179,7 +179,7 @@ func (r *rig) after(d time.Duration) []call {
 }
 
 // expect checks the ids of the events that plain webhooks have had accepted.
-func (r *rig) expect(want ...string) {
+func (r *fixture) expect(want ...string) {
 	r.Helper()
 	var got []string
 	for _, c := range r.after(0) {
@@ -193,4 +193,4 @@ func (r *rig) expect(want ...string) {
 	}
 }
 
-func (r *rig) sink() store.Sink { return must(r.db.Sinks())[0] }
+func (r *fixture) sink() store.Sink { return must(r.db.Sinks())[0] }

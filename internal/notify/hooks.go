@@ -87,18 +87,18 @@ func (h *Hooks) start(hook Hook) error {
 	h.running = append(h.running, r)
 	go func() {
 		defer close(r.done)
-		c := &courier{hook: hook, db: h.db, client: h.client, log: h.log}
-		var repeating sync.WaitGroup
-		defer repeating.Wait()
+		s := &sender{hook: hook, db: h.db, client: h.client, log: h.log}
+		var background sync.WaitGroup
+		defer background.Wait()
 		if hook.Preset == Alertmanager {
-			second := *c // a courier makes one request at a time
-			repeating.Go(func() { second.repeat(ctx, h.repeatEvery) })
+			second := *s // a sender makes one request at a time
+			background.Go(func() { second.repeat(ctx, h.repeatEvery) })
 		}
 		if !hook.Briefing.IsZero() {
-			b := &briefer{*c, briefed}
-			repeating.Go(func() { b.run(ctx) })
+			b := &briefingSender{*s, briefed}
+			background.Go(func() { b.run(ctx) })
 		}
-		pump(ctx, h.db, hook.Name, h.log, c.deliver)
+		followLog(ctx, h.db, hook.Name, h.log, s.deliver)
 	}()
 	return nil
 }

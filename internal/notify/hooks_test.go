@@ -23,7 +23,7 @@ const (
 )
 
 func TestANewHookStartsFromNowAndSkipsACatchUp(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.raise(story("old"))
 		r.set(Hook{URL: receiverURL})
 		commit(r, r.db, true, story("backlog"))
@@ -36,7 +36,7 @@ func TestANewHookStartsFromNowAndSkipsACatchUp(t *testing.T) {
 }
 
 func TestAnOutageLosesNothingThoughTheSettingsChange(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.answerWith(status(http.StatusServiceUnavailable))
 		r.set(Hook{URL: receiverURL + "?key=old"})
 		began := time.Now()
@@ -68,7 +68,7 @@ func TestAnOutageLosesNothingThoughTheSettingsChange(t *testing.T) {
 }
 
 func TestAHookThatHangsDelaysNoOther(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.set(Hook{URL: "http://hangs/"}, Hook{URL: receiverURL})
 		r.raise(story("a"))
 		r.raise(story("b"))
@@ -88,7 +88,7 @@ func TestRetryAfterIsHonouredAcrossARestart(t *testing.T) {
 		"telegram": {body: `{"ok":false,"error_code":429,"description":"Too Many Requests","parameters":{"retry_after":600}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			withRig(t, func(r *rig) {
+			withFixture(t, func(r *fixture) {
 				r.answerWith(func(w http.ResponseWriter, _ call) {
 					w.Header().Set("Retry-After", reply.header)
 					w.WriteHeader(http.StatusTooManyRequests)
@@ -110,7 +110,7 @@ func TestRetryAfterIsHonouredAcrossARestart(t *testing.T) {
 }
 
 func TestARefusalIsKeptAndCanBeSentAgain(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.set(Hook{URL: receiverURL})
 		r.answerWith(func(w http.ResponseWriter, _ call) { http.Error(w, "no such desk", http.StatusBadRequest) })
 		r.raise(story("a"), story("b"))
@@ -147,7 +147,7 @@ func refusing(word string, code int) func(http.ResponseWriter, call) {
 }
 
 func TestAnEventThatCrashesTheReceiverDoesNotBlockTheRest(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.answerWith(refusing("poison", http.StatusInternalServerError))
 		r.set(Hook{URL: receiverURL})
 		r.raise(story("poison"), story("a"))
@@ -161,7 +161,7 @@ func TestAnEventThatCrashesTheReceiverDoesNotBlockTheRest(t *testing.T) {
 }
 
 func TestAnHourOfCrashesNeedsNoResend(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.answerWith(status(http.StatusInternalServerError))
 		r.set(Hook{URL: receiverURL})
 		began := time.Now()
@@ -179,7 +179,7 @@ func TestAnHourOfCrashesNeedsNoResend(t *testing.T) {
 func TestABurstIsGroupedAndPaced(t *testing.T) {
 	for _, preset := range []Preset{Slack, Discord, Telegram, Ntfy} {
 		t.Run(string(preset), func(t *testing.T) {
-			withRig(t, func(r *rig) {
+			withFixture(t, func(r *fixture) {
 				r.set(Hook{Preset: preset, URL: "http://receiver/bot1?chat_id=1"})
 				events := stories(45)
 				r.raise(events...)
@@ -205,7 +205,7 @@ func TestABurstIsGroupedAndPaced(t *testing.T) {
 }
 
 func TestOneBadAlertDoesNotSinkItsBurst(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.answerWith(refusing("poison", http.StatusBadRequest))
 		r.set(Hook{Preset: Slack, URL: receiverURL})
 		r.raise(story("a"), story("poison"), story("b"))
@@ -221,7 +221,7 @@ func TestOneBadAlertDoesNotSinkItsBurst(t *testing.T) {
 }
 
 func TestAHookThatComesBackIsOwedOnlyWhatItLeft(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.answerWith(status(http.StatusBadGateway))
 		r.set(Hook{URL: receiverURL})
 		r.raise(story("owed"))
@@ -235,7 +235,7 @@ func TestAHookThatComesBackIsOwedOnlyWhatItLeft(t *testing.T) {
 }
 
 func TestUnnamedHooksOnOneHostKeepTheirOwnCursors(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.answerWith(func(w http.ResponseWriter, c call) {
 			if c.url.Path == "/second" {
 				w.WriteHeader(http.StatusBadGateway)
@@ -252,7 +252,7 @@ func TestUnnamedHooksOnOneHostKeepTheirOwnCursors(t *testing.T) {
 }
 
 func TestAMutedTopicIsSilent(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.raise(story("muted"))
 		must(0, r.db.SetEdits(map[string]store.Edit{"muted": {Muted: true}}))
 		r.set(Hook{URL: receiverURL})
@@ -265,7 +265,7 @@ func TestAMutedTopicIsSilent(t *testing.T) {
 }
 
 func TestRetentionWaitsForAHookThatIsDown(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.answerWith(status(http.StatusBadGateway))
 		r.set(Hook{URL: receiverURL})
 		old, recent := story("old"), story("recent")
@@ -289,7 +289,7 @@ func TestRetentionWaitsForAHookThatIsDown(t *testing.T) {
 }
 
 func TestAStoreThatCannotBeWrittenRepeatsNothing(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		path, hook := filepath.Join(r.TempDir(), "stuck.db"), checked(Hook{URL: receiverURL})
 		db := must(store.Open(path, store.Write))
 		commit(r, db, false, story("a"))
@@ -300,8 +300,8 @@ func TestAStoreThatCannotBeWrittenRepeatsNothing(t *testing.T) {
 		defer db.Close()
 		ctx, cancel := context.WithTimeout(r.Context(), time.Hour)
 		defer cancel()
-		c := &courier{hook: hook, db: db, client: r.hooks.client}
-		pump(ctx, db, hook.Name, r.hooks.log, c.deliver)
+		c := &sender{hook: hook, db: db, client: r.hooks.client}
+		followLog(ctx, db, hook.Name, r.hooks.log, c.deliver)
 		r.expect("a")
 	})
 }
@@ -318,7 +318,7 @@ func TestFilters(t *testing.T) {
 		"":                       {Desks: []string{"markets"}, Tags: []string{"oil"}},
 		"faded beat":             {Types: []lineage.Type{lineage.Faded, lineage.WindowClosed}, Publishers: 4},
 	} {
-		withRig(t, func(r *rig) {
+		withFixture(t, func(r *fixture) {
 			r.set(Hook{URL: receiverURL, Filter: filter})
 			r.raise(small, tagged, elsewhere, faded, beat)
 			r.expect(strings.Fields(want)...)
@@ -332,15 +332,15 @@ func TestFilters(t *testing.T) {
 }
 
 func BenchmarkWebhookBacklog(b *testing.B) {
-	db, c := openStore(b), &courier{hook: checked(Hook{URL: receiverURL, Secret: testSecret})}
+	db, c := openStore(b), &sender{hook: checked(Hook{URL: receiverURL, Secret: testSecret})}
 	c.db, c.client = db, &http.Client{Transport: &receiver{}}
 	if err := db.Join(store.Sink{Name: c.hook.Name}, true); err != nil {
 		b.Fatal(err)
 	}
 	commit(b, db, false, stories(b.N)...)
-	f := follower{db: db, name: c.hook.Name, deliver: c.deliver}
+	f := logReader{db: db, name: c.hook.Name, deliver: c.deliver}
 	b.ResetTimer()
 	for range b.N {
-		must(f.turn(b.Context()))
+		must(f.deliverPage(b.Context()))
 	}
 }

@@ -72,7 +72,7 @@ func NewKafka(db *store.Store, cluster kafka.Cluster, topics KafkaTopics, log *z
 // Run sends events until ctx ends.
 func (k *Kafka) Run(ctx context.Context) {
 	defer k.client.Disconnect()
-	pump(ctx, k.db, k.name, k.log, k.deliver)
+	followLog(ctx, k.db, k.name, k.log, k.deliver)
 }
 
 func (k *Kafka) deliver(ctx context.Context, entries []store.Entry) (progress, error) {

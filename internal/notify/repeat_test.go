@@ -28,7 +28,7 @@ func alertsIn(c call) (alerts []postedAlert) {
 }
 
 func TestAnAlertIsRepeatedForItsHourThroughARestart(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		hook := Hook{Preset: Alertmanager, URL: "http://receiver"}
 		r.set(hook)
 		r.raise(story("a"))
@@ -53,7 +53,7 @@ func TestAnAlertIsRepeatedForItsHourThroughARestart(t *testing.T) {
 }
 
 func TestALaterEventTakesThePlaceOfItsAlert(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.set(Hook{Preset: Alertmanager, URL: "http://receiver"})
 		later := story("a")
 		later.Data.Headline = "Dam is mended"
@@ -66,7 +66,7 @@ func TestALaterEventTakesThePlaceOfItsAlert(t *testing.T) {
 }
 
 func TestAnAlertOutlastsALongOutageOfAlertmanager(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.set(Hook{Preset: Alertmanager, URL: "http://receiver"})
 		r.raise(story("a"))
 		r.answerWith(status(http.StatusBadGateway))

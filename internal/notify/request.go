@@ -25,9 +25,9 @@ const (
 
 // A service is what a preset knows of the other end.
 type service struct {
-	chat  format        // nil for a service that programs read
-	burst int           // the most events in one request
-	pace  time.Duration // the pause between requests that keeps under its rate limit
+	chat     format        // nil for a service that programs read
+	burst    int           // the most events in one request
+	interval time.Duration // the pause between requests that keeps under its rate limit
 }
 
 func (p Preset) service() service {

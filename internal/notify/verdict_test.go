@@ -11,7 +11,7 @@ import (
 func TestAWebhookThatIsMissingForAWhileNeedsNoResend(t *testing.T) {
 	for _, code := range []int{http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden, http.StatusFound} {
 		for _, outage := range []time.Duration{time.Minute, time.Hour} {
-			withRig(t, func(r *rig) {
+			withFixture(t, func(r *fixture) {
 				r.answerWith(status(code))
 				r.set(Hook{URL: receiverURL})
 				r.raise(story("a"), story("b"))
@@ -25,7 +25,7 @@ func TestAWebhookThatIsMissingForAWhileNeedsNoResend(t *testing.T) {
 }
 
 func TestAnEventThatAFirewallForbidsDoesNotBlockTheRest(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.answerWith(refusing("poison", http.StatusForbidden))
 		r.set(Hook{URL: receiverURL})
 		r.raise(story("poison"), story("a"))
@@ -40,7 +40,7 @@ func TestAnEventThatAFirewallForbidsDoesNotBlockTheRest(t *testing.T) {
 func TestAHookThatIsGoneGetsNoMorePostsAndLosesNoAlert(t *testing.T) {
 	for preset, code := range map[Preset]int{Webhook: http.StatusGone, Slack: http.StatusGone, Discord: http.StatusNotFound} {
 		t.Run(string(preset), func(t *testing.T) {
-			withRig(t, func(r *rig) {
+			withFixture(t, func(r *fixture) {
 				hook := Hook{Name: "ops", Preset: preset, URL: receiverURL}
 				want := func(posts, refused int) {
 					r.Helper()
@@ -81,7 +81,7 @@ func TestAHookThatIsGoneGetsNoMorePostsAndLosesNoAlert(t *testing.T) {
 }
 
 func TestNothingIsQueuedForAHookThatWasRemoved(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		kept, removed := Hook{Name: "kept", URL: receiverURL}, Hook{Name: "removed", URL: receiverURL}
 		r.answerWith(status(http.StatusBadRequest))
 		r.set(kept, removed)

@@ -19,20 +19,20 @@ const pageSize = 500 // log entries read at a time
 type deliverFunc func(ctx context.Context, entries []store.Entry) (progress, error)
 
 type progress struct {
-	done int          // entries, from the first
-	sent int          // events
-	told []store.Told // by the end of those entries
+	done   int          // entries, from the first
+	sent   int          // events
+	recent []store.Told // by the end of those entries
 }
 
-// pump keeps a sink that has joined the log up to date, until ctx ends. It
+// followLog keeps a sink that has joined the log up to date, until ctx ends. It
 // never gives up: a failure only makes it wait longer, up to about a minute.
-func pump(ctx context.Context, db *store.Store, name string, log *zap.Logger, deliver deliverFunc) {
+func followLog(ctx context.Context, db *store.Store, name string, log *zap.Logger, deliver deliverFunc) {
 	retry := backoff.ExponentialBackOff{InitialInterval: time.Second, Multiplier: 2, MaxInterval: time.Minute, RandomizationFactor: 0.2}
 	log = log.With(zap.String("sink", name))
-	f := follower{db: db, name: name, deliver: deliver}
+	f := logReader{db: db, name: name, deliver: deliver}
 	for failing := false; ctx.Err() == nil; {
 		changed := db.Changed()
-		moved, err := f.turn(ctx)
+		moved, err := f.deliverPage(ctx)
 		if ctx.Err() != nil {
 			return
 		}
@@ -57,16 +57,16 @@ func pump(ctx context.Context, db *store.Store, name string, log *zap.Logger, de
 	}
 }
 
-// A follower moves one sink's cursor.
-type follower struct {
+// A logReader moves one sink's cursor.
+type logReader struct {
 	db         *store.Store
 	name       string
 	deliver    deliverFunc
 	unrecorded *store.Attempt // which the store could not write
 }
 
-// turn offers deliver one page of the log, and records what came of it.
-func (f *follower) turn(ctx context.Context) (moved bool, err error) {
+// deliverPage offers deliver one page of the log, and records what came of it.
+func (f *logReader) deliverPage(ctx context.Context) (moved bool, err error) {
 	// On a full disk, going on would send the same alert again and again.
 	if f.unrecorded != nil {
 		return true, f.record(*f.unrecorded)
@@ -85,7 +85,7 @@ func (f *follower) turn(ctx context.Context) (moved bool, err error) {
 	attempt := store.Attempt{At: time.Now(), Delivered: p.sent}
 	if p.done > 0 {
 		attempt.Cursor = entries[p.done-1].Position
-		attempt.Told = p.told
+		attempt.Told = p.recent
 	}
 	moved = p.done > 0 || p.sent > 0
 	switch {
@@ -100,7 +100,7 @@ func (f *follower) turn(ctx context.Context) (moved bool, err error) {
 	return moved, errors.Join(err, f.record(attempt))
 }
 
-func (f *follower) record(a store.Attempt) error {
+func (f *logReader) record(a store.Attempt) error {
 	f.unrecorded = nil
 	err := f.db.Advance(f.name, a)
 	if err != nil {

@@ -20,19 +20,19 @@ const (
 	day             = 24 * time.Hour
 	longestBriefing = 7 * day // of news, however long ago the last one was
 
-	// windowPatience is how long a briefing waits for the latest window, which
+	// maxWindowWait is how long a briefing waits for the latest window, which
 	// after downtime closes only once the feeds have been polled.
-	windowPatience = 2 * time.Minute
+	maxWindowWait = 2 * time.Minute
 )
 
-// A briefer sends one hook its briefing each day.
-type briefer struct {
-	courier
+// A briefingSender sends one hook its briefing each day.
+type briefingSender struct {
+	sender
 	done store.Briefed // ahead of the store if that could not write, so that a full disk repeats nothing
 }
 
 // run looks at the clock each minute, since a timer would miss a jump or a suspend.
-func (b *briefer) run(ctx context.Context) {
+func (b *briefingSender) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		err := b.sendIfDue(ctx)
 		if err != nil && ctx.Err() == nil {
@@ -44,7 +44,7 @@ func (b *briefer) run(ctx context.Context) {
 
 // sendIfDue sends one briefing, however many days were missed. A failure that
 // may pass leaves it due. After a refusal, the next day's covers both.
-func (b *briefer) sendIfDue(ctx context.Context) error {
+func (b *briefingSender) sendIfDue(ctx context.Context) error {
 	now := time.Now()
 	if b.done.Due.IsZero() || b.done.Due.Sub(now) > day { // or the clock was wrong
 		b.done = store.Briefed{Due: now}
@@ -79,9 +79,9 @@ func (b *briefer) sendIfDue(ctx context.Context) error {
 	return errors.Join(err, b.db.Brief(b.hook.Name, b.done))
 }
 
-// awaitWindow returns once the last window that was due by now has closed, or its patience has run out.
-func (b *briefer) awaitWindow(ctx context.Context, now time.Time) error {
-	patience := time.After(windowPatience)
+// awaitWindow returns once the last window that was due by now has closed, or after maxWindowWait.
+func (b *briefingSender) awaitWindow(ctx context.Context, now time.Time) error {
+	timeout := time.After(maxWindowWait)
 	for {
 		changed := b.db.Changed()
 		var extent newsroom.Extent
@@ -94,7 +94,7 @@ func (b *briefer) awaitWindow(ctx context.Context, now time.Time) error {
 		}
 		select {
 		case <-changed:
-		case <-patience:
+		case <-timeout:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
@@ -103,7 +103,7 @@ func (b *briefer) awaitWindow(ctx context.Context, now time.Time) error {
 }
 
 // read returns what has happened since the last briefing's end, among the stories that the hook takes.
-func (b *briefer) read() (briefing newsroom.Briefing, err error) {
+func (b *briefingSender) read() (briefing newsroom.Briefing, err error) {
 	err = b.db.View(func(tx *store.Tx) error {
 		q := newsroom.Query{Period: day}
 		if !b.done.End.IsZero() {

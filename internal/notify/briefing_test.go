@@ -52,7 +52,7 @@ func briefedHook(at string) Hook {
 }
 
 // expectCalls checks the days and the times of the calls so far.
-func (r *rig) expectCalls(after time.Duration, want string) []call {
+func (r *fixture) expectCalls(after time.Duration, want string) []call {
 	r.Helper()
 	calls := r.after(after)
 	var got []string
@@ -66,7 +66,7 @@ func (r *rig) expectCalls(after time.Duration, want string) []call {
 }
 
 func TestABriefingComesOnceADayAndLateAfterDowntime(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.set(briefedHook("07:00 UTC"))
 		news := storetest.NewScript(r.T, r.db, "news", midnight)
 		news.Story("strike", "dock").Report("Dockers strike", 6).Raise(lineage.Emerged)
@@ -92,7 +92,7 @@ func TestABriefingComesOnceADayAndLateAfterDowntime(t *testing.T) {
 }
 
 func TestABriefingIsTriedAgainAndARefusedOneIsCoveredByTheNext(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		r.set(briefedHook("07:00 UTC"))
 		news := storetest.NewScript(r.T, r.db, "news", midnight)
 		news.Close(7)
@@ -118,7 +118,7 @@ func TestABriefingIsTriedAgainAndARefusedOneIsCoveredByTheNext(t *testing.T) {
 }
 
 func TestABriefingHasOnlyTheStoriesThatItsHookTakes(t *testing.T) {
-	withRig(t, func(r *rig) {
+	withFixture(t, func(r *fixture) {
 		hook := briefedHook("07:00 UTC")
 		hook.Filter.Desks, hook.Filter.Tags = []string{"News"}, []string{"port"}
 		r.set(hook)
