@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/trackerd/trackerd/internal/times"
 	"github.com/trackerd/trackerd/stream"
 )
 
@@ -34,7 +35,7 @@ func (c *clock) dateArticle(r record, p *partition, wall time.Time) stream.Artic
 	if r.timestamp.Unix() <= 0 || r.timestamp.After(wall) {
 		r.timestamp = wall // it has no timestamp, or its producer's clock is fast
 	}
-	c.lastTimestamp = later(c.lastTimestamp, r.timestamp)
+	c.lastTimestamp = times.Later(c.lastTimestamp, r.timestamp)
 	if c.caughtUp {
 		return c.arrive(r, wall)
 	}
@@ -60,11 +61,11 @@ func (c *clock) dateArticle(r record, p *partition, wall time.Time) stream.Artic
 func (c *clock) arrive(r record, wall time.Time) stream.Article {
 	a, stale := r.Article, c.staleBefore(wall)
 	if c.now.Before(stale) && r.timestamp.Before(stale) {
-		a.Arrive(later(r.timestamp, c.now))
+		a.Arrive(times.Later(r.timestamp, c.now))
 		return a
 	}
 	a.Backlog = r.backlog && cmp.Or(a.Published, r.timestamp).Before(stale) // of a topic that was added to the desk
-	a.Arrive(later(wall, c.now))
+	a.Arrive(times.Later(wall, c.now))
 	return a
 }
 
@@ -86,31 +87,17 @@ func (c *clock) advance(ps partitions, began time.Time) {
 		clear(p.Newest[:])
 	}
 	if !c.waitsOnJump(began) {
-		c.now = later(c.now, began.UTC())
+		c.now = times.Later(c.now, began.UTC())
 	}
 }
 
 // waitsOnJump reports whether the wall clock has jumped by more than a day, and no
 // record agrees with it yet. Windows closed under a wrong one could not be reopened.
 func (c *clock) waitsOnJump(wall time.Time) bool {
-	if wall.Sub(later(c.now, c.lastTimestamp)) <= day+c.hop {
+	if wall.Sub(times.Later(c.now, c.lastTimestamp)) <= day+c.hop {
 		c.jumpSince = time.Time{}
 		return false
 	}
 	c.jumpSince = cmp.Or(c.jumpSince, wall)
 	return wall.Sub(c.jumpSince) < jumpWait
-}
-
-func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/trackerd/trackerd/internal/times"
 )
 
 // A historyLoad is history that is being written while the desk runs. The clock waits
@@ -40,7 +42,7 @@ func (c *clock) followHistory(ps partitions, began time.Time) {
 	}
 	c.load = historyLoad{}
 
-	reached := earlier(confirmedTime(c.now, ps.newest()), began.UTC())
+	reached := times.Earlier(confirmedTime(c.now, ps.newest()), began.UTC())
 	switch {
 	case reached.After(c.now):
 		c.now = reached
@@ -57,13 +59,13 @@ func confirmedTime(now time.Time, newest []time.Time) time.Time {
 	}
 	sure := max(len(newest)-confirmations, 0)
 	if len(newest) >= confirmations || now.IsZero() {
-		now = later(now, newest[sure])
+		now = times.Later(now, newest[sure])
 	}
 	// On a sparse topic, a step may be twice as long as the two before it.
 	step := max(maxStep, 2*newest[sure].Sub(newest[0]))
 	for _, t := range newest[sure:] {
 		if t.Sub(now) <= step {
-			now = later(now, t)
+			now = times.Later(now, t)
 		}
 	}
 	return now
