@@ -36,7 +36,7 @@ window. It works while a daemon runs on the database.`,
 	})
 	addStoryFlags(flags, &q)
 	flags.IntVar(&q.Limit, "limit", newsroom.BriefingItems, "list at most `n` threads in a section; 0 lists all")
-	asker := newAsker(cmd, &q)
+	asker := newNewsroomClient(cmd, &q)
 	cmd.RunE = func(*cobra.Command, []string) error { return ask(asker, briefingQuery, printBriefing) }
 	return cmd
 }
@@ -46,7 +46,7 @@ func printBriefing(w io.Writer, b newsroom.Briefing) error {
 		return noWindow(b.Extent)
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "# Briefing\n\nFrom %s to %s, UTC.\n", moment(b.Since), moment(b.End))
+	fmt.Fprintf(&text, "# Briefing\n\nFrom %s to %s, UTC.\n", formatTime(b.Since), formatTime(b.End))
 	for _, section := range b.Sections() {
 		fmt.Fprintf(&text, "\n## %s\n", section.Title)
 		if len(section.Items) == 0 {
@@ -87,7 +87,7 @@ func facts(s newsroom.News) string {
 	case s.Added > 0:
 		list = append(list, fmt.Sprintf("%d new articles", s.Added))
 	case s.First.Publisher != "":
-		list = append(list, fmt.Sprintf("first in %s at %s", s.First.Publisher, moment(s.Started)))
+		list = append(list, fmt.Sprintf("first in %s at %s", s.First.Publisher, formatTime(s.Started)))
 	}
 	if s.Watched != nil {
 		list = append(list, "watching "+strings.Join(s.Watched, ", "))

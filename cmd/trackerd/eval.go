@@ -58,13 +58,13 @@ func evaluate(method batchMethod, articles []stream.Article) quality.Report {
 		if method.Ts >= 1 { // a count of articles would mean twice as much in a half
 			scaled.Ts = max(1, method.Ts*(float64(len(part))/float64(len(articles))))
 		}
-		return homes(scaled.cluster(part))
+		return clustersByLevel(scaled.cluster(part))
 	}, method.Pretokenized)
 }
 
-// homes returns each article's cluster at each level. Of overlapping clusters
+// clustersByLevel returns each article's cluster at each level. Of overlapping clusters
 // it takes the first, which is the largest.
-func homes(rows []clusterRow) []map[string]int {
+func clustersByLevel(rows []clusterRow) []map[string]int {
 	var levels []map[string]int
 	for c, r := range rows {
 		if r.level() == len(levels) {

@@ -221,7 +221,7 @@ func previewSummary(h notify.History, messages int) string {
 	if h.To.IsZero() {
 		return "The database holds no events yet."
 	}
-	summary := fmt.Sprintf("From %s to %s: events %d, messages %d", moment(h.From), moment(h.To), len(h.Events), messages)
+	summary := fmt.Sprintf("From %s to %s: events %d, messages %d", formatTime(h.From), formatTime(h.To), len(h.Events), messages)
 	if days := h.To.Sub(h.From).Hours() / 24; days >= 1 {
 		summary += fmt.Sprintf(" (%.1f a day)", float64(messages)/days)
 	}

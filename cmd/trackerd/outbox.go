@@ -63,11 +63,11 @@ func printSinks(w io.Writer, sinks []store.Sink) error {
 		case s.Retired:
 			state = "removed from the config"
 		case !s.Failing.IsZero():
-			state = "retrying since " + moment(s.Failing) + ": " + s.Error
+			state = "retrying since " + formatTime(s.Failing) + ": " + s.Error
 		case s.Error != "":
 			state = "refusing: " + s.Error
 		}
-		table.Row(s.Name, s.Kind, strconv.FormatUint(s.Delivered, 10), strconv.Itoa(s.Refused), moment(s.Sent), state)
+		table.Row(s.Name, s.Kind, strconv.FormatUint(s.Delivered, 10), strconv.Itoa(s.Refused), formatTime(s.Sent), state)
 	}
 	return table.Write(w)
 }
@@ -84,13 +84,13 @@ func printRefusals(w io.Writer, refusals []store.Refusal) error {
 		if r.Queued {
 			r.Reason = "queued to go again, after " + r.Reason
 		}
-		table.Row(r.Sink, strconv.FormatUint(r.Position, 10), moment(r.At), r.Headline(), r.Reason)
+		table.Row(r.Sink, strconv.FormatUint(r.Position, 10), formatTime(r.At), r.Headline(), r.Reason)
 	}
 	fmt.Fprintln(w)
 	return table.Write(w)
 }
 
-func moment(t time.Time) string {
+func formatTime(t time.Time) string {
 	if t.IsZero() {
 		return "never"
 	}

@@ -53,7 +53,7 @@ that they belong to. It works while a daemon runs on the database.`,
 	flags.IntVar(&q.Limit, "limit", 0, "list at most `n` topics (default all)")
 	threads := flags.Bool("threads", false, "list the threads of those topics, largest first")
 	cmd.MarkFlagsMutuallyExclusive("threads", "sort")
-	asker := newAsker(cmd, &q)
+	asker := newNewsroomClient(cmd, &q)
 	cmd.RunE = func(_ *cobra.Command, words []string) error {
 		q.Search = strings.Join(words, " ")
 		if *threads {
@@ -74,23 +74,23 @@ func addStoryFlags(flags *pflag.FlagSet, q *newsroom.Query) {
 	flags.BoolVar(&q.Missed, "missed", false, "only the topics that our own outlet has not covered")
 }
 
-// An asker puts a command's query to the newsroom.
-type asker struct {
+// An newsroomClient puts a command's query to the newsroom.
+type newsroomClient struct {
 	cmd    *cobra.Command
 	config *configFlags
 	query  *newsroom.Query
 	asJSON *bool
 }
 
-// newAsker adds the flags that all such commands have.
-func newAsker(cmd *cobra.Command, q *newsroom.Query) asker {
+// newNewsroomClient adds the flags that all such commands have.
+func newNewsroomClient(cmd *cobra.Command, q *newsroom.Query) newsroomClient {
 	flags := cmd.Flags()
 	flags.Func("at", "look at the last window that had ended by this `time`, in UTC unless it names a zone", setTime(&q.At))
-	return asker{cmd, addConfigFlags(flags), q, flags.Bool("json", false, "print JSON, as the API does")}
+	return newsroomClient{cmd, addConfigFlags(flags), q, flags.Bool("json", false, "print JSON, as the API does")}
 }
 
 // ask runs a query, and prints its answer.
-func ask[T any](a asker, query remote.Query[newsroom.Query, T], show func(io.Writer, T) error) error {
+func ask[T any](a newsroomClient, query remote.Query[newsroom.Query, T], show func(io.Writer, T) error) error {
 	result, err := answer(a, query)
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func ask[T any](a asker, query remote.Query[newsroom.Query, T], show func(io.Wri
 	return printAnswer(a, result, show)
 }
 
-func answer[T any](a asker, query remote.Query[newsroom.Query, T]) (result T, err error) {
+func answer[T any](a newsroomClient, query remote.Query[newsroom.Query, T]) (result T, err error) {
 	cfg, err := a.config.load(a.cmd.Flags())
 	if err != nil {
 		return result, err
@@ -106,7 +106,7 @@ func answer[T any](a asker, query remote.Query[newsroom.Query, T]) (result T, er
 	return query.Run(a.cmd.Context(), cfg.DB, *a.query)
 }
 
-func printAnswer[T any](a asker, result T, show func(io.Writer, T) error) error {
+func printAnswer[T any](a newsroomClient, result T, show func(io.Writer, T) error) error {
 	if *a.asJSON {
 		return json.MarshalEncode(jsontext.NewEncoder(a.cmd.OutOrStdout()), result)
 	}
@@ -125,7 +125,7 @@ func printTopics(w io.Writer, f newsroom.Front) error {
 	if f.End.IsZero() {
 		return noWindow(f.Extent)
 	}
-	fmt.Fprintf(w, "Window to %s. Articles: %d. Topics: %d.\n", moment(f.End), f.Articles, f.Total)
+	fmt.Fprintf(w, "Window to %s. Articles: %d. Topics: %d.\n", formatTime(f.End), f.Articles, f.Total)
 	if len(f.Topics) == 0 {
 		return nil
 	}

@@ -30,7 +30,7 @@ Given a thread's id, it prints the headlines of its stories in time order.`,
 	}
 	var q newsroom.Query
 	cmd.Flags().IntVar(&q.Limit, "limit", 20, "list a topic's latest `n` articles, or a thread's n largest stories; 0 lists all")
-	asker := newAsker(cmd, &q)
+	asker := newNewsroomClient(cmd, &q)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
 			return errors.New("give one topic's id, as `trackerd topics` lists it, or a thread's")
@@ -92,15 +92,15 @@ func printHistory(w io.Writer, h newsroom.History, asked string) error {
 	printFact(w, "Articles", strconv.Itoa(h.Total))
 	printFact(w, "Publishers", strconv.Itoa(len(h.Publishers)))
 	if h.Left.IsZero() {
-		printFact(w, "Window", fmt.Sprintf("%d of them are in the window to %s", t.Articles, moment(h.End)))
+		printFact(w, "Window", fmt.Sprintf("%d of them are in the window to %s", t.Articles, formatTime(h.End)))
 	} else {
-		printFact(w, "Left", moment(h.Left))
+		printFact(w, "Left", formatTime(h.Left))
 	}
 	if e := h.Earliest; e.ID != "" {
-		printFact(w, "Earliest", fmt.Sprintf("%s %s: %s", moment(e.Published), e.Source, e.Title))
+		printFact(w, "Earliest", fmt.Sprintf("%s %s: %s", formatTime(e.Published), e.Source, e.Title))
 	}
 	if !h.Older.IsZero() {
-		printFact(w, "Older", "see --at '"+moment(h.Older)+"'")
+		printFact(w, "Older", "see --at '"+formatTime(h.Older)+"'")
 	}
 	for _, table := range []*terminal.Table{countsTable(h.Counts), momentsTable(h.Moments), shiftsTable(h.Shifts), relativesTable(h.Relatives), reportsTable(h.Reports)} {
 		if table.Empty() {
@@ -132,7 +132,7 @@ func countsTable(c newsroom.Counts) *terminal.Table {
 	from, most := c.From, max(width, slices.Max(sums))
 	for _, n := range sums {
 		if n > 0 || !table.Empty() {
-			table.Row(moment(from), strconv.Itoa(n), strings.Repeat("▇", (n*width+most-1)/most))
+			table.Row(formatTime(from), strconv.Itoa(n), strings.Repeat("▇", (n*width+most-1)/most))
 		}
 		from = from.Add(c.Bin() * time.Duration(together))
 	}
@@ -142,7 +142,7 @@ func countsTable(c newsroom.Counts) *terminal.Table {
 func momentsTable(moments []newsroom.Moment) *terminal.Table {
 	table := terminal.NewTable(terminal.Column{Title: "TIME"}, terminal.Column{Title: "EVENT"}, terminal.Column{Title: "WHY", Shrink: true})
 	for _, m := range moments {
-		table.Row(moment(m.Time), m.Kind, m.Why)
+		table.Row(formatTime(m.Time), m.Kind, m.Why)
 	}
 	return table
 }
@@ -150,7 +150,7 @@ func momentsTable(moments []newsroom.Moment) *terminal.Table {
 func shiftsTable(shifts []newsroom.Shift) *terminal.Table {
 	table := terminal.NewTable(terminal.Column{Title: "TIME"}, terminal.Column{Title: "GAINED", Shrink: true}, terminal.Column{Title: "LOST", Shrink: true})
 	for _, s := range shifts {
-		table.Row(moment(s.Time), strings.Join(s.Gained, ", "), strings.Join(s.Lost, ", "))
+		table.Row(formatTime(s.Time), strings.Join(s.Gained, ", "), strings.Join(s.Lost, ", "))
 	}
 	return table
 }
@@ -158,7 +158,7 @@ func shiftsTable(shifts []newsroom.Shift) *terminal.Table {
 func relativesTable(relatives []newsroom.Relative) *terminal.Table {
 	table := terminal.NewTable(terminal.Column{Title: "TIME"}, terminal.Column{Title: "RELATIVE"}, terminal.Column{Title: "ID"}, terminal.Column{Title: "LABEL", Shrink: true})
 	for _, r := range relatives {
-		table.Row(moment(r.Time), string(r.Relation), r.ID, r.Label)
+		table.Row(formatTime(r.Time), string(r.Relation), r.ID, r.Label)
 	}
 	return table
 }
@@ -173,7 +173,7 @@ func reportsTable(reports []newsroom.Report) *terminal.Table {
 		if !r.Moved.IsZero() {
 			r.Title = "[moved] " + r.Title
 		}
-		table.Row(moment(r.Published), source, r.Title)
+		table.Row(formatTime(r.Published), source, r.Title)
 	}
 	return table
 }

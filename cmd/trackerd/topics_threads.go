@@ -13,7 +13,7 @@ func printThreads(w io.Writer, list newsroom.Threads) error {
 	if list.End.IsZero() {
 		return noWindow(list.Extent)
 	}
-	fmt.Fprintf(w, "Window to %s. Threads: %d.\n", moment(list.End), list.Total)
+	fmt.Fprintf(w, "Window to %s. Threads: %d.\n", formatTime(list.End), list.Total)
 	if len(list.Threads) == 0 {
 		return nil
 	}
@@ -32,15 +32,15 @@ func printTimeline(w io.Writer, timeline newsroom.Timeline) error {
 	t := timeline.Thread
 	fmt.Fprintf(w, "%s\n\n", terminal.Line(t.Name))
 	printFact(w, "Thread", t.ID+", on the desk "+t.Desk)
-	printFact(w, "Stories", fmt.Sprintf("%d since %s", t.Stories, moment(t.Started)))
-	printFact(w, "Window", fmt.Sprintf("%d of them are in the window to %s", len(t.Topics), moment(timeline.End)))
+	printFact(w, "Stories", fmt.Sprintf("%d since %s", t.Stories, formatTime(t.Started)))
+	printFact(w, "Window", fmt.Sprintf("%d of them are in the window to %s", len(t.Topics), formatTime(timeline.End)))
 	fmt.Fprintln(w)
 	table := terminal.NewTable(
 		terminal.Column{Title: "STARTED"}, terminal.Column{Title: "ID"}, terminal.Column{Title: "PUBS", Right: true},
 		terminal.Column{Title: "ARTS", Right: true}, terminal.Column{Title: "HEADLINE", Shrink: true},
 	)
 	for _, s := range timeline.Stories {
-		table.Row(moment(s.Started), s.ID, strconv.Itoa(s.Publishers), strconv.Itoa(s.Articles), s.Headline)
+		table.Row(formatTime(s.Started), s.ID, strconv.Itoa(s.Publishers), strconv.Itoa(s.Articles), s.Headline)
 	}
 	if err := table.Write(w); err != nil {
 		return err

@@ -119,7 +119,10 @@ func (d *draft) readFields(n node) error {
 	f := &d.Kafka.Fields
 	known := keys{
 		"date_order": scalar(setChoice(&f.DateOrder, stream.DayFirst, stream.MonthFirst)),
-		"timezone":   scalar(func(zone string) error { f.Timezone = zone; return f.Validate() }),
+		"timezone": scalar(func(zone string) error {
+			f.Timezone = zone
+			return f.Validate()
+		}),
 	}
 	for _, field := range []string{"id", "published", "title", "body", "url", "source", "lang", "seen"} {
 		known[field] = scalar(func(name string) error { return f.Set(field + "=" + name) })

@@ -32,7 +32,10 @@ func (f *file) read(name string) error {
 		"listen":    scalar(f.setListen),
 		"retention": scalar((*Duration)(&f.Retention).Set),
 		"kafka":     f.readKafka,
-		"desks":     func(n node) error { desks = n; return nil },
+		"desks": func(n node) error {
+			desks = n
+			return nil
+		},
 	})(root)
 	if err != nil || desks.Node == nil {
 		return root.locate(err)

@@ -115,10 +115,10 @@ func entries(read reader) reader {
 		seen := map[string]int{}
 		for pair := range slices.Chunk(n.Content, 2) {
 			entry := n.child(pair[0].Value, pair[1], pair[0].Line)
-			if first, ok := seen[fold(entry.key)]; ok {
+			if first, ok := seen[normalKey(entry.key)]; ok {
 				return entry.locate(fmt.Errorf("already set on line %d", first))
 			}
-			seen[fold(entry.key)] = entry.line
+			seen[normalKey(entry.key)] = entry.line
 			if err := read(entry); err != nil {
 				return entry.locate(err)
 			}
@@ -127,8 +127,8 @@ func entries(read reader) reader {
 	}
 }
 
-// fold lets a key be written as its flag is, or in capitals.
-func fold(key string) string { return strings.ToLower(strings.ReplaceAll(key, "-", "_")) }
+// normalKey lets a key be written as its flag is, or in capitals.
+func normalKey(key string) string { return strings.ToLower(strings.ReplaceAll(key, "-", "_")) }
 
 // mapping reads a mapping that has only the given keys.
 func mapping(sets ...keys) reader {
@@ -137,11 +137,11 @@ func mapping(sets ...keys) reader {
 		maps.Copy(known, set)
 	}
 	return entries(func(n node) error {
-		if read, ok := known[fold(n.key)]; ok {
+		if read, ok := known[normalKey(n.key)]; ok {
 			return read(n)
 		}
 		// A secret lands in a key if its colon or space is missing, or if a comma cuts it.
-		if n.empty() || strings.ContainsFunc(fold(n.key), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }) {
+		if n.empty() || strings.ContainsFunc(normalKey(n.key), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' }) {
 			n.key = ""
 		}
 		return n.locate(fmt.Errorf("unknown key; here the keys are %s", strings.Join(slices.Sorted(maps.Keys(known)), ", ")))

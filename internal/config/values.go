@@ -112,19 +112,31 @@ func containsFold(names []string, name string) bool {
 // The functions below make setters, which parse a value and store it.
 
 func setText(p *string) func(string) error {
-	return func(text string) error { *p = text; return nil }
+	return func(text string) error {
+		*p = text
+		return nil
+	}
 }
 
 func addText(p *[]string) func(string) error {
-	return func(text string) error { *p = append(*p, text); return nil }
+	return func(text string) error {
+		*p = append(*p, text)
+		return nil
+	}
 }
 
 func setTopic(p *string) func(string) error {
-	return func(name string) error { *p = name; return checkTopic(name) }
+	return func(name string) error {
+		*p = name
+		return checkTopic(name)
+	}
 }
 
 func setChoice[T ~string](p *T, choices ...T) func(string) error {
-	return func(text string) (err error) { *p, err = Choose(text, choices...); return err }
+	return func(text string) (err error) {
+		*p, err = Choose(text, choices...)
+		return err
+	}
 }
 
 func setBool(p *bool) func(string) error {

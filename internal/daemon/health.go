@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// grace is added to three hops before a desk that closes no window is stalled.
-// It covers the first round of polls, and a short outage of Kafka.
-const grace = 2 * time.Minute
+// A desk has stalled once it has closed no window for so many hops and the margin,
+// which covers the first round of polls and a short outage of Kafka.
+const stallHops, stallMargin = 3, 2 * time.Minute
 
 // trouble says what is wrong with the desk, or "" if nothing is. It is shown
 // without a token, so it leaves paths and addresses to the log.
@@ -24,7 +24,7 @@ func (k *desk) trouble() string {
 	switch {
 	case s.Problem != nil:
 		return "commits are failing, or the clock has jumped"
-	case idle > 3*k.Window.Hop+grace && !waiting:
+	case idle > stallHops*k.Window.Hop+stallMargin && !waiting:
 		return fmt.Sprintf("no window has closed for %v", idle.Round(time.Second))
 	}
 	return ""

@@ -7,8 +7,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
-// patience is how long work may take before it is worth a progress bar.
-const patience = 300 * time.Millisecond
+// showAfter is how long work may take before it is worth a progress bar.
+const showAfter = 300 * time.Millisecond
 
 // Progress is a bar that shows only on a terminal, and only for long work.
 // It is not safe for concurrent use.
@@ -50,4 +50,4 @@ func (p *Progress) Done() {
 	}
 }
 
-func (p *Progress) visible() bool { return p.bar != nil && time.Since(p.start) > patience }
+func (p *Progress) visible() bool { return p.bar != nil && time.Since(p.start) > showAfter }

@@ -63,7 +63,7 @@ func TestTableAlwaysFits(t *testing.T) {
 func TestProgressIsSilentOffATerminal(t *testing.T) {
 	var out strings.Builder
 	p := NewProgress(&out, "reading", 2)
-	p.start = p.start.Add(-patience)
+	p.start = p.start.Add(-showAfter)
 	p.Add(1)
 	p.Done()
 	if out.Len() > 0 {

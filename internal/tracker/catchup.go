@@ -6,8 +6,8 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-// kafkaPatience is how long a new desk's feeds wait for a word from Kafka.
-const kafkaPatience = time.Minute
+// maxKafkaWait is how long a new desk's feeds wait for its first batch from Kafka.
+const maxKafkaWait = time.Minute
 
 // Polling returns a channel that is closed once a desk with feeds can take
 // their batches. A closed window is never reopened, so a new desk that also

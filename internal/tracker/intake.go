@@ -29,7 +29,7 @@ func (t *Tracker) take(b stream.Batch) error {
 				t.preferEarlier(stored, &a, b)
 				continue
 			}
-			t.date(&a, b)
+			t.setTimes(&a, b)
 			if a.Published.IsZero() {
 				b.Rejects = append(slices.Clip(b.Rejects), stream.Reject{Origin: a.ID, Reason: "it has no date", Record: []byte(a.Title + "\n" + a.Body)})
 				continue
@@ -47,7 +47,7 @@ func (t *Tracker) take(b stream.Batch) error {
 	}
 	t.journal.Note(b)
 	t.status.Rejected += uint64(len(b.Rejects))
-	t.goal = times.Later(t.goal, b.Clock)
+	t.sourceClock = times.Later(t.sourceClock, b.Clock)
 	t.catchUp = b.CatchUp
 	t.dirty = true
 	return err
@@ -55,12 +55,12 @@ func (t *Tracker) take(b stream.Batch) error {
 
 func fromKafka(b stream.Batch) bool { return len(b.Offsets) > 0 }
 
-// date sets the times that the desk's clock decides.
-func (t *Tracker) date(a *stream.Article, b stream.Batch) {
+// setTimes sets the times that the desk's clock decides.
+func (t *Tracker) setTimes(a *stream.Article, b stream.Batch) {
 	if t.wall != nil {
 		// Of a catch-up, only what its source has just seen arrive is news.
 		missed := b.CatchUp && t.wall.now().Sub(a.Seen).Abs() > time.Minute
-		t.wall.stamp(a, t.end)
+		t.wall.setArrival(a, t.end)
 		a.Backlog = a.Backlog || missed
 		if fromKafka(b) && !a.Backlog {
 			a.FirstWindow = time.Time{} // not even after downtime does it join a window from before it came
@@ -68,7 +68,7 @@ func (t *Tracker) date(a *stream.Article, b stream.Batch) {
 		return
 	}
 	if a.Available().IsZero() || a.Available().Before(t.end) {
-		a.Seen = times.Later(t.goal, t.end)
+		a.Seen = times.Later(t.sourceClock, t.end)
 	}
 	a.Published = cmp.Or(a.Published, a.Seen)
 }
@@ -83,7 +83,7 @@ func (t *Tracker) preferEarlier(stored *store.Desk, a *stream.Article, b stream.
 	if known == nil {
 		known = stored.Item(stored.Lookup(a.ID))
 	}
-	t.date(a, b)
+	t.setTimes(a, b)
 	if known.FirstWindow.After(t.end) && !a.Published.IsZero() && a.Available().Before(known.Available()) {
 		t.place(a)
 		t.journal.Replace(known, a)

@@ -32,8 +32,9 @@ func (t *Tracker) prune() error {
 	return nil
 }
 
-// settledEnd returns the end from which retention is counted. A long leap does
-// not count until it has stood as long, or a wrong clock would delete everything.
+// settledEnd returns the end from which retention is counted. After a long
+// leap of the clock it stays at the end before the leap for a day, or a wrong
+// clock would delete everything.
 func (t *Tracker) settledEnd() (end time.Time, err error) {
 	end = t.end
 	err = t.db.View(func(tx *store.Tx) error {

@@ -32,8 +32,8 @@ type Status struct {
 // Status returns the desk's status as of its last commit. It never waits.
 func (t *Tracker) Status() Status { return *t.published.Load() }
 
-// report logs and publishes a change in what holds the desk up.
-func (t *Tracker) report(problem error) {
+// setProblem logs and publishes a change in what holds the desk up.
+func (t *Tracker) setProblem(problem error) {
 	was := t.status.Problem
 	if fmt.Sprint(problem) == fmt.Sprint(was) {
 		return

@@ -17,9 +17,9 @@ const (
 	commitEvery = 250 * time.Millisecond
 	retryEvery  = 2 * time.Second
 
-	// recallSize is how many waiting articles are read from the store at a
+	// loadSize is how many waiting articles are read from the store at a
 	// time, besides the rest of the last one's window.
-	recallSize = 2000
+	loadSize = 2000
 )
 
 // step takes in a group of batches, closes what is due, and commits.
@@ -52,37 +52,37 @@ func (t *Tracker) step(ctx context.Context, group []delivery) error {
 func (t *Tracker) advance(ctx context.Context) error {
 	if t.wall != nil {
 		end, ok := t.wall.due(t.end)
-		t.report(t.wall.trouble())
+		t.setProblem(t.wall.trouble())
 		if !ok {
 			return nil
 		}
-		if err := t.recall(ctx, end); err != nil {
+		if err := t.loadWaiting(ctx, end); err != nil {
 			return err
 		}
 		return t.closeWindow(end)
 	}
 	for t.owesWindow() {
-		if err := t.recall(ctx, t.goal); err != nil {
+		if err := t.loadWaiting(ctx, t.sourceClock); err != nil {
 			return err
 		}
 		if _, ok := t.next(t.clock); !ok {
 			return nil // the first window waits for an article
 		}
-		if err := t.closeRecalled(ctx); err != nil {
+		if err := t.closeLoaded(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// owesWindow reports whether the goal has passed an end that is not closed.
-func (t *Tracker) owesWindow() bool { return !t.end.Add(t.Hop).After(t.goal) }
+// owesWindow reports whether the sources' clock has passed an end that is not closed.
+func (t *Tracker) owesWindow() bool { return !t.end.Add(t.Hop).After(t.sourceClock) }
 
-// recall reads the articles that wait for the windows up to a time, and sets
+// loadWaiting reads the articles that wait for the windows up to a time, and sets
 // the clock to that time. They wait in the store, so that a backlog of any size
 // and order is sorted there. Of many windows it takes only the first few, and
 // sets the clock to the last of those.
-func (t *Tracker) recall(ctx context.Context, until time.Time) error {
+func (t *Tracker) loadWaiting(ctx context.Context, until time.Time) error {
 	if len(t.journaled) > 0 {
 		if err := t.commit(ctx); err != nil {
 			return err
@@ -94,12 +94,12 @@ func (t *Tracker) recall(ctx context.Context, until time.Time) error {
 			if it.FirstWindow.After(t.clock) {
 				break
 			}
-			if len(t.waiting) >= recallSize && t.tooLate(it.Article) {
+			if len(t.waiting) >= loadSize && t.tooLate(it.Article) {
 				t.status.Late++ // the window would only drop it, and there may be millions
 				continue
 			}
 			t.waiting = append(t.waiting, it)
-			if len(t.waiting) == recallSize && t.wall == nil {
+			if len(t.waiting) == loadSize && t.wall == nil {
 				t.clock = it.FirstWindow
 			}
 		}
@@ -107,8 +107,8 @@ func (t *Tracker) recall(ctx context.Context, until time.Time) error {
 	})
 }
 
-// closeRecalled closes the windows up to the clock.
-func (t *Tracker) closeRecalled(ctx context.Context) error {
+// closeLoaded closes the windows up to the clock.
+func (t *Tracker) closeLoaded(ctx context.Context) error {
 	for end, ok := t.next(t.clock); ok; end, ok = t.next(t.clock) {
 		if err := cmp.Or(ctx.Err(), t.closeWindow(end)); err != nil {
 			return err
@@ -151,13 +151,13 @@ func (t *Tracker) commit(ctx context.Context) error {
 			t.journaled = map[string]*window.Item{}
 			t.lastCommit = time.Now()
 			t.status.Commits++
-			t.report(t.wall.trouble())
+			t.setProblem(t.wall.trouble())
 			t.publish()
 			return nil
 		case errors.Is(err, store.ErrDamaged):
 			return err
 		}
-		t.report(err)
+		t.setProblem(err)
 		t.makeRoom()
 		select {
 		case <-ctx.Done():

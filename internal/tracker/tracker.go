@@ -43,9 +43,9 @@ type Tracker struct {
 	polling chan struct{} // closed once wall is set
 	wall    *wallClock    // nil on the articles' own time
 
-	goal    time.Time // the furthest Batch.Clock
-	clock   time.Time // as much of goal as the desk's waiting articles cover
-	catchUp bool      // whether the last batch was a catch-up
+	sourceClock time.Time // the furthest Batch.Clock
+	clock       time.Time // as much of sourceClock as the desk's waiting articles cover
+	catchUp     bool      // whether the last batch was a catch-up
 
 	dirty      bool                    // whether the journal holds anything
 	journaled  map[string]*window.Item // its articles, by id
@@ -73,7 +73,7 @@ func New(db *store.Store, log *zap.Logger, d Desk) (*Tracker, error) {
 	t := &Tracker{
 		desk: newDesk(d.Settings, memory, journal), db: db, log: log.With(zap.String("desk", d.Desk)),
 		inbox: make(chan delivery), stopped: make(chan struct{}),
-		feeds: d.Feeds, polling: make(chan struct{}), goal: memory.Clock, catchUp: memory.CatchUp,
+		feeds: d.Feeds, polling: make(chan struct{}), sourceClock: memory.Clock, catchUp: memory.CatchUp,
 		journaled: map[string]*window.Item{}, lastCommit: time.Now(), retention: d.Retention,
 		dirty:  true, // so that the desk and its settings are stored from the start
 		status: Status{End: memory.State.End, Articles: len(memory.Window.Held)},
@@ -127,7 +127,7 @@ func (t *Tracker) loop(ctx context.Context) error {
 		if t.wall != nil {
 			alarm = time.After(t.wall.sleep())
 		} else if t.feedsWait() {
-			silence = time.After(kafkaPatience)
+			silence = time.After(maxKafkaWait)
 		}
 		select {
 		case <-ctx.Done():

@@ -184,8 +184,8 @@ func TestABacklogWaitsInTheStore(t *testing.T) {
 		t.Fatalf("%d articles are held in memory", held)
 	}
 	until := at(100 * time.Hour)
-	must(0, resumed.recall(t.Context(), until))
-	if held := len(resumed.waiting); held < recallSize || held > recallSize+6*batches {
+	must(0, resumed.loadWaiting(t.Context(), until))
+	if held := len(resumed.waiting); held < loadSize || held > loadSize+6*batches {
 		t.Errorf("%d articles are recalled at once", held)
 	}
 	run(t, db, Desk{Settings: settings("news")}).deliver(stream.Batch{Clock: until})
@@ -197,12 +197,12 @@ func TestAFloodOfLateArticlesIsCountedOnce(t *testing.T) {
 	r := run(t, db, Desk{Settings: settings("news")})
 	r.deliver(stream.Batch{Articles: []stream.Article{article("a", at(0))}, Clock: at(hop)})
 	var flood []stream.Article
-	for i := range 2 * recallSize {
+	for i := range 2 * loadSize {
 		flood = append(flood, article(fmt.Sprint(i), at(-99*time.Hour)))
 	}
 	r.deliver(stream.Batch{Articles: append(flood, article("b", at(hop))), Clock: at(3 * hop)})
 	wantOutline(t, storetest.Export(t, db, store.Events), "0.5h:1 1h:2 1.5h:2")
-	if late := r.Status().Late; late != 2*recallSize {
+	if late := r.Status().Late; late != 2*loadSize {
 		t.Errorf("%d are late", late)
 	}
 }
@@ -226,7 +226,7 @@ func TestFeedsWaitForKafkaOnlySoLong(t *testing.T) {
 		desk := Desk{Settings: settings("news"), Feeds: 1, Kafka: true}
 		r := run(t, db, desk)
 		<-r.Polling()
-		if waited := time.Since(start); waited != kafkaPatience {
+		if waited := time.Since(start); waited != maxKafkaWait {
 			t.Errorf("the feeds of a new desk waited %v", waited)
 		}
 		r.poll("feed", article("a", at(-time.Minute)))
@@ -234,7 +234,7 @@ func TestFeedsWaitForKafkaOnlySoLong(t *testing.T) {
 		r.stop()
 
 		<-run(t, db, desk).Polling()
-		if waited := time.Since(start) - kafkaPatience; waited != 0 {
+		if waited := time.Since(start) - maxKafkaWait; waited != 0 {
 			t.Errorf("after a restart they waited %v", waited)
 		}
 	})

@@ -10,15 +10,15 @@ import (
 )
 
 const (
-	// glance is the longest sleep. Timers follow the monotonic clock, and miss
+	// maxSleep is the longest sleep. Timers follow the monotonic clock, and miss
 	// a jump of the wall clock or a suspend.
-	glance = time.Minute
+	maxSleep = time.Minute
 
 	// A leap of more than longLeap may be a wrong clock, and a window closed by
 	// mistake would stall the desk until that time really came. So a leap waits
-	// for a recent article to confirm it, or for doubtFor.
-	longLeap = 24 * time.Hour
-	doubtFor = 15 * time.Minute
+	// for a recent article to confirm it, or for maxLeapWait.
+	longLeap    = 24 * time.Hour
+	maxLeapWait = 15 * time.Minute
 )
 
 // A wallClock decides when a desk with feeds closes its windows.
@@ -44,8 +44,8 @@ func newWallClock(s window.Settings, feeds int) *wallClock {
 
 func newPause() *pause { return &pause{began: time.Now(), polled: map[string]bool{}} }
 
-// patience is how long a pause waits for slow feeds.
-func (w *wallClock) patience() time.Duration { return min(w.Hop, 15*time.Second) }
+// maxFeedWait is how long a pause waits for slow feeds.
+func (w *wallClock) maxFeedWait() time.Duration { return min(w.Hop, 15*time.Second) }
 
 // observe notes what a batch says about a pause.
 func (w *wallClock) observe(b stream.Batch) {
@@ -60,17 +60,17 @@ func (w *wallClock) observe(b stream.Batch) {
 	}
 }
 
-// doubts reports whether the clock has made a leap, since the last closed end,
+// hasUnconfirmedLeap reports whether the clock has made a leap, since the last closed end,
 // that nothing confirms yet.
-func (w *wallClock) doubts(last time.Time) bool {
-	return w.pause != nil && !w.pause.confirmed && time.Since(w.pause.began) < doubtFor &&
+func (w *wallClock) hasUnconfirmedLeap(last time.Time) bool {
+	return w.pause != nil && !w.pause.confirmed && time.Since(w.pause.began) < maxLeapWait &&
 		!last.IsZero() && w.now().Sub(last) > w.Hop+longLeap
 }
 
-// stamp sets an article's arrival, given the last closed end. Whatever the
+// setArrival sets an article's arrival, given the last closed end. Whatever the
 // article says of its own arrival was on some other clock.
-func (w *wallClock) stamp(a *stream.Article, last time.Time) {
-	if w.doubts(last) {
+func (w *wallClock) setArrival(a *stream.Article, last time.Time) {
+	if w.hasUnconfirmedLeap(last) {
 		a.Arrive(last)
 	} else {
 		a.Arrive(w.now())
@@ -84,20 +84,20 @@ func (w *wallClock) due(last time.Time) (end time.Time, ok bool) {
 	now := w.now()
 	end = w.LastEnd(now)
 	w.problem = nil
-	if w.pause == nil && !last.IsZero() && end.Sub(last) > w.Hop+glance {
+	if w.pause == nil && !last.IsZero() && end.Sub(last) > w.Hop+maxSleep {
 		w.pause = newPause()
 	}
 	switch {
-	case last.Sub(now) > glance:
+	case last.Sub(now) > maxSleep:
 		w.problem = fmt.Errorf("the clock is behind the last closed window, %s; articles are stored, and windows go on when it gets there; "+
 			"set the clock, or restore an earlier backup if it was wrong before", last.Format(time.RFC3339))
-	case w.doubts(last):
-		if time.Since(w.pause.began) >= w.patience() {
+	case w.hasUnconfirmedLeap(last):
+		if time.Since(w.pause.began) >= w.maxFeedWait() {
 			w.problem = fmt.Errorf("the clock has leapt ahead since %s, and no article is that recent; check the clock: windows go on within %v",
-				last.Format(time.RFC3339), doubtFor)
+				last.Format(time.RFC3339), maxLeapWait)
 		}
 		return end, false
-	case w.pause != nil && len(w.pause.polled) < w.feeds && time.Since(w.pause.began) < w.patience():
+	case w.pause != nil && len(w.pause.polled) < w.feeds && time.Since(w.pause.began) < w.maxFeedWait():
 		return end, false
 	}
 	w.pause = nil
@@ -107,9 +107,9 @@ func (w *wallClock) due(last time.Time) (end time.Time, ok bool) {
 // sleep returns how long it is until due may have another answer.
 func (w *wallClock) sleep() time.Duration {
 	now := w.now()
-	sleep := min(w.EndAfter(now).Sub(now), glance)
+	sleep := min(w.EndAfter(now).Sub(now), maxSleep)
 	if w.pause != nil {
-		if left := w.patience() - time.Since(w.pause.began); left > 0 {
+		if left := w.maxFeedWait() - time.Since(w.pause.began); left > 0 {
 			sleep = min(sleep, left)
 		}
 	}

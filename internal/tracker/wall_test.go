@@ -109,7 +109,7 @@ func TestClockJumps(t *testing.T) {
 					w.now = func() time.Time { return time.Now().Add(time.Duration(offset.Load())) }
 				})
 				r.poll("feed", article("a", at(-time.Minute)))
-				test(t, r, func(d time.Duration) { offset.Store(int64(d)); sleep(2 * glance) })
+				test(t, r, func(d time.Duration) { offset.Store(int64(d)); sleep(2 * maxSleep) })
 				events := storetest.Export(t, db, store.Events)
 				wantOutline(t, events, want)
 				if got := replayed(t, decode[stream.Article](storetest.Export(t, db, store.Articles)), ReplayOptions{}); got != events {
@@ -146,7 +146,7 @@ func TestClockJumps(t *testing.T) {
 	}, "0h:1 8760h:1")
 	jumpy("ahead, with no news", func(_ *testing.T, _ running, set func(time.Duration)) {
 		set(year)
-		sleep(doubtFor)
+		sleep(maxLeapWait)
 	}, "0h:1 8760h:0")
 	jumpy("a suspend", func(_ *testing.T, _ running, set func(time.Duration)) { set(3 * time.Hour) }, "0h:1 3h:1")
 }
