@@ -104,31 +104,31 @@ func without(items, others []*window.Item) []*window.Item {
 
 // slice returns the stories that the test has changed, or all islands.
 func (d *desk) slice() window.Slice {
-	s := window.Slice{End: d.end, Items: d.inWindow(d.items), Afresh: d.settings.Window.Method == window.Islands}
+	s := window.Slice{End: d.end, Items: d.inWindow(d.items), Complete: d.settings.Window.Method == window.Islands}
 	s.Arrived, s.Left = without(s.Items, d.held), without(d.held, s.Items)
 	var clustered []*window.Item
 	for _, st := range d.stories {
 		items, before := d.inWindow(st.items), d.inWindow(st.shownItems)
-		if !s.Afresh && slices.Equal(items, before) && slices.Equal(st.terms, st.shownTerms) {
+		if !s.Complete && slices.Equal(items, before) && slices.Equal(st.terms, st.shownTerms) {
 			continue
 		}
-		st.shownItems, st.shownTerms, s.Loose = items, st.terms, slices.Concat(s.Loose, before)
+		st.shownItems, st.shownTerms, s.Unclustered = items, st.terms, slices.Concat(s.Unclustered, before)
 		if len(items) < 2 {
 			continue
 		}
-		c := window.Cluster{Lang: items[0].Language, Label: st.terms[0], Subjects: st.terms[:1], Items: items, Ranked: items}
+		c := window.Cluster{Lang: items[0].Language, Label: st.terms[0], Subjects: st.terms[:1], Items: items, Headlines: items}
 		for i, term := range st.terms {
 			c.Terms = append(c.Terms, window.Term{Key: term, Word: term})
 			if i > 0 {
 				c.Links = append(c.Links, window.Link{A: min(st.terms[0], term), B: max(st.terms[0], term)})
 			}
-			if !s.Afresh {
+			if !s.Complete {
 				c.Profile = append(c.Profile, window.Weight{Key: term, Weight: 1})
 			}
 		}
 		s.Clusters, clustered = append(s.Clusters, c), append(clustered, items...)
 	}
-	s.Loose = without(s.Loose, clustered)
+	s.Unclustered = without(s.Unclustered, clustered)
 	return s
 }
 

@@ -75,7 +75,7 @@ func (s *step) reportSplit(r *revision) {
 	}
 	from := Relative{parent.ID, clip(parent.Label)}
 	report := s.describe(r, nil)
-	report.Why = fmt.Sprintf("it has turned out to be another story than “%s”", cite(parent.cluster.Ranked[0]).Title)
+	report.Why = fmt.Sprintf("it has turned out to be another story than “%s”", cite(parent.cluster.Headlines[0]).Title)
 	report.From, report.Into = []Relative{from}, []Relative{from, {r.ID, report.Label}}
 	s.emit(Split, r.ID, Data{Report: report})
 	r.Told = slices.Clone(r.Members)

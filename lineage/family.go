@@ -65,13 +65,13 @@ func (s *step) newTopic(c *window.Cluster) *Topic {
 
 // inQuestion returns the earlier topics that this window has unless a cluster continues them.
 func (s *step) inQuestion(lost []claim) (topics []*Topic) {
-	if s.Afresh {
+	if s.Complete {
 		return slices.Collect(maps.Keys(s.live))
 	}
 	for _, c := range lost {
 		topics = append(topics, c.topic)
 	}
-	for _, it := range s.Loose {
+	for _, it := range s.Unclustered {
 		topics = append(topics, s.holders[it.Number]...)
 	}
 	for _, t := range s.outcome.Topics {
@@ -146,7 +146,7 @@ func (s *step) advance(r *revision) {
 	t.Links = c.Links
 	t.Publishers = publishers(t.Items)
 	t.Tags = s.tags(t.Items)
-	t.Headline = c.Ranked[0].Number
+	t.Headline = c.Headlines[0].Number
 	t.remember(r.links)
 	s.findFirst(t)
 	s.touch(t)

@@ -92,7 +92,7 @@ func (s *step) continues(c claim) bool {
 		return linked
 	}
 	// Stories are clustered afresh only by an upgrade, which may change all their links.
-	return (linked || s.Afresh) && 2*c.articles > min(len(c.topic.Members), len(c.revision.members))
+	return (linked || s.Complete) && 2*c.articles > min(len(c.topic.Members), len(c.revision.members))
 }
 
 func (s *step) topicsByLink() map[uint64][]*Topic {

@@ -26,7 +26,7 @@ func (s *step) describe(r *revision, news []*window.Item) *Report {
 		Articles: len(r.Items), Publishers: r.Publishers, Earliest: r.First.Citation,
 	}
 	s.nameRelatives(report, r.Topic)
-	for _, it := range sample(r.cluster.Ranked, news) {
+	for _, it := range sample(r.cluster.Headlines, news) {
 		report.Sample = append(report.Sample, cite(it))
 	}
 	report.Headline = report.Sample[0].Title

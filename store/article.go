@@ -31,14 +31,14 @@ func (d *Desk) Article(number uint64) *stream.Article {
 	return d.unpackArticle(data)
 }
 
-// Item is Article with its Reading.
+// Item is Article with its Repeats.
 func (d *Desk) Item(number uint64) *window.Item {
 	a := d.Article(number)
 	if a == nil {
 		return nil
 	}
-	reading, _ := getJSON[window.Reading](d.bucket(readingsBucket), numberKey(number))
-	return &window.Item{Article: a, Number: number, Reading: reading}
+	repeats, _ := getJSON[window.Repeats](d.bucket(repeatsBucket), numberKey(number))
+	return &window.Item{Article: a, Number: number, Repeats: repeats}
 }
 
 // Lookup returns the number of the article with the given id, or 0.

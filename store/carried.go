@@ -31,37 +31,37 @@ func unpackPlace(data []byte) *story.Place {
 	return p
 }
 
-func packHabit(h window.Habit) record {
-	if len(h.Counts) == 0 {
+func packBoilerplate(b window.PublisherBoilerplate) record {
+	if len(b.Counts) == 0 {
 		return nil
 	}
-	return append(record(nil).text(h.Source).time(h.Seen), h.Counts...)
+	return append(record(nil).text(b.Source).time(b.Seen), b.Counts...)
 }
 
-func unpackHabit(data []byte) window.Habit {
+func unpackBoilerplate(data []byte) window.PublisherBoilerplate {
 	r := read(data)
-	h := window.Habit{Source: strings.Clone(r.text()), Seen: r.time()}
-	h.Counts = bytes.Clone(data[r.at:])
-	return h
+	b := window.PublisherBoilerplate{Source: strings.Clone(r.text()), Seen: r.time()}
+	b.Counts = bytes.Clone(data[r.at:])
+	return b
 }
 
 func packBackground(b window.Background) record {
 	if b.Texts == 0 {
 		return nil
 	}
-	r := record(nil).text(b.Lang).time(b.Updated).int(b.Texts).int(len(b.Holders))
-	for _, key := range slices.Sorted(maps.Keys(b.Holders)) {
-		r = r.text(key).int(b.Holders[key])
+	r := record(nil).text(b.Lang).time(b.Updated).int(b.Texts).int(len(b.TextsWith))
+	for _, key := range slices.Sorted(maps.Keys(b.TextsWith)) {
+		r = r.text(key).int(b.TextsWith[key])
 	}
 	return r
 }
 
 func unpackBackground(data []byte) window.Background {
 	r := read(data)
-	b := window.Background{Lang: r.text(), Updated: r.time(), Texts: r.int(), Holders: map[string]int{}}
+	b := window.Background{Lang: r.text(), Updated: r.time(), Texts: r.int(), TextsWith: map[string]int{}}
 	for range r.count() {
 		key := r.text()
-		b.Holders[key] = r.int()
+		b.TextsWith[key] = r.int()
 	}
 	return b
 }

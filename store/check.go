@@ -110,7 +110,7 @@ func (c *checker) articles() {
 	c.require(c.pruned() || uint64(stored) == c.Accepted, "some of its %d articles are missing", c.Accepted)
 	c.require(c.bucket(idsBucket).count() == stored && c.bucket(timesBucket).count() == stored && c.bucket(waitingBucket).count() == waiting,
 		"an index has more entries than its %d articles call for", uint64(stored))
-	for k := range c.bucket(readingsBucket).scan(nil, nil) {
+	for k := range c.bucket(repeatsBucket).scan(nil, nil) {
 		c.require(c.Item(lastNumber(k)) != nil, "there is a reading of the missing article %d", lastNumber(k))
 	}
 }

@@ -127,7 +127,7 @@ func write(p parent, name string, w writes) error {
 		return err
 	}
 	switch name {
-	case articlesBucket, timesBucket, waitingBucket, readingsBucket, windowsBucket, resizesBucket, eventsBucket, articleEventsBucket, ratingsBucket, rejectsBucket:
+	case articlesBucket, timesBucket, waitingBucket, repeatsBucket, windowsBucket, resizesBucket, eventsBucket, articleEventsBucket, ratingsBucket, rejectsBucket:
 		b.FillPercent = 1 // they grow at the end, so a split page needs no room left in it
 	}
 	for _, k := range slices.Sorted(maps.Keys(w)) {

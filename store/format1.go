@@ -96,7 +96,7 @@ func (s *Store) convert(desk string, part func(*Desk, *Journal)) error {
 }
 
 // convertSources drops all of a feed's address but its host, since the rest may
-// hold a key, and files each habit under its publisher's domain.
+// hold a key, and files what was learned of boilerplate under its publisher's domain.
 func convertSources(d *Desk, j *Journal) {
 	for _, feed := range d.Feeds() {
 		feed.URL = httpx.Origin(feed.URL)
@@ -106,16 +106,16 @@ func convertSources(d *Desk, j *Journal) {
 		}
 		j.put(feedsBucket, nameKey(feed.Key), toJSON(feed))
 	}
-	var habits []window.Habit
-	for k, data := range d.bucket(habitsBucket).scan(nil, nil) {
+	var boilerplates []window.PublisherBoilerplate
+	for k, data := range d.bucket(boilerplateBucket).scan(nil, nil) {
 		r := read(data)
 		language, source, _ := strings.Cut(r.text(), " ")
 		publisher := (&stream.Article{Source: source}).SourceKey()
-		habits = append(habits, window.Habit{Source: language + " " + publisher, Seen: d.State.End, Counts: bytes.Clone(data[r.at:])})
-		j.put(habitsBucket, k, nil)
+		boilerplates = append(boilerplates, window.PublisherBoilerplate{Source: language + " " + publisher, Seen: d.State.End, Counts: bytes.Clone(data[r.at:])})
+		j.put(boilerplateBucket, k, nil)
 	}
-	for _, habit := range habits {
-		j.put(habitsBucket, nameKey(habit.Source), packHabit(habit))
+	for _, boilerplate := range boilerplates {
+		j.put(boilerplateBucket, nameKey(boilerplate.Source), packBoilerplate(boilerplate))
 	}
 }
 

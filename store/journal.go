@@ -83,14 +83,14 @@ func (j *Journal) Close(c Closed) {
 	end := c.Slice.End
 	for _, it := range c.Slice.Arrived {
 		if it.CopyOf != 0 || len(it.Boilerplate) > 0 {
-			j.put(readingsBucket, numberKey(it.Number), toJSON(it.Reading))
+			j.put(repeatsBucket, numberKey(it.Number), toJSON(it.Repeats))
 		}
 	}
 	for _, it := range slices.Concat(c.Slice.Placed, c.Slice.Left) {
 		j.placed[it] = true
 	}
-	for _, habit := range c.Slice.Habits {
-		j.put(habitsBucket, nameKey(habit.Source), packHabit(habit))
+	for _, boilerplate := range c.Slice.Boilerplates {
+		j.put(boilerplateBucket, nameKey(boilerplate.Source), packBoilerplate(boilerplate))
 	}
 	for _, b := range c.Slice.Backgrounds {
 		j.put(backgroundsBucket, nameKey(b.Lang), packBackground(b))

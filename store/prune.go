@@ -82,7 +82,7 @@ func (d *Desk) pruneArticles(cut time.Time) error {
 			items = append(items, it)
 		}
 	}
-	return errors.Join(d.bucket(articlesBucket).deleteKeys(numbers), d.bucket(readingsBucket).deleteKeys(numbers),
+	return errors.Join(d.bucket(articlesBucket).deleteKeys(numbers), d.bucket(repeatsBucket).deleteKeys(numbers),
 		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times), hosts.write(d.root), d.pruneHomes(numbers), d.unindex(numbers),
 		d.pruneRatings(items))
 }

@@ -63,8 +63,8 @@ func (d *Desk) memory() Memory {
 	}
 	slices.SortFunc(m.Window.Held, func(a, b *window.Item) int { return stream.Compare(a.Article, b.Article) })
 	m.Lineage.Ratings = d.ratingsOf(m.Window.Held)
-	for _, data := range d.bucket(habitsBucket).scan(nil, nil) {
-		m.Window.Habits = append(m.Window.Habits, unpackHabit(data))
+	for _, data := range d.bucket(boilerplateBucket).scan(nil, nil) {
+		m.Window.Boilerplates = append(m.Window.Boilerplates, unpackBoilerplate(data))
 	}
 	for _, data := range d.bucket(backgroundsBucket).scan(nil, nil) {
 		m.Window.Backgrounds = append(m.Window.Backgrounds, unpackBackground(data))

@@ -50,11 +50,11 @@ const (
 	segmentsBucket    = "segments"    // first number → segment, a part of the search index
 	termsBucket       = "terms"       // first number → a bucket with that segment's terms
 	homesBucket       = "homes"       // number, the number of a topic that it has joined
-	readingsBucket    = "readings"    // number → window.Reading, unless it is zero
+	repeatsBucket     = "readings"    // number → window.Repeats, unless it is zero
 	ratingsBucket     = "ratings"     // number, end → lineage.Rating, unless it has always been zero
 	taggedBucket      = "tagged"      // tag, published, number → the end since which it has carried the tag
 	placesBucket      = "places"      // number → story.Place, while the window holds it
-	habitsBucket      = "habits"      // publisher → window.Habit
+	boilerplateBucket = "habits"      // publisher → window.PublisherBoilerplate
 	backgroundsBucket = "backgrounds" // language → window.Background
 	memoryBucket      = "memory"      // topic number → lineage.Topic, until it is forgotten
 	runsBucket        = "runs"        // first end → last end of consecutive closed windows

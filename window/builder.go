@@ -9,14 +9,6 @@ import (
 	"github.com/trackerd/trackerd/window/terms"
 )
 
-const (
-	// storyTerms is how many of its terms a story lists.
-	storyTerms = 10
-	// A title counts half toward being the headline once it is this share of a
-	// window older than the story's newest.
-	headlineAging = 0.25
-)
-
 // A clusterBuilder turns the stories of one language into clusters. It is for one goroutine.
 type clusterBuilder struct {
 	*story.Describer
@@ -94,9 +86,9 @@ func (b *clusterBuilder) build(st *story.Story, shared []int32, links []island.L
 		}
 	}
 	slices.SortStableFunc(candidates, bestFirst)
-	c.Ranked = make([]*Item, len(candidates))
+	c.Headlines = make([]*Item, len(candidates))
 	for i, a := range candidates {
-		c.Ranked[i] = b.stories.reports[a.Key].items[0]
+		c.Headlines[i] = b.stories.reports[a.Key].items[0]
 	}
 	return c
 }

@@ -10,15 +10,15 @@ import (
 
 // A Cluster is a story or an island.
 type Cluster struct {
-	Lang     string
-	Label    string
-	Subjects []string // its leading names and nouns, one to a phrase
-	Terms    []Term   // most telling first
-	Links    []Link   // strongest first
-	Profile  []Weight // of a story in a stream: its subject, heaviest first
-	Items    []*Item  // in (time, id) order
-	Ranked   []*Item  // those that may be its headline, the best first
-	Cohesion float64  // of a story: the mean cosine of its pairs
+	Lang      string
+	Label     string
+	Subjects  []string // its leading names and nouns, one to a phrase
+	Terms     []Term   // most telling first
+	Links     []Link   // strongest first
+	Profile   []Weight // of a story in a stream: its subject, heaviest first
+	Items     []*Item  // in (time, id) order
+	Headlines []*Item  // those that may be its headline, the best first
+	Cohesion  float64  // of a story: the mean cosine of its pairs
 
 	Also     []*Item   // of a story in a batch: the articles that belong here second
 	Query    string    // of an island: its members, as a Boolean search over keys

@@ -13,13 +13,6 @@ import (
 	"github.com/trackerd/trackerd/window/vector"
 )
 
-const (
-	// rankedItems is how many of an island's articles compete for its headline.
-	rankedItems = 200
-	// An idiom's links are inside phrases this many times as often as outside them.
-	idiomRatio = 4
-)
-
 // findIslands returns the islands that have so many links, largest first. Each
 // language is clustered apart.
 func findIslands(items []*Item, s Settings, leastLinks int) (clusters []Cluster) {
@@ -65,7 +58,7 @@ func (in input) islands(picked []int32, s Settings) []Cluster {
 			members := vector.Pick(picked, isl.Documents)
 			c.setLinks(isl.Links, corpus.Key)
 			c.Items, c.Query = vector.Pick(in.items, members), query(c, s.Variant)
-			c.Ranked = byHeadline(c.Items[max(len(members)-rankedItems, 0):], w)
+			c.Headlines = byHeadline(c.Items[max(len(members)-islandHeadlines, 0):], w)
 			if s.Depth > 1 && len(members) < len(picked) {
 				// Ts keeps its share of the articles, or no child could fill it.
 				below := s

@@ -13,7 +13,7 @@ import (
 type Item struct {
 	*stream.Article
 	Number uint64 // unique in the desk, from 1, in order of arrival; Close sets it if it is 0
-	Reading
+	Repeats
 
 	// These are set while a window holds it.
 	Publisher string       // the article's SourceKey
@@ -22,9 +22,9 @@ type Item struct {
 	text      *terms.Text
 }
 
-// A Reading is what a window decided about an article when it admitted it. It
-// rests on a past that a restart no longer has, so it must be stored.
-type Reading struct {
+// Repeats are the parts of an article that its window had seen before. They
+// depend on articles that may have left, so they must be stored.
+type Repeats struct {
 	Boilerplate []byte // a bit for each word that is left out
 	CopyOf      uint64 // the Number of the article it repeats, or 0
 }

@@ -46,7 +46,7 @@ func TestOddInputGivesWholeClusters(t *testing.T) {
 		}
 		homes := map[*Item]int{}
 		for _, c := range Batch(s, articles) {
-			if c.Label == "" || len(c.Terms) == 0 || !slices.Contains(c.Items, c.Ranked[0]) || !(c.Cohesion < 1.001) {
+			if c.Label == "" || len(c.Terms) == 0 || !slices.Contains(c.Items, c.Headlines[0]) || !(c.Cohesion < 1.001) {
 				t.Errorf("seed %d: %s", seed, outline([]Cluster{c}))
 			}
 			for _, it := range c.Items {

@@ -49,15 +49,12 @@ func (s Settings) Effective() Settings {
 	return s
 }
 
-// reading returns how much of each article the method needs.
-func (s Settings) reading() terms.Options {
+// termOptions returns how much of each article the method needs.
+func (s Settings) termOptions() terms.Options {
 	if s.Method == Islands {
-		// An island's cost is quadratic in the length of an article.
-		return terms.Options{Words: 5000, Pretokenized: s.Pretokenized}
+		return terms.Options{Words: islandWords, Pretokenized: s.Pretokenized}
 	}
-	// A story is told in its opening. Six letters join Israel and Israeli, and
-	// the forms of a word in a language that has no stemmer.
-	return terms.Options{Words: 300, Numbers: true, Letters: 6, Pretokenized: s.Pretokenized}
+	return terms.Options{Words: storyWords, Numbers: true, Letters: stemLetters, Pretokenized: s.Pretokenized}
 }
 
 // EndAfter returns the first window end later than t. Ends are multiples of

@@ -175,7 +175,7 @@ func (s *stories) changes(slice *Slice) {
 			if isTopic[i] {
 				slice.Clusters = append(slice.Clusters, clusters[i])
 			} else {
-				slice.Loose = s.appendItems(slice.Loose, st.Articles())
+				slice.Unclustered = s.appendItems(slice.Unclustered, st.Articles())
 			}
 		}
 	}

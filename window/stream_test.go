@@ -37,7 +37,7 @@ func (w *wire) hour(n int, words string) []*Item {
 	}
 	w.now = w.now.Add(time.Hour)
 	s := w.window.Close(w.now, arrived)
-	for _, it := range s.Loose {
+	for _, it := range s.Unclustered {
 		delete(w.stories, it)
 	}
 	for _, c := range s.Clusters {

@@ -35,8 +35,8 @@ func vocabularyLife(held int) int { return min(8*held+1000, 4*held+10_000) }
 // TopicLinks is how many links a cluster must share with a topic to continue it.
 const TopicLinks = 2
 
-// A Habit is what has been learned of one publisher's boilerplate.
-type Habit = terms.Habit
+// A PublisherBoilerplate is what has been learned of one publisher's boilerplate.
+type PublisherBoilerplate = terms.PublisherBoilerplate
 
 // A Background is how common the terms of one language have been.
 type Background = terms.Background
@@ -50,17 +50,17 @@ type Slice struct {
 	Left    []*Item // those that have grown too old
 
 	// Clusters are those that are new or have been re-formed, largest first, and
-	// Loose are the items that were looked at and are in none. Any other cluster
+	// Unclustered are the items that were looked at and are in none. Any other cluster
 	// is as it was, less what has Left. Only one with TopicLinks links counts.
-	Clusters []Cluster
-	Loose    []*Item
-	// Afresh says that all the items were clustered, so there are no other clusters.
-	Afresh bool
+	Clusters    []Cluster
+	Unclustered []*Item
+	// Complete says that all the items were clustered, so there are no other clusters.
+	Complete bool
 
-	// These have changed, and are for a Memory.
-	Placed      []*Item // by their Places
-	Habits      []Habit
-	Backgrounds []Background
+	// These have changed since the last Close. Store them, to give New as a Memory.
+	Placed       []*Item // those whose Places have changed
+	Boilerplates []PublisherBoilerplate
+	Backgrounds  []Background
 
 	window *Window
 }
@@ -68,18 +68,18 @@ type Slice struct {
 // Memory is what a window needs to go on from an earlier one: the latest that
 // its Slices gave. The zero Memory starts afresh.
 type Memory struct {
-	// Held are the last window's items, with their Readings and Places. Those
+	// Held are the last window's items, with their Repeats and Places. Those
 	// that lack a Place are placed by the next Close.
-	Held        []*Item
-	Habits      []Habit
-	Backgrounds []Background
+	Held         []*Item
+	Boilerplates []PublisherBoilerplate
+	Backgrounds  []Background
 }
 
 // New returns a window that goes on from m.
 func New(s Settings, m Memory) *Window {
-	options := s.reading()
+	options := s.termOptions()
 	options.Whole = true // a watched name counts wherever it stands
-	w := &Window{settings: s.Effective(), reader: terms.NewReader(options, m.Habits), copies: copies{}}
+	w := &Window{settings: s.Effective(), reader: terms.NewReader(options, m.Boilerplates), copies: copies{}}
 	w.items = slices.SortedFunc(slices.Values(m.Held), compareItems)
 	w.reread(m.Backgrounds)
 	for _, it := range w.items {
@@ -97,7 +97,7 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 		items[i] = &Item{Article: &articles[i], Number: uint64(i + 1)}
 	}
 	slices.SortFunc(items, compareItems)
-	w := Window{reader: terms.NewReader(s.reading(), nil), copies: make(copies, 2*len(items))}
+	w := Window{reader: terms.NewReader(s.termOptions(), nil), copies: make(copies, 2*len(items))}
 	w.read(items)
 	if s.Method == Islands {
 		return findIslands(items, s, 0)
@@ -106,7 +106,7 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 }
 
 // Close moves the window's end forward, admits the items that have arrived
-// since the last close and sets their Readings. Those that are too old for the
+// since the last close and sets their Repeats. Those that are too old for the
 // window are ignored. It panics if end is not after the last one, or if an item
 // was not published before end; [Settings.FirstWindow] says when an item is due.
 func (w *Window) Close(end time.Time, arrived []*Item) Slice {
@@ -122,21 +122,25 @@ func (w *Window) Close(end time.Time, arrived []*Item) Slice {
 	for len(w.items) > 0 && isOld(w.items[0]) {
 		w.copies.remove(w.items[0])
 		s.Left = append(s.Left, w.items[0])
-		w.items[0], w.items = nil, w.items[1:]
+		w.items[0] = nil // or the array would keep it in memory
+		w.items = w.items[1:]
 		w.departed++
 	}
 	w.reader.Advance(end)
 	w.read(s.Arrived)
 	w.items = merge(w.items, s.Arrived)
-	s.Items, s.Habits = w.items, w.reader.Learned()
+	s.Items = w.items
+	s.Boilerplates = w.reader.Learned()
 
 	if w.settings.Method == Islands {
-		if s.Afresh = len(s.Arrived)+len(s.Left) > 0; s.Afresh {
+		s.Complete = len(s.Arrived)+len(s.Left) > 0
+		if s.Complete {
 			s.Clusters = findIslands(w.items, w.settings, TopicLinks)
 		}
 		return s
 	}
-	s.Afresh, s.Backgrounds = len(w.unplaced) > 0, w.stories.updateBackgrounds(end)
+	s.Complete = len(w.unplaced) > 0
+	s.Backgrounds = w.stories.updateBackgrounds(end)
 	again := append(slices.DeleteFunc(w.unplaced, isOld), w.stories.remove(s.Left)...)
 	slices.SortFunc(again, compareItems)
 	w.stories.add(append(again, s.Arrived...))
@@ -156,7 +160,7 @@ func (w *Window) ReadAhead(items []*Item) {
 	}
 }
 
-// read sets the Readings of new items.
+// read sets the Repeats of new items.
 func (w *Window) read(items []*Item) {
 	if len(items) == 0 {
 		return
@@ -193,7 +197,8 @@ func merge(list, items []*Item) []*Item {
 	for i, it := range slices.Backward(items) {
 		at, _ := slices.BinarySearchFunc(list[:unmoved], it, compareItems)
 		copy(list[at+i+1:], list[at:unmoved])
-		list[at+i], unmoved = it, at
+		list[at+i] = it
+		unmoved = at
 	}
 	return list
 }

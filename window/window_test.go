@@ -30,7 +30,7 @@ func islands() Settings {
 func outline(clusters []Cluster) string {
 	var text strings.Builder
 	for _, c := range clusters {
-		fmt.Fprintln(&text, c.Label, c.Terms, c.Links, c.Profile, c.Cohesion, IDs(c.Items), IDs(c.Also), IDs(c.Ranked), outline(c.Children))
+		fmt.Fprintln(&text, c.Label, c.Terms, c.Links, c.Profile, c.Cohesion, IDs(c.Items), IDs(c.Also), IDs(c.Headlines), outline(c.Children))
 	}
 	return text.String()
 }
@@ -77,8 +77,8 @@ func TestStoriesAreFound(t *testing.T) {
 	}
 	whole := 0
 	for _, c := range Batch(Defaults(), articles) {
-		label := strings.Join(c.Ranked[0].Labels, "")
-		own := slices.DeleteFunc(slices.Clone(c.Items), func(it *Item) bool { return !slices.Equal(it.Labels, c.Ranked[0].Labels) })
+		label := strings.Join(c.Headlines[0].Labels, "")
+		own := slices.DeleteFunc(slices.Clone(c.Items), func(it *Item) bool { return !slices.Equal(it.Labels, c.Headlines[0].Labels) })
 		if len(c.Items) > 2 && (label == "" || len(own) < len(c.Items)-1) {
 			t.Errorf("an impure story: %s", outline([]Cluster{c}))
 		}
@@ -245,9 +245,9 @@ func hours(days, daily int) (arrivals [][]*Item) {
 
 // A keeper stores what slices say has changed, as a database does.
 type keeper struct {
-	places      map[uint64]story.Place
-	habits      map[string]Habit
-	backgrounds map[string]Background
+	places       map[uint64]story.Place
+	boilerplates map[string]PublisherBoilerplate
+	backgrounds  map[string]Background
 }
 
 // restart returns the memory that a window would be restarted with after a slice.
@@ -255,20 +255,20 @@ func (k keeper) restart(s Slice) (m Memory) {
 	for _, it := range s.Placed {
 		k.places[it.Number] = *it.Place
 	}
-	for _, h := range s.Habits {
-		k.habits[h.Source] = h
+	for _, h := range s.Boilerplates {
+		k.boilerplates[h.Source] = h
 	}
 	for _, b := range s.Backgrounds {
 		k.backgrounds[b.Lang] = b
 	}
 	for _, it := range s.Items {
-		held := &Item{Article: it.Article, Number: it.Number, Reading: it.Reading}
+		held := &Item{Article: it.Article, Number: it.Number, Repeats: it.Repeats}
 		if place, ok := k.places[it.Number]; ok {
 			held.Place = &place
 		}
 		m.Held = append(m.Held, held)
 	}
-	m.Habits, m.Backgrounds = slices.Collect(maps.Values(k.habits)), slices.Collect(maps.Values(k.backgrounds))
+	m.Boilerplates, m.Backgrounds = slices.Collect(maps.Values(k.boilerplates)), slices.Collect(maps.Values(k.backgrounds))
 	return m
 }
 
@@ -299,7 +299,7 @@ func TestARestartChangesNothing(t *testing.T) {
 	s := Defaults()
 	s.Length = 6 * time.Hour
 	steady, restarted := New(s, Memory{}), New(s, Memory{})
-	k := keeper{map[uint64]story.Place{}, map[string]Habit{}, map[string]Background{}}
+	k := keeper{map[uint64]story.Place{}, map[string]PublisherBoilerplate{}, map[string]Background{}}
 	again := hours(2, 1500)
 	for hour, arrived := range hours(2, 1500) {
 		end := start.Add(time.Duration(hour+1) * time.Hour)
@@ -307,7 +307,7 @@ func TestARestartChangesNothing(t *testing.T) {
 			steady.departed = math.MaxInt32 // so that it renews its vocabulary on the way
 		}
 		want, got := steady.Close(end, arrived), restarted.Close(end, again[hour])
-		if outline(got.Clusters) != outline(want.Clusters) || !slices.Equal(IDs(got.Loose), IDs(want.Loose)) || len(want.Clusters) == 0 {
+		if outline(got.Clusters) != outline(want.Clusters) || !slices.Equal(IDs(got.Unclustered), IDs(want.Unclustered)) || len(want.Clusters) == 0 {
 			t.Fatalf("at %v: got\n%s\nwant\n%s", end, outline(got.Clusters), outline(want.Clusters))
 		}
 		if first := want.Items[0].Published; first.Before(end.Add(-s.Length)) || !slices.IsSortedFunc(want.Items, compareItems) {
@@ -326,7 +326,7 @@ func TestAClusterThatLosesAnArticleIsReportedWhole(t *testing.T) {
 		due := sort.Search(len(waiting), func(i int) bool { return !waiting[i].Published.Before(end) })
 		slice := w.Close(end, waiting[:due])
 		waiting = waiting[due:]
-		reported := slices.Clone(slice.Loose)
+		reported := slices.Clone(slice.Unclustered)
 		for _, c := range slice.Clusters {
 			reported = append(reported, c.Items...)
 		}
@@ -337,7 +337,7 @@ func TestAClusterThatLosesAnArticleIsReportedWhole(t *testing.T) {
 				}
 			}
 		}
-		for _, it := range slice.Loose {
+		for _, it := range slice.Unclustered {
 			delete(last, it)
 		}
 		for _, c := range slice.Clusters {
@@ -355,7 +355,7 @@ func TestACloseLooksOnlyAtWhatArrivalsTouch(t *testing.T) {
 	for _, term := range first.Clusters[0].Terms[:6] {
 		words = append(words, term.Word)
 	}
-	if quiet := w.Close(end.Add(time.Second), nil); len(first.Clusters) < 30 || len(quiet.Clusters)+len(quiet.Loose) > 0 {
+	if quiet := w.Close(end.Add(time.Second), nil); len(first.Clusters) < 30 || len(quiet.Clusters)+len(quiet.Unclustered) > 0 {
 		t.Errorf("of %d stories, %d were re-formed with no arrival", len(first.Clusters), len(quiet.Clusters))
 	}
 	a := newstest.NewWriter(1).Article(end, words...)

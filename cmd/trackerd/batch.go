@@ -100,7 +100,7 @@ func clusterRows(clusters []window.Cluster, parent *string) []clusterRow {
 			id = *parent + "." + id
 		}
 		rows = append(rows, clusterRow{
-			ID: id, Parent: parent, Label: c.Label, Headline: c.Ranked[0].Headline(), Earliest: earliest(c.Items), Lang: c.Lang,
+			ID: id, Parent: parent, Label: c.Label, Headline: c.Headlines[0].Headline(), Earliest: earliest(c.Items), Lang: c.Lang,
 			Terms: window.Words(c.Terms), keyed: c.Terms, Links: c.Links, Query: c.Query, Articles: window.IDs(c.Items), Also: window.IDs(c.Also),
 		})
 		rows = append(rows, clusterRows(c.Children, &id)...)

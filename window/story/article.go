@@ -84,7 +84,7 @@ func (s *weigher) appendRarities(rarities vector.Vector, t *terms.Text) vector.V
 	texts := vector.Log(2 * (s.all.Texts + s.past.Texts + unseenArticles))
 	s.raised = s.raised[:0]
 	for place, use := range t.Uses {
-		now, before := s.all.TextsWith(use.Index), s.past.Holders[s.all.Key(use.Index)]
+		now, before := s.all.TextsWith(use.Index), s.past.TextsWith[s.all.Key(use.Index)]
 		rarity := texts - vector.Log(2*(now+before)+1)
 		rarities = append(rarities, vector.Cell{Index: int32(place), Value: rarity})
 		if rarity >= bigStoryRarity || 2*s.all.TitlesWith(use.Index) < now {

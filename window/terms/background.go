@@ -8,17 +8,17 @@ import (
 // A Background is how common the terms of one language have been over the last
 // few windows. One window alone cannot tell a rare word from an uncommon one.
 type Background struct {
-	Lang    string
-	Updated time.Time
-	Texts   int            // none once it has faded away
-	Holders map[string]int // by key
+	Lang      string
+	Updated   time.Time
+	Texts     int            // none once it has faded away
+	TextsWith map[string]int // by key
 }
 
 // Update fades the background, and adds the texts of a window.
 func (b *Background) Update(now time.Time, window *Frequencies) {
 	fade := func(n int) int { return (backgroundWindows - 1) * n / backgroundWindows }
-	textsWith := make(map[string]int, len(b.Holders))
-	for key, n := range b.Holders {
+	textsWith := make(map[string]int, len(b.TextsWith))
+	for key, n := range b.TextsWith {
 		if fade(n) > 0 {
 			textsWith[key] = fade(n)
 		}
@@ -28,5 +28,7 @@ func (b *Background) Update(now time.Time, window *Frequencies) {
 			textsWith[strings.Clone(window.Key(int32(term)))] += int(n) // a key may be part of an article's text
 		}
 	}
-	b.Updated, b.Texts, b.Holders = now, fade(b.Texts)+window.Texts, textsWith
+	b.Updated = now
+	b.Texts = fade(b.Texts) + window.Texts
+	b.TextsWith = textsWith
 }

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// A Habit is what has been learned of one publisher's boilerplate.
-type Habit struct {
+// A PublisherBoilerplate is what has been learned of one publisher's boilerplate.
+type PublisherBoilerplate struct {
 	Source string    // the language and the publisher
 	Seen   time.Time // when it last had an article
 	Counts []byte    // none once it is forgotten

@@ -26,10 +26,10 @@ type Options struct {
 
 // A Reader analyses articles, and learns each publisher's boilerplate as it goes.
 type Reader struct {
-	options Options
-	habits  map[string]Habit
-	learned map[string]bool
-	now     time.Time
+	options      Options
+	boilerplates map[string]PublisherBoilerplate
+	learned      map[string]bool
+	now          time.Time
 
 	scanning      sync.Mutex // guards edition
 	vocabularySet *vocabularySet
@@ -40,11 +40,11 @@ type vocabularySet struct{ byLang map[string]*vocabulary }
 
 func newVocabularySet() *vocabularySet { return &vocabularySet{map[string]*vocabulary{}} }
 
-// NewReader returns a reader that starts from the given habits.
-func NewReader(o Options, habits []Habit) *Reader {
-	r := &Reader{options: o, vocabularySet: newVocabularySet(), habits: map[string]Habit{}, learned: map[string]bool{}}
-	for _, h := range habits {
-		r.habits[h.Source] = h
+// NewReader returns a reader that starts from what was learned before.
+func NewReader(o Options, known []PublisherBoilerplate) *Reader {
+	r := &Reader{options: o, vocabularySet: newVocabularySet(), boilerplates: map[string]PublisherBoilerplate{}, learned: map[string]bool{}}
+	for _, b := range known {
+		r.boilerplates[b.Source] = b
 	}
 	return r
 }
@@ -56,9 +56,9 @@ func (r *Reader) Advance(now time.Time) {
 	if !newDay {
 		return
 	}
-	for source := range r.habits {
+	for source := range r.boilerplates {
 		if r.countsOf(source) == nil {
-			delete(r.habits, source)
+			delete(r.boilerplates, source)
 			r.learned[source] = true
 		}
 	}
@@ -66,8 +66,8 @@ func (r *Reader) Advance(now time.Time) {
 
 // countsOf returns a publisher's counts, unless they are too old to keep.
 func (r *Reader) countsOf(source string) []byte {
-	if habit := r.habits[source]; r.now.Sub(habit.Seen) <= boilerplateLasts {
-		return habit.Counts
+	if boilerplate := r.boilerplates[source]; r.now.Sub(boilerplate.Seen) <= boilerplateLasts {
+		return boilerplate.Counts
 	}
 	return nil
 }
@@ -105,14 +105,14 @@ func (r *Reader) Reread(articles []*stream.Article, boilerplate [][]byte) []*Tex
 	return texts
 }
 
-// Learned returns the habits that have changed since it was last called.
-func (r *Reader) Learned() []Habit {
-	var habits []Habit
+// Learned returns the publishers' boilerplate that has changed since it was last called.
+func (r *Reader) Learned() []PublisherBoilerplate {
+	var changed []PublisherBoilerplate
 	for _, source := range slices.Sorted(maps.Keys(r.learned)) {
-		habits = append(habits, Habit{source, r.habits[source].Seen, r.habits[source].Counts})
+		changed = append(changed, PublisherBoilerplate{source, r.boilerplates[source].Seen, r.boilerplates[source].Counts})
 	}
 	clear(r.learned)
-	return habits
+	return changed
 }
 
 // Scan is the first half of Read: it cuts articles into words, and stems those.
@@ -200,31 +200,31 @@ func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
 	}
 }
 
-// findBoilerplate sets each text's Boilerplate, and updates the habits.
+// findBoilerplate sets each text's Boilerplate, and learns from it.
 func (r *Reader) findBoilerplate(texts []*Text) {
 	sourceOf := func(t *Text) string { return t.Lang + " " + t.Publisher }
 	groups := groupBy(texts, sourceOf)
 	counts := make([][]byte, len(groups))
 	parallel.Over(len(groups), 8, func(indexes iter.Seq[int]) {
-		var habit tripleScores
+		var scores tripleScores
 		var triples [learnAhead][]triple
 		for g := range indexes {
-			habit.load(r.countsOf(sourceOf(groups[g][0])))
+			scores.load(r.countsOf(sourceOf(groups[g][0])))
 			for texts := range slices.Chunk(groups[g], learnAhead) {
 				for i, t := range texts {
 					triples[i] = t.triples(triples[i][:0])
-					habit.learn(triples[i])
+					scores.learn(triples[i])
 				}
 				for i, t := range texts {
-					t.Boilerplate = habit.mask(triples[i])
+					t.Boilerplate = scores.mask(triples[i])
 				}
 			}
-			counts[g] = habit.save()
+			counts[g] = scores.save()
 		}
 	})
 	for g, group := range groups {
 		source := sourceOf(group[0])
-		r.habits[source] = Habit{source, r.now, counts[g]}
+		r.boilerplates[source] = PublisherBoilerplate{source, r.now, counts[g]}
 		r.learned[source] = true
 	}
 }

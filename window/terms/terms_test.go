@@ -11,7 +11,9 @@ import (
 	"github.com/trackerd/trackerd/stream"
 )
 
-func newReader(habits ...Habit) *Reader { return NewReader(Options{Words: 300}, habits) }
+func newReader(boilerplates ...PublisherBoilerplate) *Reader {
+	return NewReader(Options{Words: 300}, boilerplates)
+}
 
 func keys(t *Text) string {
 	c := NewCorpus([]*Text{t}, []int32{0})
@@ -94,7 +96,7 @@ func TestBoilerplateIsLearnedForEachPublisher(t *testing.T) {
 	next := courier(w, 1, "")
 	resumed := newReader(r.Learned()...).Read(next)[0]
 	if want := r.Read(next)[0]; len(want.Boilerplate) == 0 || !slices.Equal(resumed.Boilerplate, want.Boilerplate) {
-		t.Errorf("from stored habits the boilerplate is %x, not %x", resumed.Boilerplate, want.Boilerplate)
+		t.Errorf("from stored counts the boilerplate is %x, not %x", resumed.Boilerplate, want.Boilerplate)
 	}
 }
 
@@ -175,11 +177,11 @@ func TestASilentPublisherIsForgotten(t *testing.T) {
 	learned := r.Learned()
 	r.Advance(now.Add(boilerplateLasts))
 	if len(learned) != 1 || len(learned[0].Counts) == 0 || len(r.Learned()) > 0 {
-		t.Fatalf("it learned %d habits, and must keep the one", len(learned))
+		t.Fatalf("it learned %d publishers, and must keep the one", len(learned))
 	}
 	r.Advance(now.Add(boilerplateLasts + 24*time.Hour))
-	if gone := r.Learned(); len(gone) != 1 || gone[0].Source != learned[0].Source || len(gone[0].Counts)+len(r.habits) > 0 {
-		t.Errorf("after a month's silence it reports %v, and has %d habits", gone, len(r.habits))
+	if gone := r.Learned(); len(gone) != 1 || gone[0].Source != learned[0].Source || len(gone[0].Counts)+len(r.boilerplates) > 0 {
+		t.Errorf("after a month's silence it reports %v, and has %d publishers", gone, len(r.boilerplates))
 	}
 }
 
