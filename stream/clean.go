@@ -62,10 +62,11 @@ func DeriveID(parts ...string) string {
 	return hex.EncodeToString(sum[:10])
 }
 
-// languageNames has the names that language.ParseBase refuses, or reads otherwise.
+// languageNames has the commonest names, and those that language.ParseBase
+// refuses or reads otherwise.
 var languageNames = map[string]string{
-	"und": "", "mul": "", "mis": "", "zxx": "", "nan": "", // "nan" is an empty cell from pandas
-	"english": "en", "russian": "ru", "русский": "ru", "ger": "de", "german": "de", "deutsch": "de",
+	"": "", "und": "", "mul": "", "mis": "", "zxx": "", "nan": "", // "nan" is an empty cell from pandas
+	"en": "en", "english": "en", "russian": "ru", "русский": "ru", "ger": "de", "german": "de", "deutsch": "de",
 	"spanish": "es", "español": "es", "fre": "fr", "french": "fr", "français": "fr", "italian": "it", "italiano": "it",
 	"portuguese": "pt", "português": "pt", "dut": "nl", "dutch": "nl", "nederlands": "nl",
 	"nb": "no", "nn": "no", "nob": "no", "nno": "no", "norwegian": "no",

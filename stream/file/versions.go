@@ -16,7 +16,11 @@ func Join(inputs []Contents) Contents {
 	var all Contents
 	var origins []int // the input of each article
 	for i, c := range inputs {
-		all.Articles = append(all.Articles, c.Articles...)
+		if all.Articles == nil {
+			all.Articles = c.Articles // often the only input, so a copy would double the memory
+		} else {
+			all.Articles = append(all.Articles, c.Articles...)
+		}
 		all.Faults = append(all.Faults, c.Faults...)
 		all.Skipped = append(all.Skipped, c.Skipped...)
 		origins = append(origins, slices.Repeat([]int{i}, len(c.Articles))...)

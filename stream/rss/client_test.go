@@ -263,7 +263,8 @@ func TestOneHostGetsFewRequestsAtOnce(t *testing.T) {
 				})
 			}
 		}
-		if fetches.Wait(); time.Since(start) != 3*latency {
+		fetches.Wait()
+		if time.Since(start) != 3*latency {
 			t.Errorf("took %v, want three turns", time.Since(start))
 		}
 	})

@@ -60,7 +60,8 @@ func TestIdentityAcrossPolls(t *testing.T) {
 				t.Errorf("%s: retention is told of %v, but %v are stored", name, state.Listed, ids)
 			}
 		}
-		if slices.Sort(ids); len(ids) != c.distinct || len(slices.Compact(ids)) != c.distinct {
+		slices.Sort(ids)
+		if len(ids) != c.distinct || len(slices.Compact(ids)) != c.distinct {
 			t.Errorf("%s: got the ids %v, want %d", name, ids, c.distinct)
 		}
 	}

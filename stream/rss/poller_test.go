@@ -341,7 +341,8 @@ func TestRetryAfterOutlastsARestart(t *testing.T) {
 		d = startDesk(t, client, stored, s)
 		d.after(time.Hour - time.Second)
 		early := polls.Load()
-		if d.after(2 * time.Second); early != 1 || polls.Load() != 2 {
+		d.after(2 * time.Second)
+		if early != 1 || polls.Load() != 2 {
 			t.Errorf("%d polls before the time, and %d after", early, polls.Load())
 		}
 	})
