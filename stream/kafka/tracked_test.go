@@ -202,7 +202,7 @@ func TestALateWireIsNeverBackdated(t *testing.T) {
 				k.run()
 			}
 			if alerts := k.alerts(false); len(alerts) != 1 || alerts[0].Time.Before(known) {
-				t.Errorf("the story could be known at %v, and has %d alerts: %v", known, len(alerts), repeats(alerts))
+				t.Errorf("the story could be known at %v, and has %d alerts: %v", known, len(alerts), timesOf(alerts))
 			}
 			if seen := k.stored(story[0].ID).Seen; seen.Before(known) || seen.Sub(known) > time.Second {
 				t.Errorf("it came at %v, and was seen at %v", known, seen)
@@ -211,11 +211,11 @@ func TestALateWireIsNeverBackdated(t *testing.T) {
 	}
 }
 
-func repeats(events []store.Entry) (repeats []time.Time) {
+func timesOf(events []store.Entry) (all []time.Time) {
 	for _, e := range events {
-		repeats = append(repeats, e.Time)
+		all = append(all, e.Time)
 	}
-	return repeats
+	return all
 }
 
 func TestAfterLongDowntimeOnlyFreshNewsPages(t *testing.T) {
@@ -237,14 +237,14 @@ func TestAfterLongDowntimeOnlyFreshNewsPages(t *testing.T) {
 			k.run(func() {}, func() {}, func() {})
 
 			if alerts := k.alerts(false); len(alerts) != 1 || alerts[0].Time.Before(restart) {
-				t.Errorf("with %d feeds, after a restart at %v, hooks get the alerts of %v", feeds, restart, repeats(alerts))
+				t.Errorf("with %d feeds, after a restart at %v, hooks get the alerts of %v", feeds, restart, timesOf(alerts))
 			}
 			stale := k.stored(stories[0][0].ID)
 			if feeds > 0 && !stale.Backlog {
 				t.Errorf("a stale article is stored as %+v", stale)
 			}
 			if missed := k.alerts(true); feeds == 0 && (len(missed) != 1 || missed[0].Time.Sub(sent[0]) > time.Hour || stale.Seen.Sub(sent[0]).Abs() > time.Second) {
-				t.Errorf("a story sent at %v was seen at %v, and the catch-up has alerts at %v", sent[0], stale.Seen, repeats(missed))
+				t.Errorf("a story sent at %v was seen at %v, and the catch-up has alerts at %v", sent[0], stale.Seen, timesOf(missed))
 			}
 		})
 	}
