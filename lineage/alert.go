@@ -10,13 +10,6 @@ import (
 	"github.com/trackerd/trackerd/window/chance"
 )
 
-const (
-	// Known topics are tested at every arrival, so a surge must be this unlikely.
-	surgeLogP = -9
-	// pastWindows is how many window lengths of its past a topic's rate is held against.
-	pastWindows = 7
-)
-
 // report raises a topic's events for this window.
 func (s *step) report(r *revision) {
 	alert := s.reportNew(r)
@@ -32,39 +25,40 @@ func (s *step) report(r *revision) {
 		r.Report = s.describe(r, nil)
 	}
 	if n := len(r.Past); n == 0 || s.End.Sub(r.Past[n-1].End) >= s.settings.Window.Length {
-		r.Past = append(r.Past[max(n+1-pastWindows, 0):], Tally{s.End, len(r.Items), r.language.articles()})
+		kept := r.Past[max(n+1-pastWindows, 0):]
+		r.Past = append(kept, Size{s.End, len(r.Items), r.language.articles()})
 	}
 }
 
-// reportNew is the rule for a story's one announcement: a quorum of voices
-// among its fresh reports that have had no alert.
+// reportNew announces a story once, when a quorum of publishers have fresh
+// reports in it that have had no alert. It returns the alert's report, or nil.
 func (s *step) reportNew(r *revision) *Report {
 	announced := r.Status == Announced && r.Reach != nil
-	needed := s.watchlist.lower(r.quorum.needed, r.Tags)
+	needed := s.watchlist.threshold(r.quorum.needed, r.Tags)
 	if announced {
 		needed = r.quorum.needed
 	}
-	if r.Status == Standing || announced && !r.Watched || len(r.Items) < needed {
+	if r.Status == Preexisting || announced && !r.BelowQuorum || len(r.Items) < needed {
 		return nil
 	}
-	news := s.news(r, s.spans.fresh)
-	voices := r.quorum.voices(news)
-	if voices < needed {
+	news := s.unalerted(r, s.durations.fresh)
+	publishers := r.quorum.independent(news)
+	if publishers < needed {
 		backlog := slices.DeleteFunc(slices.Clone(r.Items), func(it *window.Item) bool { return !it.Backlog })
-		if r.Status == "" && r.quorum.voices(backlog) >= r.quorum.needed {
-			r.Status = Standing
+		if r.Status == "" && r.quorum.independent(backlog) >= r.quorum.needed {
+			r.Status = Preexisting
 		}
 		return nil
 	}
-	// A watchlist only adds an earlier alert. The desk's own rule goes on as if
-	// there had been none, and tells when it is met, unless that is at once.
-	r.Watched = voices < r.quorum.needed
-	if !r.Watched {
-		r.Told = slices.Clone(r.Members)
+	// A watchlist only adds an earlier alert. The story gets another when it
+	// reaches the desk's own quorum, unless that follows at once.
+	r.BelowQuorum = publishers < r.quorum.needed
+	if !r.BelowQuorum {
+		r.Alerted = slices.Clone(r.Members)
 	}
 	kind := Emerged
 	switch {
-	case announced && s.End.Sub(r.Emerged) <= s.spans.fresh/6:
+	case announced && s.End.Sub(r.Emerged) <= s.durations.atOnce:
 		return nil
 	case announced:
 		kind = Surged
@@ -74,25 +68,26 @@ func (s *step) reportNew(r *revision) *Report {
 	return s.alert(r, kind, news, needed)
 }
 
-// reportSurge tells when a known topic takes a share of its language's latest
-// articles that its past makes unlikely. A busy hour swells both alike.
+// reportSurge raises an alert when a known topic's share of its language's
+// latest articles is unlikely, given its past share. It compares shares, so
+// that a busy hour is no surge. It returns the alert's report, or nil.
 func (s *step) reportSurge(r *revision) *Report {
-	if r.Status == "" || r.Watched || s.End.Sub(r.lastAlert()) <= s.spans.cooldown {
+	if r.Status == "" || r.BelowQuorum || s.End.Sub(r.lastAlert()) <= s.durations.cooldown {
 		return nil
 	}
-	news := s.news(r, s.spans.burst)
-	needed := s.watchlist.lower(r.quorum.needed, r.Tags)
-	if r.quorum.voices(news) < needed {
+	news := s.unalerted(r, s.durations.surge)
+	needed := s.watchlist.threshold(r.quorum.needed, r.Tags)
+	if r.quorum.independent(news) < needed {
 		return nil
 	}
-	since := s.End.Add(-s.spans.burst)
+	since := s.End.Add(-s.durations.surge)
 	allNow := max(r.language.articles()-r.language.before(since), len(news))
 	past := len(r.Items) - len(news)
 	allPast := r.language.articles() - allNow - r.language.before(r.First.Published)
-	for _, tally := range r.Past {
-		if !tally.End.After(s.start()) {
-			past += tally.Articles
-			allPast += tally.Desk
+	for _, size := range r.Past {
+		if !size.End.After(s.start()) {
+			past += size.Articles
+			allPast += size.Desk
 		}
 	}
 	if allPast <= 0 {
@@ -108,7 +103,7 @@ func (s *step) reportSurge(r *revision) *Report {
 	if r.Status.ended() {
 		kind = Revived
 	}
-	r.Told = slices.Clone(r.Members)
+	r.Alerted = slices.Clone(r.Members)
 	report := s.alert(r, kind, news, needed)
 	e := report.Evidence
 	e.LogP = math.Round(10*logP) / 10
@@ -117,12 +112,12 @@ func (s *step) reportSurge(r *revision) *Report {
 	return report
 }
 
-// news returns a topic's reports of the last span that may count toward an alert.
-func (s *step) news(r *revision, span time.Duration) (news []*window.Item) {
+// unalerted returns a topic's articles of the last span that are not backlog, and have had no alert.
+func (s *step) unalerted(r *revision, span time.Duration) (news []*window.Item) {
 	// Those of the last hop count as if they had come at its end.
 	since := s.End.Add(-span - min(s.settings.Window.Hop, span/4))
 	for _, it := range r.Items {
-		if !it.Backlog && !it.Time().Before(since) && !r.Told.has(it.Number) {
+		if !it.Backlog && !it.Time().Before(since) && !r.Alerted.has(it.Number) {
 			news = append(news, it)
 		}
 	}
@@ -133,19 +128,20 @@ func (s *step) news(r *revision, span time.Duration) (news []*window.Item) {
 func (s *step) alert(r *revision, kind Type, news []*window.Item, needed int) *Report {
 	earliest := slices.MinFunc(news, func(a, b *window.Item) int { return a.Time().Compare(b.Time()) })
 	e := &Evidence{
-		Since: earliest.Time(), Articles: len(news), Publishers: min(r.quorum.voices(news), publishers(news)),
-		Needed: needed, Cohesion: math.Round(100*r.cluster.Cohesion) / 100,
+		Since: earliest.Time(), Articles: len(news), Publishers: min(r.quorum.independent(news), publishers(news)),
+		Needed: needed, Cohesion: hundredths(r.cluster.Cohesion),
 	}
 	report := s.describe(r, news)
 	report.Evidence = e
-	report.Why = fmt.Sprintf("%d articles from %d publishers in %s", e.Articles, e.Publishers, spell(s.End.Sub(e.Since)))
+	report.Why = fmt.Sprintf("%d articles from %d publishers in %s", e.Articles, e.Publishers, formatDuration(s.End.Sub(e.Since)))
 	if r.quorum.newswire {
-		report.Why = fmt.Sprintf("%d articles in %s", e.Articles, spell(s.End.Sub(e.Since)))
+		report.Why = fmt.Sprintf("%d articles in %s", e.Articles, formatDuration(s.End.Sub(e.Since)))
 	}
 	if kind == Surged {
 		r.Surged = s.End
 	} else {
-		r.Emerged, r.Reach = s.End, &Reach{kind, r.Publishers, report.Tags}
+		r.Emerged = s.End
+		r.Reach = &Reach{kind, r.Publishers, report.Tags}
 	}
 	if parent := s.topics[r.Parent]; kind == Emerged && parent != nil && parent.Report != nil {
 		report.From = []Relative{{parent.ID, clip(parent.Label)}}

@@ -18,44 +18,44 @@ func (s *step) linkLanguages() {
 			open = append(open, s.unlink(t)...)
 		}
 	}
-	if !s.updateSounds() {
+	if !s.updateCounterpartIndex() {
 		return
 	}
 	for _, r := range s.revisions {
 		open = append(open, r.Topic)
-		if len(r.Counterparts) > 0 && s.bond(r.Topic) < counterpart.UnlinkAt {
+		if len(r.Counterparts) > 0 && s.bestLikeness(r.Topic) < counterpart.UnlinkAt {
 			open = append(open, s.unlink(r.Topic)...)
 		}
 	}
 	s.link(s.link(open)) // those that are displaced get one more try
 }
 
-// updateSounds brings the index up to the window, and reports whether there is
+// updateCounterpartIndex brings the index up to the window, and reports whether there is
 // one. A desk has none while its stories are in one language.
-func (s *step) updateSounds() bool {
+func (s *step) updateCounterpartIndex() bool {
 	if s.settings.Window.Method != window.Stories || !s.hasSeveralLanguages() {
-		s.sounds = nil
+		s.counterparts = nil
 		return false
 	}
 	arrived, left, changed := s.Arrived, s.Left, s.outcome.Topics
-	if s.sounds == nil {
-		s.sounds = counterpart.NewIndex(s.settings.Window.Length)
+	if s.counterparts == nil {
+		s.counterparts = counterpart.NewIndex(s.settings.Window.Length)
 		arrived = s.Items
 		left = nil
 		changed = s.Topics()
 	}
 	for _, it := range arrived {
-		s.sounds.Add(it)
+		s.counterparts.Add(it)
 	}
 	for _, t := range changed {
 		if t.Live() {
-			s.sounds.Set(t.Number, t.Items)
+			s.counterparts.Set(t.Number, t.Items)
 		} else {
-			s.sounds.Drop(t.Number)
+			s.counterparts.Drop(t.Number)
 		}
 	}
 	for _, it := range left {
-		s.sounds.Remove(it)
+		s.counterparts.Remove(it)
 	}
 	return true
 }
@@ -89,11 +89,11 @@ func (s *step) link(topics []*Topic) (displaced []*Topic) {
 		if !t.Live() {
 			continue
 		}
-		for _, number := range s.sounds.Nearest(t.Number) {
+		for _, number := range s.counterparts.Nearest(t.Number) {
 			if t.Counterparts.has(number) {
 				continue
 			}
-			if likeness := s.sounds.Likeness(t.Number, number); likeness >= counterpart.LinkAt {
+			if likeness := s.counterparts.Likeness(t.Number, number); likeness >= counterpart.LinkAt {
 				pairings = append(pairings, pairing{t, s.numbered[number], likeness})
 			}
 		}
@@ -107,8 +107,8 @@ func (s *step) link(topics []*Topic) (displaced []*Topic) {
 		for _, rival := range rivals {
 			s.unlink(rival)
 		}
-		s.unite(slices.Concat(s.group(p.a), s.group(p.b)))
-		s.gather(s.group(p.a))
+		s.setCounterparts(slices.Concat(s.group(p.a), s.group(p.b)))
+		s.shareThread(s.group(p.a))
 		displaced = append(displaced, rivals...)
 	}
 	return displaced
@@ -127,17 +127,17 @@ func (s *step) rivals(p pairing) (rivals []*Topic, ok bool) {
 			continue
 		}
 		rival := theirs[at]
-		if rival == p.b || a != p.a && s.bond(a) < s.bond(rival) {
+		if rival == p.b || a != p.a && s.bestLikeness(a) < s.bestLikeness(rival) {
 			rival = a
 		}
-		if p.likeness < counterpart.DisplaceAt*s.bond(rival) {
+		if p.likeness < counterpart.DisplaceAt*s.bestLikeness(rival) {
 			return nil, false
 		}
 		rivals = append(rivals, rival)
 	}
 	for _, a := range ours {
 		for _, b := range theirs {
-			if !slices.Contains(rivals, a) && !slices.Contains(rivals, b) && s.sounds.Likeness(a.Number, b.Number) < counterpart.IndirectAt {
+			if !slices.Contains(rivals, a) && !slices.Contains(rivals, b) && s.counterparts.Likeness(a.Number, b.Number) < counterpart.IndirectAt {
 				return nil, false
 			}
 		}
@@ -145,10 +145,10 @@ func (s *step) rivals(p pairing) (rivals []*Topic, ok bool) {
 	return rivals, true
 }
 
-// bond returns a story's likeness to the closest of its counterparts.
-func (s *step) bond(t *Topic) (likeness float64) {
+// bestLikeness returns a story's likeness to the closest of its counterparts.
+func (s *step) bestLikeness(t *Topic) (likeness float64) {
 	for _, number := range t.Counterparts {
-		likeness = max(likeness, s.sounds.Likeness(t.Number, number))
+		likeness = max(likeness, s.counterparts.Likeness(t.Number, number))
 	}
 	return likeness
 }
@@ -162,8 +162,8 @@ func (l *Lineage) group(t *Topic) []*Topic {
 	return group
 }
 
-// unite makes stories counterparts of one another.
-func (s *step) unite(group []*Topic) {
+// setCounterparts makes stories counterparts of one another.
+func (s *step) setCounterparts(group []*Topic) {
 	slices.SortFunc(group, byNumber)
 	for _, t := range group {
 		t.Counterparts = nil
@@ -172,16 +172,16 @@ func (s *step) unite(group []*Topic) {
 				t.Counterparts = append(t.Counterparts, other.Number)
 			}
 		}
-		s.touch(t)
+		s.markChanged(t)
 	}
 }
 
 // unlink takes a story out of its group, and returns the others.
 func (s *step) unlink(t *Topic) []*Topic {
 	others := s.group(t)[1:]
-	s.unite(others)
+	s.setCounterparts(others)
 	t.Counterparts = nil
-	s.touch(t)
+	s.markChanged(t)
 	return others
 }
 
@@ -193,10 +193,10 @@ func (l *Lineage) CounterpartsOf(t *Topic) (ids []string) {
 	return ids
 }
 
-// closeCounterparts returns the ids of those whose links leave little doubt.
+// closeCounterparts returns the ids of those that are almost surely the same story.
 func (s *step) closeCounterparts(t *Topic) (ids []string) {
 	for _, other := range s.group(t)[1:] {
-		if s.sounds.Likeness(t.Number, other.Number) >= counterpart.CloseAt {
+		if s.counterparts.Likeness(t.Number, other.Number) >= counterpart.CloseAt {
 			ids = append(ids, other.ID)
 		}
 	}

@@ -8,20 +8,20 @@ import (
 	"github.com/trackerd/trackerd/window/terms"
 )
 
-// Coverage is what a thread has heard in one language. It fades day by day.
+// A coverage sums up a thread's stories in one language. It fades day by day.
 type coverage struct {
 	Lang     string          `json:"lang"`
 	Articles float64         `json:"articles"`
 	Terms    profile[uint64] `json:"terms"`   // by a hash of the language and the key
 	Phrases  profile[string] `json:"phrases"` // of its stories' labels
 
-	thread   *Thread  // nil for news that no thread has heard
-	square   float64  // of Terms
-	likeness likeness // scratch for threads.closest
+	thread      *Thread  // nil until it is added to a thread
+	squaredNorm float64  // of Terms
+	likeness    likeness // scratch for threads.closest
 }
 
-// in returns the thread's coverage in a language, which may be new.
-func (t *Thread) in(lang string) *coverage {
+// coverageIn returns the thread's coverage in a language, which may be new.
+func (t *Thread) coverageIn(lang string) *coverage {
 	for _, c := range t.Coverage {
 		if c.Lang == lang {
 			return c
@@ -32,7 +32,7 @@ func (t *Thread) in(lang string) *coverage {
 	return c
 }
 
-// articles returns how much the thread has heard in all its languages.
+// articles returns the thread's faded count of articles, in all its languages.
 func (t *Thread) articles() (all float64) {
 	for _, c := range t.Coverage {
 		all += c.Articles
@@ -40,14 +40,14 @@ func (t *Thread) articles() (all float64) {
 	return all
 }
 
-// absorb adds news to a thread. Its name is in one language, which changes only
+// addToThread adds news to a thread. Its name is in one language, which changes only
 // when another has come to have far more of its news.
-func (s *step) absorb(t *Thread, news *coverage) {
-	c := t.in(news.Lang)
+func (s *step) addToThread(t *Thread, news *coverage) {
+	c := t.coverageIn(news.Lang)
 	s.threads.setTerms(c, c.Terms.plus(news.Terms, profileTerms))
 	c.Articles += news.Articles
 	c.Phrases = c.Phrases.plus(news.Phrases, keptPhrases)
-	s.threads.touch(t)
+	s.threads.markChanged(t)
 	if c != t.Coverage[0] && c.Articles < renameAt*t.Coverage[0].Articles {
 		return
 	}
@@ -71,14 +71,13 @@ func (t *Thread) nameIn(lang string) string {
 	return strings.Join(t.Coverage[at].leadingPhrases(), terms.LabelSeparator)
 }
 
-// leadingPhrases returns the heaviest phrases that repeat no word of one
-// another. Words that begin alike are taken for one, as "Russia" and "Russian".
+// leadingPhrases returns the heaviest phrases that repeat no word of one another.
 func (c *coverage) leadingPhrases() (phrases []string) {
 	var said []string
 	for _, p := range c.Phrases {
 		var words []string
 		for word := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(p.Key, "-", " "))) {
-			words = append(words, fmt.Sprintf("%.5s", word))
+			words = append(words, fmt.Sprintf("%.*s", sameWordLetters, word))
 		}
 		if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(said, word) }) {
 			continue

@@ -35,7 +35,7 @@ type desk struct {
 	stories    []*story
 	events     []Event // not yet expected, and without those of growth
 	growth     []Event
-	history    Outcome // all of its Moves, Shifts and Ties
+	history    Outcome // all of its Moves, Shifts and Relationships
 }
 
 // A story is a cluster whose links join its first term to each of the others.
@@ -156,7 +156,7 @@ func (d *desk) pass(span time.Duration) {
 			}
 		}
 		h := &d.history
-		h.Moves, h.Shifts, h.Ties = append(h.Moves, o.Moves...), append(h.Shifts, o.Shifts...), append(h.Ties, o.Ties...)
+		h.Moves, h.Shifts, h.Relationships = append(h.Moves, o.Moves...), append(h.Shifts, o.Shifts...), append(h.Relationships, o.Relationships...)
 	}
 }
 

@@ -6,25 +6,25 @@ import (
 	"slices"
 )
 
-// reportMissing tells of the announced topics that this window lacks, once it
-// is clear that they are not about to come back.
+// reportMissing raises Merged or Faded for the announced topics that this window lacks,
+// once it is clear that they are not about to come back.
 func (s *step) reportMissing() {
-	if len(s.owing) == 0 {
+	if len(s.unended) == 0 {
 		return
 	}
-	for _, t := range slices.SortedFunc(maps.Keys(s.owing), byNumber) {
+	for _, t := range slices.SortedFunc(maps.Keys(s.unended), byNumber) {
 		missing := s.End.Sub(t.Missing)
 		heir := s.revisionOf(s.lastHeir(t))
 		switch {
-		case heir != nil && missing >= s.spans.settle:
+		case heir != nil && missing >= s.durations.mergeDelay:
 			s.reportMerge(t, heir)
-		case missing+s.settings.Window.Hop >= s.spans.fade:
+		case missing+s.settings.Window.Hop >= s.durations.fade:
 			report := *t.Report
-			report.Why = "it has had no place in the news for " + spell(missing+s.settings.Window.Hop)
+			report.Why = "it has had no place in the news for " + formatDuration(missing+s.settings.Window.Hop)
 			s.nameRelatives(&report, t)
 			s.emit(Faded, t.ID, Data{Report: &report})
 			t.Status = Gone
-			s.touch(t)
+			s.markChanged(t)
 		}
 	}
 }
@@ -51,22 +51,22 @@ func (s *step) revisionOf(t *Topic) *revision {
 
 func (s *step) reportMerge(t *Topic, heir *revision) {
 	t.Status, t.Heir = Absorbed, heir.ID
-	s.touch(t)
+	s.markChanged(t)
 	into := Relative{heir.ID, clip(heir.Label)}
 	report := s.describe(heir, nil)
 	report.Why = fmt.Sprintf("“%s” has turned out to be part of this story", t.Report.Headline)
 	report.From, report.Into = []Relative{{t.ID, t.Report.Label}, into}, []Relative{into}
 	s.emit(Merged, t.ID, Data{Report: report})
 	if heir.Status != Announced {
-		heir.Watched = t.Watched
+		heir.BelowQuorum = t.BelowQuorum
 		s.announce(heir)
 	}
 }
 
-// reportSplit tells of a part of an announced topic that has turned out to be
+// reportSplit raises Split for a part of an announced topic that has turned out to be
 // a story in its own right, but is too old to emerge.
 func (s *step) reportSplit(r *revision) {
-	if r.parent == nil || r.parent.Status != Announced || r.parent.Watched || r.quorum.voices(r.Items) < r.quorum.needed {
+	if r.parent == nil || r.parent.Status != Announced || r.parent.BelowQuorum || r.quorum.independent(r.Items) < r.quorum.needed {
 		return
 	}
 	parent := s.revisionOf(r.parent)
@@ -78,6 +78,6 @@ func (s *step) reportSplit(r *revision) {
 	report.Why = fmt.Sprintf("it has turned out to be another story than “%s”", cite(parent.cluster.Headlines[0]).Title)
 	report.From, report.Into = []Relative{from}, []Relative{from, {r.ID, report.Label}}
 	s.emit(Split, r.ID, Data{Report: report})
-	r.Told = slices.Clone(r.Members)
+	r.Alerted = slices.Clone(r.Members)
 	s.announce(r)
 }

@@ -49,7 +49,7 @@ type Report struct {
 	Thread       string     `json:"thread,omitempty"`             // the id of its thread
 	ThreadName   string     `json:"thread_name,omitempty"`        // given once the thread has other stories
 	Counterparts []string   `json:"counterparts,omitempty"`       // the ids of the same story in other languages
-	Close        []string   `json:"close_counterparts,omitempty"` // those of them that leave little doubt
+	Close        []string   `json:"close_counterparts,omitempty"` // those of them that are almost surely the same
 	Terms        []string   `json:"terms,omitzero"`
 	Lang         string     `json:"lang,omitempty"`
 	Tags         []string   `json:"tags,omitempty"` // the watchlist's tags that it matches
@@ -57,7 +57,7 @@ type Report struct {
 	Publishers   int        `json:"publishers,omitzero"`
 	Why          string     `json:"why,omitzero"` // the decision, as a short sentence
 	Evidence     *Evidence  `json:"evidence,omitempty"`
-	Was          *Reach     `json:"was,omitempty"`    // how far it had reached, if it has now gone further
+	Was          *Reach     `json:"was,omitempty"`    // its Reach until now, if that has just grown
 	Gained       []string   `json:"gained,omitempty"` // Changed: new leading terms
 	Lost         []string   `json:"lost,omitempty"`   // Changed: former leading terms
 	From         []Relative `json:"from,omitempty"`   // Split, Merged and a development: the topics before
@@ -77,7 +77,8 @@ type Evidence struct {
 	LogP       float64   `json:"log_p,omitzero"`    // Surged: the log chance of so many
 }
 
-// A Reach is the most that a story has been since its announcement.
+// A Reach is the most publishers, and all the tags, that a story has had since
+// its announcement.
 type Reach struct {
 	Since      Type     `json:"since"` // Emerged or Revived
 	Publishers int      `json:"publishers"`

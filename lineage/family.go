@@ -8,9 +8,9 @@ import (
 	"github.com/trackerd/trackerd/window"
 )
 
-// relate decides which topic each of the window's clusters is, and what has
+// assignTopics decides which topic each of the window's clusters is, and what has
 // become of the topics whose articles they have taken.
-func (s *step) relate() {
+func (s *step) assignTopics() {
 	for i := range s.Clusters {
 		c := &s.Clusters[i]
 		r := &revision{cluster: c, language: s.languages[c.Lang], members: make(Numbers, len(c.Items)), links: linkHashes(c)}
@@ -22,8 +22,8 @@ func (s *step) relate() {
 		s.revisions = append(s.revisions, r)
 	}
 	continued := map[*Topic]bool{}
-	var lost []claim
-	for _, c := range s.claims() {
+	var lost []overlap
+	for _, c := range s.overlaps() {
 		if c.revision.Topic == nil && !continued[c.topic] && s.continues(c) {
 			c.revision.Topic, continued[c.topic] = c.topic, true
 		} else {
@@ -36,13 +36,13 @@ func (s *step) relate() {
 		}
 	}
 	for _, c := range lost {
-		s.tie(c, continued[c.topic])
+		s.findRelationship(c, continued[c.topic])
 	}
-	for _, t := range s.inQuestion(lost) {
+	for _, t := range s.mayBeMissing(lost) {
 		if t.Live() && !continued[t] {
 			t.Missing, t.Links = s.End, nil
-			s.touch(t)
-			s.list(t)
+			s.markChanged(t)
+			s.classify(t)
 		}
 	}
 	for _, c := range lost {
@@ -51,7 +51,7 @@ func (s *step) relate() {
 		}
 	}
 	for _, r := range s.revisions {
-		s.advance(r)
+		s.updateTopic(r)
 	}
 }
 
@@ -63,8 +63,9 @@ func (s *step) newTopic(c *window.Cluster) *Topic {
 	return t
 }
 
-// inQuestion returns the earlier topics that this window has unless a cluster continues them.
-func (s *step) inQuestion(lost []claim) (topics []*Topic) {
+// mayBeMissing returns the earlier topics whose articles have been clustered
+// again or have left. Each is missing unless a cluster continues it.
+func (s *step) mayBeMissing(lost []overlap) (topics []*Topic) {
 	if s.Complete {
 		return slices.Collect(maps.Keys(s.live))
 	}
@@ -72,7 +73,7 @@ func (s *step) inQuestion(lost []claim) (topics []*Topic) {
 		topics = append(topics, c.topic)
 	}
 	for _, it := range s.Unclustered {
-		topics = append(topics, s.holders[it.Number]...)
+		topics = append(topics, s.topicsOf[it.Number]...)
 	}
 	for _, t := range s.outcome.Topics {
 		if len(t.Items) < 2 {
@@ -82,20 +83,21 @@ func (s *step) inQuestion(lost []claim) (topics []*Topic) {
 	return topics
 }
 
-// tie finds a split or a merge in a claim that lost.
-func (s *step) tie(c claim, continued bool) {
+// findRelationship looks for a merge or a split in an overlap whose cluster
+// has not continued its topic.
+func (s *step) findRelationship(c overlap, continued bool) {
 	old, next := c.topic, c.revision
 	// Where windows share no articles, the links alone must decide.
 	disjoint := s.End.Sub(s.state.End) >= s.settings.Window.Length
 	switch {
-	case !continued && old.Heir == "" && (disjoint && old.Live() || !old.spent() && 2*c.articles > len(old.Members)):
+	case !continued && old.Heir == "" && (disjoint && old.Live() || !old.dwindled() && 2*c.articles > len(old.Members)):
 		old.Heir = next.ID
 		next.inherit(old)
-		s.outcome.Ties = append(s.outcome.Ties, Tie{old.Number, next.Number, Heir})
-		s.touch(old)
-	case old.Live() && next.Born.Equal(s.End) && next.Parent == "" && (disjoint || c.articles >= 2):
+		s.outcome.Relationships = append(s.outcome.Relationships, Relationship{old.Number, next.Number, Heir})
+		s.markChanged(old)
+	case old.Live() && next.Born.Equal(s.End) && next.Parent == "" && (disjoint || c.articles >= parentArticles):
 		next.Parent, next.parent = old.ID, old
-		s.outcome.Ties = append(s.outcome.Ties, Tie{next.Number, old.Number, Parent})
+		s.outcome.Relationships = append(s.outcome.Relationships, Relationship{next.Number, old.Number, Parent})
 	}
 }
 
@@ -103,30 +105,30 @@ func (s *step) tie(c claim, continued bool) {
 func (s *step) takeFrom(t *Topic, r *revision) {
 	for _, it := range r.cluster.Items {
 		if t.Members.has(it.Number) {
-			t.release(it)
-			s.unhold(t, it.Number)
-			s.touch(t)
+			t.removeItem(it)
+			s.removeTopicOf(t, it.Number)
+			s.markChanged(t)
 		}
 	}
 }
 
-func (s *step) unhold(t *Topic, article uint64) {
-	s.holders[article] = slices.DeleteFunc(s.holders[article], func(other *Topic) bool { return other == t })
+func (s *step) removeTopicOf(t *Topic, article uint64) {
+	s.topicsOf[article] = slices.DeleteFunc(s.topicsOf[article], func(other *Topic) bool { return other == t })
 }
 
-// advance makes a cluster its topic's latest state.
-func (s *step) advance(r *revision) {
+// updateTopic copies a cluster into its topic, and records which articles have moved.
+func (s *step) updateTopic(r *revision) {
 	t, c := r.Topic, r.cluster
 	move := Move{Topic: t.Number}
 	for _, number := range t.Members {
 		if !r.members.has(number) {
-			s.unhold(t, number)
+			s.removeTopicOf(t, number)
 			move.Out = append(move.Out, number)
 		}
 	}
 	for _, number := range r.members {
 		if !t.Members.has(number) {
-			s.holders[number] = append(s.holders[number], t)
+			s.topicsOf[number] = append(s.topicsOf[number], t)
 			move.Joined = append(move.Joined, number)
 		}
 	}
@@ -134,12 +136,12 @@ func (s *step) advance(r *revision) {
 		s.outcome.Moves = append(s.outcome.Moves, move)
 	}
 	if len(c.Items) > t.Peak.Articles || len(t.Members) == 0 {
-		t.Peak = Tally{s.End, len(c.Items), r.language.articles()}
+		t.Peak = Size{s.End, len(c.Items), r.language.articles()}
 	}
 	t.Missing, t.Heir = time.Time{}, ""
 	t.Items = slices.Clone(c.Items)
 	t.Members = r.members
-	t.Told = r.told
+	t.Alerted = r.alerted
 	t.Lang = c.Lang
 	t.Label = c.Label
 	t.Terms = c.Terms
@@ -147,14 +149,14 @@ func (s *step) advance(r *revision) {
 	t.Publishers = publishers(t.Items)
 	t.Tags = s.tags(t.Items)
 	t.Headline = c.Headlines[0].Number
-	t.remember(r.links)
+	t.rememberLinks(r.links)
 	s.findFirst(t)
-	s.touch(t)
-	s.list(t)
+	s.markChanged(t)
+	s.classify(t)
 }
 
-// findFirst sets a topic's first report. Once the topic has taken shape, one
-// that has left the window stays its first.
+// findFirst sets a topic's first report. Once a topic has a Status, a first
+// report that has left the window is kept.
 func (s *step) findFirst(t *Topic) {
 	if t.Status != "" && t.First.Published.Before(s.start()) {
 		return

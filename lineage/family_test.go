@@ -42,7 +42,7 @@ func TestALaterHappeningIsANewStoryInTheSameThread(t *testing.T) {
 		t.Errorf("after %s\ncame %s", d.encode(first), d.encode(e))
 	}
 	d.expect(40*day, "faded brandt")
-	if len(d.topics)+len(d.threads)+len(d.lineage.holders)+len(d.lineage.threads.byTerm) > 0 {
+	if len(d.topics)+len(d.threads)+len(d.lineage.topicsOf)+len(d.lineage.threads.byTerm) > 0 {
 		t.Errorf("%d topics and %d threads are still remembered", len(d.topics), len(d.threads))
 	}
 }
@@ -63,7 +63,7 @@ func TestADevelopmentEmergesWhateverItsParentHasJustDone(t *testing.T) {
 		e.Data.Thread != parent.Data.Thread || e.Data.Earliest.ID != hiring.items[0].ID {
 		t.Errorf("after %s\ncame %s", d.encode(parent), d.encode(e))
 	}
-	if ties := d.history.Ties; !slices.Equal(ties, []Tie{{d.topic(hiring).Number, d.topic(sacking).Number, Parent}}) {
+	if ties := d.history.Relationships; !slices.Equal(ties, []Relationship{{d.topic(hiring).Number, d.topic(sacking).Number, Parent}}) {
 		t.Errorf("the ties are %v", ties)
 	}
 	if !slices.ContainsFunc(d.history.Moves, func(m Move) bool { return m.Topic == d.topic(sacking).Number && len(m.Out) == 6 }) {

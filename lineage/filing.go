@@ -53,9 +53,9 @@ type filedArticle struct {
 	topic *Topic // that its last event named
 }
 
-// home returns the live topic that holds an article, or nil.
-func (l *Lineage) home(article uint64) *Topic {
-	for _, t := range l.holders[article] {
+// liveTopicOf returns the live topic that holds an article, or nil.
+func (l *Lineage) liveTopicOf(article uint64) *Topic {
+	for _, t := range l.topicsOf[article] {
 		if t.Live() {
 			return t
 		}
@@ -70,7 +70,7 @@ func (l *Lineage) recallFiled(held []*window.Item) {
 	}
 	for _, it := range held {
 		if l.ratings[it.Number].Filed {
-			l.filed[it.Number] = &filedArticle{it, l.home(it.Number)}
+			l.filed[it.Number] = &filedArticle{it, l.liveTopicOf(it.Number)}
 		}
 	}
 }
@@ -86,7 +86,7 @@ func (s *step) reportArticles() {
 	}
 	for _, it := range s.Arrived {
 		if s.ratings[it.Number].Filed {
-			a := &filedArticle{it, s.home(it.Number)}
+			a := &filedArticle{it, s.liveTopicOf(it.Number)}
 			s.filed[it.Number] = a
 			s.reportArticle(a, false)
 		}
@@ -98,8 +98,8 @@ func (s *step) reportArticles() {
 func (s *step) refile() (moved []*filedArticle) {
 	review := func(articles []uint64) {
 		for _, number := range articles {
-			if a := s.filed[number]; a != nil && a.topic != s.home(number) {
-				a.topic = s.home(number)
+			if a := s.filed[number]; a != nil && a.topic != s.liveTopicOf(number) {
+				a.topic = s.liveTopicOf(number)
 				moved = append(moved, a)
 			}
 		}

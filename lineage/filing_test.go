@@ -144,7 +144,7 @@ func TestATopicCarriesATagOnlyIfItIsAboutIt(t *testing.T) {
 			}
 		}
 		d.hour(articles...)
-		topic := d.lineage.home(d.number)
+		topic := d.lineage.liveTopicOf(d.number)
 		if topic == nil || len(topic.Items) != 3 || strings.Join(topic.Tags, " ") != c.want {
 			t.Errorf("%s: the topic is %+v, want the tags %q", name, topic, c.want)
 		}

@@ -6,12 +6,12 @@ import (
 	"strings"
 )
 
-// reportGrowth tells when a story that has emerged has more publishers than
-// ever, or a new tag. Those who wait for either then need only the event log.
-// If the topic has just raised an alert, that one says it.
+// reportGrowth raises Grew when a story that has emerged has more publishers
+// than ever, or a new tag, so that a filter on either needs only the event log.
+// If the topic has just raised an alert, it adds the growth to that instead.
 func (s *step) reportGrowth(r *revision, alert *Report) {
 	was := r.Reach
-	if was == nil || r.Status != Announced || r.spent() {
+	if was == nil || r.Status != Announced || r.dwindled() {
 		return
 	}
 	now := was.With(r.Publishers, r.Tags)
@@ -46,27 +46,27 @@ func (r *Reach) Exceeds(was *Reach) bool {
 	return r.Publishers > was.Publishers || len(r.Tags) > len(was.Tags)
 }
 
-// inherit takes over what consumers have heard of a topic that this one
-// absorbs, so that they do not hear it again.
+// inherit takes over the announcement of a topic that this one absorbs, so
+// that the same story is not announced again.
 func (t *Topic) inherit(old *Topic) {
 	switch {
-	case old.Status == Standing && t.Status == "":
-		t.Status = Standing
+	case old.Status == Preexisting && t.Status == "":
+		t.Status = Preexisting
 	case old.Status != Announced || old.Reach == nil:
 	case t.Reach != nil && t.Status == Announced:
 		t.Reach = t.Reach.With(old.Reach.Publishers, old.Reach.Tags)
-		t.Watched = t.Watched && old.Watched
-	case !old.Watched: // or a lower threshold could cost this one its own alert
-		t.Reach, t.Watched, t.Emerged = old.Reach, false, old.Emerged
+		t.BelowQuorum = t.BelowQuorum && old.BelowQuorum
+	case !old.BelowQuorum: // a watchlist's early alert must not cost this one its own
+		t.Reach, t.BelowQuorum, t.Emerged = old.Reach, false, old.Emerged
 	}
 }
 
-// reportUnlogged tells of the growth that an upgrade found in no event.
-func (s *step) reportUnlogged() {
-	for _, t := range s.unlogged {
-		s.emit(Grew, t.ID, Data{Report: t.Unlogged})
-		t.Unlogged = nil
-		s.touch(t)
+// reportUpgradedGrowth raises Grew for the growth that an upgrade found in no event.
+func (s *step) reportUpgradedGrowth() {
+	for _, t := range s.unreported {
+		s.emit(Grew, t.ID, Data{Report: t.Unreported})
+		t.Unreported = nil
+		s.markChanged(t)
 	}
-	s.unlogged = nil
+	s.unreported = nil
 }

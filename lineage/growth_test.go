@@ -105,7 +105,7 @@ func TestALowerThresholdOnlyAddsAnEarlierAlert(t *testing.T) {
 }
 
 func TestAWatchedPreviewDoesNotStandInForTheStoryThatAbsorbsIt(t *testing.T) {
-	preview := &Topic{Status: Announced, Watched: true, Reach: &Reach{Since: Emerged, Publishers: 2}}
+	preview := &Topic{Status: Announced, BelowQuorum: true, Reach: &Reach{Since: Emerged, Publishers: 2}}
 	var story Topic
 	story.inherit(preview)
 	if story.Reach != nil {

@@ -10,7 +10,6 @@ package lineage
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -50,78 +49,53 @@ type Memory struct {
 // A Lineage follows one desk's topics.
 type Lineage struct {
 	settings  Settings
-	spans     spans
+	durations durations
 	salt      string
 	watchlist watchlist
 	state     State
 
-	topics    map[string]*Topic   // by id: those that are live, or may return
-	numbered  map[uint64]*Topic   // the same
-	live      map[*Topic]bool     // in the last window
-	owing     map[*Topic]bool     // missing, but not yet said to have merged or faded
-	unlogged  []*Topic            // with Unlogged growth
-	holders   map[uint64][]*Topic // by article number; only islands have several
-	languages languages
-	threads   *threads
-	sounds    *counterpart.Index // nil while the live topics are in one language
+	topics       map[string]*Topic   // by id: those that are live, or may return
+	numbered     map[uint64]*Topic   // the same
+	live         map[*Topic]bool     // in the last window
+	unended      map[*Topic]bool     // missing, but not yet said to have merged or faded
+	unreported   []*Topic            // with Unreported growth
+	topicsOf     map[uint64][]*Topic // by article number; only islands have several
+	languages    languages
+	threads      *threads
+	counterparts *counterpart.Index // nil while the live topics are in one language
 
 	// These are by the Number of an article in the window.
 	ratings map[uint64]Rating
 	filed   map[uint64]*filedArticle
 }
 
-// spans are the lineage's measures of time. They follow the window's length,
-// and all but settle last at least a hop.
-type spans struct {
-	settle   time.Duration // a merge of islands must last this long, since they jitter
-	burst    time.Duration // a surge is measured over this
-	fresh    time.Duration // a new story's reports come within this
-	fade     time.Duration // a topic that is missing this long has faded
-	cooldown time.Duration // a topic does not surge so soon after an alert
-	memory   time.Duration // a missing topic is forgotten after this
-	day      time.Duration // by which threads age: a window, and at least a real day
-}
-
-func newSpans(s window.Settings) spans {
-	part := func(n time.Duration) time.Duration { return max(s.Length/n, s.Hop) }
-	const longest = math.MaxInt64 / 7
-	day := min(max(s.Length, 24*time.Hour), longest)
-	all := spans{burst: part(8), fresh: part(4), fade: part(4), cooldown: part(4), memory: 7 * day, day: day}
-	switch {
-	case s.Method == window.Stories:
-		all.memory = day // a story can return only by its articles
-	case s.Hop < s.Length:
-		all.settle = s.Length / 24
-	}
-	return all
-}
-
 // New returns a lineage that goes on from m. Held are the items that the window
 // has been given, in (time, id) order.
 func New(s Settings, m Memory, held []*window.Item) *Lineage {
 	l := &Lineage{
-		settings: s, spans: newSpans(s.Window), salt: salt(s), watchlist: newWatchlist(s.Watchlist), state: m.State,
-		topics: map[string]*Topic{}, numbered: map[uint64]*Topic{}, live: map[*Topic]bool{}, owing: map[*Topic]bool{},
-		holders: map[uint64][]*Topic{}, languages: languages{}, threads: newThreads(m.Threads),
+		settings: s, durations: newDurations(s.Window), salt: salt(s), watchlist: newWatchlist(s.Watchlist), state: m.State,
+		topics: map[string]*Topic{}, numbered: map[uint64]*Topic{}, live: map[*Topic]bool{}, unended: map[*Topic]bool{},
+		topicsOf: map[uint64][]*Topic{}, languages: languages{}, threads: newThreads(m.Threads),
 		ratings: map[uint64]Rating{}, filed: map[uint64]*filedArticle{},
 	}
 	maps.Copy(l.ratings, m.Ratings)
 	for _, t := range slices.SortedFunc(slices.Values(m.Topics), byNumber) {
-		l.topics[t.ID], l.numbered[t.Number], t.Items = t, t, nil
-		l.list(t)
-		if t.Unlogged != nil {
-			l.unlogged = append(l.unlogged, t)
+		l.topics[t.ID], l.numbered[t.Number] = t, t
+		t.Items = nil
+		l.classify(t)
+		if t.Unreported != nil {
+			l.unreported = append(l.unreported, t)
 		}
 		if thread := l.ThreadOf(t); thread != nil {
 			thread.topics = append(thread.topics, t)
 		}
 		for _, number := range t.Members {
-			l.holders[number] = append(l.holders[number], t)
+			l.topicsOf[number] = append(l.topicsOf[number], t)
 		}
 	}
 	for _, it := range held {
 		l.languages.add(it)
-		for _, t := range l.holders[it.Number] {
+		for _, t := range l.topicsOf[it.Number] {
 			t.Items = append(t.Items, it)
 		}
 	}
@@ -129,14 +103,14 @@ func New(s Settings, m Memory, held []*window.Item) *Lineage {
 	return l
 }
 
-// list puts a topic in the set that it belongs in, if any.
-func (l *Lineage) list(t *Topic) {
+// classify puts a topic among the live ones, the unended ones, or neither.
+func (l *Lineage) classify(t *Topic) {
 	delete(l.live, t)
-	delete(l.owing, t)
+	delete(l.unended, t)
 	if t.Live() {
 		l.live[t] = true
 	} else if t.Status == Announced {
-		l.owing[t] = true
+		l.unended[t] = true
 	}
 }
 
@@ -146,14 +120,14 @@ func (l *Lineage) list(t *Topic) {
 func (l *Lineage) Step(slice window.Slice) Outcome {
 	l.checkIsNext(slice)
 	s := &step{Lineage: l, Slice: slice}
-	s.reportUnlogged()
+	s.reportUpgradedGrowth()
 	s.forget()
 	s.ageThreads()
 	s.expire()
 	s.rate()
-	s.relate()
+	s.assignTopics()
 	for _, r := range s.revisions {
-		s.file(r)
+		s.updateThread(r)
 	}
 	s.linkLanguages()
 	s.reportArticles()

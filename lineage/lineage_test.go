@@ -31,7 +31,7 @@ func TestAStoryEmergesOnceAtAnyHop(t *testing.T) {
 		d.report(dam, 4)
 		d.expect(day, "")
 		d.expect(7*hour, "faded dam")
-		if len(d.lineage.live)+len(d.lineage.owing) > 0 {
+		if len(d.lineage.live)+len(d.lineage.unended) > 0 {
 			t.Error("a topic is still to raise an event")
 		}
 	}
@@ -140,7 +140,7 @@ func TestAStoryFromTheBacklogIsNewsWhenItReturns(t *testing.T) {
 }
 
 func TestAWindowOfDecadesKeepsItsMemory(t *testing.T) {
-	if s := newSpans(window.Settings{Length: 50 * 365 * day, Hop: day}); s.memory < 50*365*day {
+	if s := newDurations(window.Settings{Length: 50 * 365 * day, Hop: day}); s.memory < 50*365*day {
 		t.Errorf("it remembers for %v", s.memory)
 	}
 }

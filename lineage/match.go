@@ -8,85 +8,85 @@ import (
 	"github.com/trackerd/trackerd/window/terms"
 )
 
-// A claim is what a cluster has in common with an earlier topic.
-type claim struct {
+// An overlap is what a cluster has in common with an earlier topic.
+type overlap struct {
 	revision *revision
 	topic    *Topic
 	articles int
-	founders int // of those articles
+	core     int // how many of those are the topic's core
 	links    int
 }
 
-// claims returns those of all the window's clusters, the strongest first: a
-// story that consumers know goes before one that they don't, and a topic goes
-// where most of its founders are, and then most of its articles.
-func (s *step) claims() (all []claim) {
+// overlaps returns those of all the window's clusters, in the order in which
+// they may continue their topics. Announced stories come first. Then come the
+// overlaps with most core articles, then most articles, then most links.
+func (s *step) overlaps() (all []overlap) {
 	var byLink map[uint64][]*Topic
 	if s.settings.Window.Method == window.Islands && len(s.revisions) > 0 {
 		byLink = s.topicsByLink()
 	}
 	for _, r := range s.revisions {
-		all = append(all, s.claimsOf(r, byLink)...)
+		all = append(all, s.overlapsOf(r, byLink)...)
 	}
-	known := func(c claim) int {
-		if byLink == nil && c.topic.Status == Announced && !c.topic.Watched && !c.topic.spent() {
+	known := func(c overlap) int {
+		if byLink == nil && c.topic.Status == Announced && !c.topic.BelowQuorum && !c.topic.dwindled() {
 			return 1
 		}
 		return 0
 	}
-	slices.SortStableFunc(all, func(a, b claim) int {
-		return cmp.Or(known(b)-known(a), b.founders-a.founders, b.articles-a.articles, b.links-a.links, byNumber(a.topic, b.topic))
+	slices.SortStableFunc(all, func(a, b overlap) int {
+		return cmp.Or(known(b)-known(a), b.core-a.core, b.articles-a.articles, b.links-a.links, byNumber(a.topic, b.topic))
 	})
 	return all
 }
 
-// claimsOf returns a cluster's claims, and notes which of its articles are told.
-func (s *step) claimsOf(r *revision, byLink map[uint64][]*Topic) (claims []claim) {
-	on := func(t *Topic) *claim {
-		at := slices.IndexFunc(claims, func(c claim) bool { return c.topic == t })
+// overlapsOf returns a cluster's overlaps, and notes which of its articles have had an alert.
+func (s *step) overlapsOf(r *revision, byLink map[uint64][]*Topic) (overlaps []overlap) {
+	on := func(t *Topic) *overlap {
+		at := slices.IndexFunc(overlaps, func(c overlap) bool { return c.topic == t })
 		if at < 0 {
-			at = len(claims)
-			claims = append(claims, claim{revision: r, topic: t})
+			at = len(overlaps)
+			overlaps = append(overlaps, overlap{revision: r, topic: t})
 		}
-		return &claims[at]
+		return &overlaps[at]
 	}
 	for _, number := range r.members {
-		for _, t := range s.holders[number] {
+		for _, t := range s.topicsOf[number] {
 			c := on(t)
 			c.articles++
-			if byLink == nil && t.foundedBy(number) {
-				c.founders++
+			if byLink == nil && t.isCore(number) {
+				c.core++
 			}
-			if t.Told.has(number) {
-				r.told = append(r.told, number)
+			if t.Alerted.has(number) {
+				r.alerted = append(r.alerted, number)
 			}
 		}
 	}
-	r.told = slices.Compact(r.told)
+	r.alerted = slices.Compact(r.alerted)
 	for _, link := range r.links {
 		for _, t := range byLink[link] {
 			on(t)
 		}
 	}
 	own := Numbers(slices.Sorted(slices.Values(r.links)))
-	for i, c := range claims {
-		for _, link := range c.topic.Remembered {
+	for i, c := range overlaps {
+		for _, link := range c.topic.RecentLinks {
 			if own.has(link) {
-				claims[i].links++
+				overlaps[i].links++
 			}
 		}
 	}
 	if byLink != nil {
 		// Islands overlap, so only links make them related.
-		return slices.DeleteFunc(claims, func(c claim) bool { return c.links < window.TopicLinks })
+		return slices.DeleteFunc(overlaps, func(c overlap) bool { return c.links < window.TopicLinks })
 	}
-	return claims
+	return overlaps
 }
 
-// continues reports whether the claim's cluster may go on as its topic. Two
+// continues reports whether the overlap's cluster may go on as its topic. Two
 // links mean the same subject, which is all that an island needs. A story must
 // also be the same happening, so most of one's articles are the other's.
-func (s *step) continues(c claim) bool {
+func (s *step) continues(c overlap) bool {
 	linked := c.links >= window.TopicLinks
 	if s.settings.Window.Method == window.Islands {
 		return linked
@@ -98,7 +98,7 @@ func (s *step) continues(c claim) bool {
 func (s *step) topicsByLink() map[uint64][]*Topic {
 	byLink := map[uint64][]*Topic{}
 	for _, t := range s.topics {
-		for _, link := range t.Remembered {
+		for _, link := range t.RecentLinks {
 			byLink[link] = append(byLink[link], t)
 		}
 	}

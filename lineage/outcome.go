@@ -13,12 +13,12 @@ type Outcome struct {
 	State  State
 	Events []Event
 
-	Topics  []*Topic  // those that are new, have changed or have gone missing
-	Threads []*Thread // likewise
-	Moves   []Move
-	Shifts  []Shift
-	Ties    []Tie
-	Ratings []Rated
+	Topics        []*Topic  // those that are new, have changed or have gone missing
+	Threads       []*Thread // likewise
+	Moves         []Move
+	Shifts        []Shift
+	Relationships []Relationship
+	Ratings       []Rated
 
 	// These are the Numbers of those that can no longer go on, and leave the Memory.
 	ForgottenTopics, ForgottenThreads []uint64
@@ -40,8 +40,8 @@ type Shift struct {
 	Lost     []window.Term `json:"lost"`
 }
 
-// A Tie says that Other is a topic's Parent or Heir from this window on.
-type Tie struct {
+// A Relationship says that Other is a topic's Parent or Heir from this window on.
+type Relationship struct {
 	Topic, Other uint64 // Numbers
 	Relation     Relation
 }

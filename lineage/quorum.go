@@ -7,34 +7,34 @@ import (
 	"github.com/trackerd/trackerd/window"
 )
 
-// A quorum is how many independent voices make a story in one language.
+// A quorum is how many independent publishers make a story in one language.
 type quorum struct {
 	needed int
 	// On a newswire there are no other publishers to wait for, so each of its
-	// own articles is a voice.
+	// own articles counts.
 	newswire bool
 }
 
 // newQuorum returns that of a language with so many publishers in the window.
-// How much each of them writes does not matter, or one could change it for all.
+// It ignores how much each writes, so that one busy feed cannot change it.
 func newQuorum(publishers int) quorum {
 	switch {
-	case publishers <= 3:
-		return quorum{needed: 4, newswire: true}
-	case publishers < 25:
-		return quorum{needed: 3}
+	case publishers <= newswirePublishers:
+		return quorum{needed: newswireQuorum, newswire: true}
+	case publishers < smallDeskPublishers:
+		return quorum{needed: smallDeskQuorum}
 	}
-	return quorum{needed: 4 + bits.Len(uint(publishers/250))}
+	return quorum{needed: usualQuorum + bits.Len(uint(publishers/largeDeskPublishers))}
 }
 
-// voices counts the independent voices among articles. Copies of one report
-// speak once, through the first of them.
-func (q quorum) voices(items []*window.Item) int {
-	heard := make(map[uint64]bool, len(items))
+// independent returns how far some articles count toward the quorum. Of the
+// copies of one report, only the first counts.
+func (q quorum) independent(items []*window.Item) int {
+	seen := make(map[uint64]bool, len(items))
 	var originals []*window.Item
 	for _, it := range items {
-		if !heard[it.Original()] {
-			heard[it.Original()] = true
+		if !seen[it.Original()] {
+			seen[it.Original()] = true
 			originals = append(originals, it)
 		}
 	}

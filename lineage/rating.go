@@ -9,15 +9,6 @@ import (
 	"github.com/trackerd/trackerd/window"
 )
 
-const (
-	// Relevant is the relevance at which an article carries a tag: the name is
-	// in its title, opens its body, or comes back in it.
-	Relevant = 0.5
-	// A topic carries a tag at this mean relevance, which one article in three
-	// cannot give it, nor a late mention in each.
-	relevantTopic = 0.34
-)
-
 // A Rating is what a lineage has judged of one article. It rests on a past that
 // a restart no longer has, so it must be stored. Most articles have the zero one.
 type Rating struct {
@@ -102,7 +93,7 @@ func (s *step) retag() {
 	}
 	for t := range s.live {
 		t.Tags = s.tags(t.Items)
-		s.touch(t)
+		s.markChanged(t)
 	}
 }
 

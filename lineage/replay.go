@@ -77,7 +77,7 @@ func (l *Lineage) NextEnd(due, clock time.Time) (end time.Time, ok bool) {
 	if end.After(clock) {
 		return end, false
 	}
-	if len(l.live) > 0 || len(l.owing) > 0 || l.languages.anySince(end.Add(-w.Length)) {
+	if len(l.live) > 0 || len(l.unended) > 0 || l.languages.anySince(end.Add(-w.Length)) {
 		return end, true
 	}
 	if isDue {

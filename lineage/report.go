@@ -52,13 +52,14 @@ func sample(ranked, news []*window.Item) (chosen []*window.Item) {
 	for _, it := range news {
 		isNews[it.Original()] = true
 	}
-	for _, choosy := range [...]bool{true, false} {
+	// The second pass fills the sample with whatever is left.
+	for _, strict := range [...]bool{true, false} {
 		for _, it := range ranked {
 			if len(chosen) == sampleSize {
 				return chosen
 			}
-			repeats := func(other *window.Item) bool { return other == it || choosy && other.Publisher == it.Publisher }
-			if !slices.ContainsFunc(chosen, repeats) && (!choosy || news == nil || isNews[it.Original()]) {
+			repeats := func(other *window.Item) bool { return other == it || strict && other.Publisher == it.Publisher }
+			if !slices.ContainsFunc(chosen, repeats) && (!strict || news == nil || isNews[it.Original()]) {
 				chosen = append(chosen, it)
 			}
 		}
@@ -91,8 +92,8 @@ func clipAll(texts []string) []string {
 	return texts
 }
 
-// spell writes a duration as people would: 6 h, 45 min.
-func spell(d time.Duration) string {
+// formatDuration writes a duration as people would: 6 h, 45 min.
+func formatDuration(d time.Duration) string {
 	switch {
 	case d >= 72*time.Hour:
 		return fmt.Sprintf("%.0f days", d.Hours()/24)

@@ -7,16 +7,8 @@ import (
 	"github.com/trackerd/trackerd/window"
 )
 
-// A term is gained when it enters the first leadingTerms from outside the first
-// reportedTerms, and lost the other way round. Swaps in between are jitter.
-const (
-	leadingTerms  = 5
-	reportedTerms = 10
-	gainedTerms   = 2 // how many make a shift
-)
-
 // reportShift records when new reports have brought a topic new leading terms,
-// and tells of it if the topic is announced.
+// and raises Changed if the topic is announced.
 func (s *step) reportShift(r *revision) {
 	if r.Leading == nil {
 		r.Leading = leading(r.Terms)
@@ -28,7 +20,7 @@ func (s *step) reportShift(r *revision) {
 	}
 	// Terms also move when articles leave, and that is no news.
 	news := slices.DeleteFunc(slices.Clone(r.Items), func(it *window.Item) bool { return it.Time().Before(r.Shifted) })
-	if 3*len(news) < len(r.Items) || r.quorum.voices(news) < r.quorum.needed {
+	if shiftParts*len(news) < len(r.Items) || r.quorum.independent(news) < r.quorum.needed {
 		return
 	}
 	lost := newcomers(r.Leading, r.Terms)

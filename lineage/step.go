@@ -24,15 +24,15 @@ type revision struct {
 	language *language
 	quorum   quorum // of its language
 	members  Numbers
-	told     Numbers // those of them that have had an alert in any topic
+	alerted  Numbers // those of them that have had an alert in any topic
 	links    Hashes
 	parent   *Topic // if it has just broken out of one
 }
 
 func (s *step) start() time.Time { return s.End.Add(-s.settings.Window.Length) }
 
-// touch notes that a topic has changed.
-func (s *step) touch(t *Topic) {
+// markChanged notes that a topic has changed.
+func (s *step) markChanged(t *Topic) {
 	if !t.changed {
 		t.changed = true
 		s.outcome.Topics = append(s.outcome.Topics, t)
@@ -42,7 +42,7 @@ func (s *step) touch(t *Topic) {
 func (s *step) finish() Outcome {
 	for _, t := range s.outcome.Topics {
 		t.changed = false
-		s.list(t)
+		s.classify(t)
 	}
 	slices.SortFunc(s.outcome.Topics, byNumber)
 	s.outcome.State = s.state
@@ -50,19 +50,19 @@ func (s *step) finish() Outcome {
 	return s.outcome
 }
 
-// forget drops the topics that can no longer go on. A sweep of the
-// whole memory need not be more punctual than hourly.
+// forget drops the topics that can no longer go on. It reads every topic, so it
+// runs only once an hour.
 func (s *step) forget() {
 	if s.End.Truncate(time.Hour).Equal(s.state.End.Truncate(time.Hour)) {
 		return
 	}
 	for id, t := range s.topics {
-		if !t.Live() && t.Status != Announced && len(t.Members) == 0 && s.End.Sub(t.Missing) > s.spans.memory {
+		if !t.Live() && t.Status != Announced && len(t.Members) == 0 && s.End.Sub(t.Missing) > s.durations.memory {
 			s.outcome.ForgottenTopics = append(s.outcome.ForgottenTopics, t.Number)
 			delete(s.topics, id)
 			delete(s.numbered, t.Number)
 			if thread := s.ThreadOf(t); thread != nil {
-				thread.release(t)
+				thread.removeStory(t)
 			}
 		}
 	}
@@ -76,11 +76,11 @@ func (s *step) expire() {
 	}
 	for _, it := range s.Left {
 		s.languages.remove(it)
-		for _, t := range s.holders[it.Number] {
-			t.release(it)
-			s.touch(t)
+		for _, t := range s.topicsOf[it.Number] {
+			t.removeItem(it)
+			s.markChanged(t)
 		}
-		delete(s.holders, it.Number)
+		delete(s.topicsOf, it.Number)
 		delete(s.ratings, it.Number)
 		delete(s.filed, it.Number)
 	}
@@ -89,7 +89,7 @@ func (s *step) expire() {
 		if len(t.Items) > 0 && !t.Members.has(t.Headline) {
 			t.Headline = t.Items[len(t.Items)-1].Number
 		}
-		if len(t.Items) == 0 && t.Status == Standing {
+		if len(t.Items) == 0 && t.Status == Preexisting {
 			t.Status = "" // should it return, that is news
 		}
 	}

@@ -11,25 +11,6 @@ import (
 	"github.com/trackerd/trackerd/window/terms"
 )
 
-const (
-	// A thread's profile is its heaviest terms.
-	profileTerms = 32
-	// Two threads are one at this likeness. With less, a country's news runs
-	// together, and with more, a war falls apart.
-	sameThread = 0.32
-	// The bar rises with this power of the smaller one's size, so that two
-	// established threads seldom become one.
-	sizePower = 0.1
-	// What a thread has heard fades to this each day, and so to half in four.
-	dailyFade = 0.84
-	// A story tells its thread of itself each time that one part in so many is new.
-	fileEvery = 4
-	// A thread's name is the first few of the phrases that it keeps.
-	namePhrases, keptPhrases = 3, 12
-	// It is named in another of its languages once that has this many times the articles.
-	renameAt = 2
-)
-
 // A Thread is a running subject: stories that keep joining the same terms.
 type Thread struct {
 	ThreadIdentity
@@ -43,13 +24,13 @@ type Thread struct {
 	changed bool
 }
 
-func (t *Thread) admit(story *Topic) {
+func (t *Thread) addStory(story *Topic) {
 	t.Stories++
 	t.topics = append(t.topics, story)
 	story.Thread = t.Number
 }
 
-func (t *Thread) release(story *Topic) {
+func (t *Thread) removeStory(story *Topic) {
 	t.topics = slices.DeleteFunc(t.topics, func(other *Topic) bool { return other == story })
 }
 
@@ -60,47 +41,47 @@ type ThreadIdentity struct {
 	Born   time.Time `json:"born"`
 	Lang   string    `json:"lang"`            // of its first story
 	Heir   uint64    `json:"heir,omitzero"`   // the thread that it has turned out to be part of
-	Folded time.Time `json:"folded,omitzero"` // and when
+	Merged time.Time `json:"folded,omitzero"` // and when
 }
 
-// file tells a story's thread of its new articles. A development starts in its
+// updateThread adds a story's new articles to its thread. A development starts in its
 // parent's thread, and any other story in the closest, or in one of its own.
-func (s *step) file(r *revision) {
+func (s *step) updateThread(r *revision) {
 	thread := s.ThreadOf(r.Topic)
-	added := len(r.Items) - r.Filed
-	if len(r.cluster.Profile) == 0 || thread != nil && added*fileEvery < len(r.Items) {
-		r.Filed = min(r.Filed, len(r.Items))
+	added := len(r.Items) - r.InThread
+	if len(r.cluster.Profile) == 0 || thread != nil && added*threadUpdateParts < len(r.Items) {
+		r.InThread = min(r.InThread, len(r.Items))
 		return
 	}
-	news := newsOf(r, max(added, 1))
-	r.Filed = len(r.Items)
+	news := coverageOf(r, max(added, 1))
+	r.InThread = len(r.Items)
 	if thread == nil {
 		thread = s.firstThread(r, news)
-		thread.admit(r.Topic)
+		thread.addStory(r.Topic)
 	}
-	s.absorb(thread, news)
-	if other := s.threads.closest(thread.in(r.Lang)); other != nil {
-		s.fold(thread, other)
+	s.addToThread(thread, news)
+	if other := s.threads.closest(thread.coverageIn(r.Lang)); other != nil {
+		s.mergeThreads(thread, other)
 	}
 }
 
-// newsOf returns what some new articles of a story add to its thread. A large
-// story counts for more than a small one, but does not drown the others.
-func newsOf(r *revision, articles int) *coverage {
-	const unit = 1000
+// coverageOf returns what some new articles of a story add to its thread. A large
+// story counts for more than a small one, by the square root of its size.
+func coverageOf(r *revision, articles int) *coverage {
+	const unit = 1000 // weights are whole numbers
 	news := &coverage{Lang: r.Lang, Articles: float64(articles)}
 	mass := unit * math.Sqrt(float64(articles))
 	lang := terms.Hash(r.Lang)
 	for _, t := range r.cluster.Profile {
-		news.Terms = append(news.Terms, weighed[uint64]{terms.Mix(lang, terms.Hash(t.Key)), int64(mass * t.Weight)})
+		news.Terms = append(news.Terms, weighted[uint64]{terms.Mix(lang, terms.Hash(t.Key)), int64(mass * t.Weight)})
 	}
-	news.square = news.Terms.square()
+	news.squaredNorm = news.Terms.squaredNorm()
 	for i, phrase := range r.cluster.Subjects {
-		weight := mass / float64(i+4)
+		weight := mass / float64(i+phraseRankOffset)
 		if strings.ContainsFunc(phrase, unicode.IsUpper) {
-			weight *= 2 // a subject is best known by its names
+			weight *= properNameWeight
 		}
-		news.Phrases = append(news.Phrases, weighed[string]{phrase, int64(weight)})
+		news.Phrases = append(news.Phrases, weighted[string]{phrase, int64(weight)})
 	}
 	return news
 }
@@ -118,29 +99,29 @@ func (s *step) firstThread(r *revision, news *coverage) *Thread {
 	return thread
 }
 
-// fold makes one thread of two. The one with more news keeps its id.
-func (s *step) fold(small, large *Thread) {
+// mergeThreads makes one thread of two. The one with more news keeps its id.
+func (s *step) mergeThreads(small, large *Thread) {
 	if small.articles() > large.articles() {
 		small, large = large, small
 	}
 	for _, c := range small.Coverage {
-		s.absorb(large, c)
+		s.addToThread(large, c)
 	}
 	large.Stories += small.Stories
 	large.topics = append(large.topics, small.topics...)
 	for _, t := range small.topics {
 		t.Thread = large.Number
-		s.touch(t)
+		s.markChanged(t)
 	}
-	small.Heir, small.Folded = large.Number, s.End
+	small.Heir, small.Merged = large.Number, s.End
 	s.threads.remove(small)
-	s.threads.touch(small)
+	s.threads.markChanged(small)
 }
 
-// gather puts counterparts in one thread, the largest of theirs. A story brings
+// shareThread puts counterparts in one thread, the largest of theirs. A story brings
 // the rest of its own thread only if their terms then agree, since one wrong
 // link must not join two running subjects for good.
-func (s *step) gather(group []*Topic) {
+func (s *step) shareThread(group []*Topic) {
 	largest := s.ThreadOf(slices.MaxFunc(group, func(a, b *Topic) int {
 		return cmp.Compare(s.ThreadOf(a).articles(), s.ThreadOf(b).articles())
 	}))
@@ -148,14 +129,14 @@ func (s *step) gather(group []*Topic) {
 		switch own := s.ThreadOf(t); {
 		case own == largest:
 		case own.Stories == 1:
-			s.fold(own, largest)
+			s.mergeThreads(own, largest)
 		default:
 			own.Stories--
-			own.release(t)
-			largest.admit(t)
-			t.Filed = 0 // so it tells its new thread of all its articles
-			s.threads.touch(own)
-			s.threads.touch(largest)
+			own.removeStory(t)
+			largest.addStory(t)
+			t.InThread = 0 // so that all its articles are added to its new thread
+			s.threads.markChanged(own)
+			s.threads.markChanged(largest)
 		}
 	}
 }
@@ -163,7 +144,7 @@ func (s *step) gather(group []*Topic) {
 // ageThreads fades the threads for each day that has begun since the last
 // window, and forgets those that are down to less than one article.
 func (s *step) ageThreads() {
-	days := s.End.Truncate(s.spans.day).Sub(s.state.End.Truncate(s.spans.day)) / s.spans.day
+	days := s.End.Truncate(s.durations.day).Sub(s.state.End.Truncate(s.durations.day)) / s.durations.day
 	if days == 0 {
 		return
 	}
@@ -171,14 +152,14 @@ func (s *step) ageThreads() {
 	for _, t := range s.threads.byNumber {
 		for _, c := range t.Coverage {
 			c.Articles *= fade
-			c.Phrases = c.Phrases.times(fade)
-			s.threads.setTerms(c, c.Terms.times(fade))
+			c.Phrases = c.Phrases.scaled(fade)
+			s.threads.setTerms(c, c.Terms.scaled(fade))
 		}
 		if t.articles() < 1 && len(t.topics) == 0 {
 			s.threads.remove(t)
 			s.outcome.ForgottenThreads = append(s.outcome.ForgottenThreads, t.Number)
 			continue
 		}
-		s.threads.touch(t)
+		s.threads.markChanged(t)
 	}
 }

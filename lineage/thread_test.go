@@ -38,7 +38,7 @@ func TestAThreadThatTurnsOutToBePartOfAnotherIsFoldedIntoIt(t *testing.T) {
 	ship.terms = append(ship.terms, "orlen", "varn", "front")
 	d.report(ship, 3)
 	d.pass(hour)
-	if large == small || small.Heir != large.Number || !small.Folded.Equal(d.end) || d.topic(ship).Thread != large.Number || large.Stories != 2 {
+	if large == small || small.Heir != large.Number || !small.Merged.Equal(d.end) || d.topic(ship).Thread != large.Number || large.Stories != 2 {
 		t.Errorf("got %s\nand %s", d.encode(large), d.encode(small))
 	}
 }

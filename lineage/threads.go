@@ -14,13 +14,14 @@ type threads struct {
 	found    []*coverage // scratch for closest
 }
 
-// A termUse is the threads that have one term.
+// A termUse lists the weight that each thread gives one term.
 type termUse struct {
-	holders []holder // in no set order
-	total   int64    // of their weights
+	weights []termWeight // in no set order
+	total   int64        // of their weights
 }
 
-type holder struct {
+// A termWeight is the weight of one term in a coverage.
+type termWeight struct {
 	*coverage
 	weight int64
 }
@@ -46,22 +47,22 @@ func (all *threads) setTerms(c *coverage, terms profile[uint64]) {
 			use = new(termUse)
 			all.byTerm[w.Key] = use
 		}
-		use.holders = append(use.holders, holder{c, w.Weight})
+		use.weights = append(use.weights, termWeight{c, w.Weight})
 		use.total += w.Weight
 	}
 	for _, w := range c.Terms {
 		use := all.byTerm[w.Key]
-		at := slices.Index(use.holders, holder{c, w.Weight})
-		last := len(use.holders) - 1
-		use.holders[at] = use.holders[last]
-		use.holders = use.holders[:last]
+		at := slices.Index(use.weights, termWeight{c, w.Weight})
+		last := len(use.weights) - 1
+		use.weights[at] = use.weights[last]
+		use.weights = use.weights[:last]
 		use.total -= w.Weight
 		if last == 0 {
 			delete(all.byTerm, w.Key)
 		}
 	}
 	c.Terms = terms
-	c.square = terms.square()
+	c.squaredNorm = terms.squaredNorm()
 }
 
 func (all *threads) remove(t *Thread) {
@@ -94,11 +95,12 @@ func (all *threads) closest(c *coverage) (best *Thread) {
 		if c.thread == nil {
 			total += w.Weight // it is not yet among them
 		}
-		for _, other := range use.holders {
+		for _, other := range use.weights {
 			if other.coverage == c {
 				continue
 			}
-			l, product := &other.likeness, float64(w.Weight)*float64(other.weight)
+			l := &other.likeness
+			product := float64(w.Weight) * float64(other.weight)
 			if l.dot == 0 {
 				all.found = append(all.found, other.coverage)
 			}
@@ -114,12 +116,12 @@ func (all *threads) closest(c *coverage) (best *Thread) {
 	for _, other := range all.found {
 		l := other.likeness
 		other.likeness = likeness{}
-		pairs := math.Sqrt(max(l.dot*l.dot-l.squares, 0) / (c.square * other.square))
+		pairs := math.Sqrt(max(l.dot*l.dot-l.squares, 0) / (c.squaredNorm * other.squaredNorm))
 		value := 2 * pairs * l.owned / l.dot
 		if value < highest {
 			continue
 		}
-		value /= math.Pow(max(min(articles, other.thread.articles())/3, 1), sizePower)
+		value /= math.Pow(max(min(articles, other.thread.articles())/smallThread, 1), sizePower)
 		if value > highest || value == highest && (best == nil || other.thread.Number < best.Number) {
 			best, highest = other.thread, value
 		}
@@ -127,7 +129,7 @@ func (all *threads) closest(c *coverage) (best *Thread) {
 	return best
 }
 
-func (all *threads) touch(t *Thread) {
+func (all *threads) markChanged(t *Thread) {
 	if !t.changed {
 		t.changed = true
 		all.changed = append(all.changed, t)

@@ -30,21 +30,21 @@ type Topic struct {
 	Members Numbers        `json:"members,omitempty"`
 	Missing time.Time      `json:"missing,omitzero"` // the first of the latest windows that lack it
 
-	Remembered Hashes  `json:"remembered"`     // its links and its former ones, the latest first
-	Peak       Tally   `json:"peak"`           // the first window in which it had most articles
-	Filed      int     `json:"filed,omitzero"` // the articles that its thread has heard of
-	Past       []Tally `json:"past,omitempty"` // one for each window length, the latest last
+	RecentLinks Hashes `json:"remembered"`     // its links and its former ones, the latest first
+	Peak        Size   `json:"peak"`           // the first window in which it had most articles
+	InThread    int    `json:"filed,omitzero"` // how many of its articles have been added to its thread
+	Past        []Size `json:"past,omitempty"` // its size once in each window length, the latest last
 
 	Leading []window.Term `json:"leading,omitempty"` // the terms that a shift is measured from
 	Shifted time.Time     `json:"shifted,omitzero"`  // when they were set
 
 	// These are what consumers of events know.
-	Status   Status  `json:"status,omitempty"`
-	Told     Numbers `json:"told,omitempty"`   // the Members that have had their alert
-	Watched  bool    `json:"watched,omitzero"` // it has met a watchlist's threshold, but not the desk's
-	Reach    *Reach  `json:"reach,omitempty"`
-	Report   *Report `json:"report,omitempty"`   // at its largest, or at its last event
-	Unlogged *Report `json:"unlogged,omitempty"` // growth that the next window must tell of
+	Status      Status  `json:"status,omitempty"`
+	Alerted     Numbers `json:"told,omitempty"`   // the Members that have had their alert
+	BelowQuorum bool    `json:"watched,omitzero"` // it has met a watchlist's threshold, but not the desk's
+	Reach       *Reach  `json:"reach,omitempty"`
+	Report      *Report `json:"report,omitempty"`   // at its largest, or at its last event
+	Unreported  *Report `json:"unlogged,omitempty"` // growth that an upgrade found in no event
 
 	changed bool // whether it is among the step's Topics
 }
@@ -75,18 +75,18 @@ type Status string
 
 // The statuses. The zero Status is a topic too small to have raised an event.
 const (
-	Standing  Status = "standing"  // already a story when its feeds were first read
-	Announced Status = "announced" // an event has named it
-	Gone      Status = "faded"
-	Absorbed  Status = "absorbed"
+	Preexisting Status = "standing"  // already a story when its feeds were first read
+	Announced   Status = "announced" // an event has named it
+	Gone        Status = "faded"
+	Absorbed    Status = "absorbed"
 )
 
 // ended reports whether consumers have been told that the topic is over.
 func (s Status) ended() bool { return s == Gone || s == Absorbed }
 
-// A Tally is a topic's size in one window, beside that of all its desk's
+// A Size is a topic's size in one window, beside that of all its desk's
 // articles in its language.
-type Tally struct {
+type Size struct {
 	End      time.Time `json:"end"`
 	Articles int       `json:"articles"`
 	Desk     int       `json:"desk"`
@@ -103,31 +103,29 @@ func (t *Topic) lastAlert() time.Time {
 	return t.Emerged
 }
 
-// foundedBy reports whether an article is one of those that say which happening
+// isCore reports whether an article is one of those that say which happening
 // the topic is: those of its alerts, or else its oldest few.
-func (t *Topic) foundedBy(article uint64) bool {
-	const few = 5
-	if len(t.Told) > 0 {
-		return t.Told.has(article)
+func (t *Topic) isCore(article uint64) bool {
+	if len(t.Alerted) > 0 {
+		return t.Alerted.has(article)
 	}
-	return slices.ContainsFunc(t.Items[:min(len(t.Items), few)], func(it *window.Item) bool { return it.Number == article })
+	return slices.ContainsFunc(t.Items[:min(len(t.Items), coreArticles)], func(it *window.Item) bool { return it.Number == article })
 }
 
-// release takes an article out of the topic's lists.
-func (t *Topic) release(it *window.Item) {
+// removeItem takes an article out of the topic's lists.
+func (t *Topic) removeItem(it *window.Item) {
 	t.Items = slices.DeleteFunc(t.Items, func(other *window.Item) bool { return other == it })
 	t.Members = t.Members.without(it.Number)
-	t.Told = t.Told.without(it.Number)
+	t.Alerted = t.Alerted.without(it.Number)
 }
 
-// remember puts links at the front of those that the topic remembers.
-func (t *Topic) remember(links Hashes) {
-	const former = 128
+// rememberLinks puts links at the front of those that the topic remembers.
+func (t *Topic) rememberLinks(links Hashes) {
 	current := slices.Sorted(slices.Values(links))
-	older := slices.DeleteFunc(t.Remembered, func(link uint64) bool { return Numbers(current).has(link) })
-	t.Remembered = slices.Concat(links, older[:min(len(older), former)])
+	older := slices.DeleteFunc(t.RecentLinks, func(link uint64) bool { return Numbers(current).has(link) })
+	t.RecentLinks = slices.Concat(links, older[:min(len(older), formerLinks)])
 }
 
-// spent reports whether only the last few articles of a story are left. They
+// dwindled reports whether only the last few articles of a story are left. They
 // drift into whatever is nearest, which does not make that the same story.
-func (t *Topic) spent() bool { return 3*len(t.Members) < t.Peak.Articles }
+func (t *Topic) dwindled() bool { return dwindledParts*len(t.Members) < t.Peak.Articles }

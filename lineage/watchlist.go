@@ -60,8 +60,8 @@ func (l watchlist) relevance(s *window.Slice, it *window.Item) Relevance {
 	return relevance
 }
 
-// lower returns the lowest alert threshold among needed and those of the tags.
-func (l watchlist) lower(needed int, tags []string) int {
+// threshold returns the lowest alert threshold among needed and those of the tags.
+func (l watchlist) threshold(needed int, tags []string) int {
 	for _, tag := range tags {
 		if threshold, ok := l.thresholds[tag]; ok {
 			needed = min(needed, threshold)

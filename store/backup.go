@@ -22,7 +22,7 @@ func (s *Store) Backup(w io.Writer) error {
 	from, to := io.Pipe()
 	defer from.Close()
 	go func() { to.CloseWithError(s.copyTo(to)) }()
-	_, err := io.Copy(watched{w, func() { to.CloseWithError(errStalled) }}, from)
+	_, err := io.Copy(stallWriter{w, func() { to.CloseWithError(errStalled) }}, from)
 	return err
 }
 
@@ -33,13 +33,13 @@ func (s *Store) copyTo(w io.Writer) error {
 	})
 }
 
-// A watched writer calls stalled during a write that takes too long.
-type watched struct {
+// A stallWriter writer calls stalled during a write that takes too long.
+type stallWriter struct {
 	to      io.Writer
 	stalled func()
 }
 
-func (w watched) Write(p []byte) (int, error) {
+func (w stallWriter) Write(p []byte) (int, error) {
 	defer time.AfterFunc(longestStall, w.stalled).Stop()
 	return w.to.Write(p)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/trackerd/trackerd/lineage"
 )
 
-// A Tally counts what a check has read in one desk.
-type Tally struct {
+// A DeskCounts counts what a check has read in one desk.
+type DeskCounts struct {
 	Desk     string    `json:"desk"`
 	End      time.Time `json:"end"` // of the last window
 	Articles int       `json:"articles"`
@@ -21,12 +21,12 @@ type Tally struct {
 
 // Check reads the whole database, and returns ErrDamaged with the first
 // invariant that does not hold.
-func (s *Store) Check() (tallies []Tally, err error) {
+func (s *Store) Check() (all []DeskCounts, err error) {
 	err = s.View(func(tx *Tx) error {
 		defer tx.readAhead()()
 		tx.checkTree()
 		for _, d := range tx.Desks() {
-			c := checker{Desk: d, tally: Tally{Desk: d.Name, End: d.State.End}}
+			c := checker{Desk: d, counts: DeskCounts{Desk: d.Name, End: d.State.End}}
 			c.articles()
 			c.ratings()
 			c.index()
@@ -35,20 +35,20 @@ func (s *Store) Check() (tallies []Tally, err error) {
 			c.windows()
 			c.log()
 			c.sources()
-			tallies = append(tallies, c.tally)
+			all = append(all, c.counts)
 		}
-		tx.checkShared(tallies)
+		tx.checkShared(all)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return tallies, s.checkPages()
+	return all, s.checkPages()
 }
 
-func (tx *Tx) checkShared(tallies []Tally) {
+func (tx *Tx) checkShared(all []DeskCounts) {
 	var topics, events int
-	for _, t := range tallies {
+	for _, t := range all {
 		topics += t.Topics
 		events += t.Events
 	}
@@ -79,7 +79,7 @@ func (tx *Tx) checkShared(tallies []Tally) {
 
 type checker struct {
 	*Desk
-	tally   Tally
+	counts  DeskCounts
 	members []bool // by article number: whether a window has admitted it
 }
 
@@ -92,7 +92,7 @@ func (c *checker) require(holds bool, fault string, about uint64) {
 func (c *checker) articles() {
 	var waiting int
 	for n, a := range c.Articles(0) {
-		c.tally.Articles++
+		c.counts.Articles++
 		c.require(n <= c.Accepted, "article %d is past the last number", n)
 		c.require(c.Lookup(a.ID) == n, "the id index lacks article %d", n)
 		c.require(c.bucket(timesBucket).get(timeKey(a.Published).number(n)) != nil, "the time index lacks article %d", n)
@@ -106,7 +106,7 @@ func (c *checker) articles() {
 			c.members[n] = true
 		}
 	}
-	stored := c.tally.Articles
+	stored := c.counts.Articles
 	c.require(c.pruned() || uint64(stored) == c.Accepted, "some of its %d articles are missing", c.Accepted)
 	c.require(c.bucket(idsBucket).count() == stored && c.bucket(timesBucket).count() == stored && c.bucket(waitingBucket).count() == waiting,
 		"an index has more entries than its %d articles call for", uint64(stored))
@@ -117,7 +117,7 @@ func (c *checker) articles() {
 
 func (c *checker) topics() {
 	for k, data := range c.bucket(topicsBucket).scan(nil, nil) {
-		c.tally.Topics++
+		c.counts.Topics++
 		n := lastNumber(k)
 		desk, number, _ := c.tx.locate(topicIDsBucket, fromJSON[lineage.Identity](data).ID)
 		c.require(number == n && desk == c.Name, "the id of topic %d does not lead to it", n)
@@ -126,7 +126,7 @@ func (c *checker) topics() {
 			unpackGraph(graph)
 		}
 		c.Shifts(n, c.State.End)
-		c.Kin(n, c.State.End)
+		c.Relatives(n, c.State.End)
 		if last, ok := c.Version(n, c.State.End); ok {
 			held := map[uint64]bool{}
 			for _, m := range c.Members(n, c.State.End) {
@@ -165,13 +165,13 @@ func (c *checker) threads() {
 }
 
 func (c *checker) windows() {
-	c.tally.Windows = c.CountWindows()
+	c.counts.Windows = c.CountWindows()
 	var first, last time.Time
 	if runs := c.Runs(); len(runs) > 0 {
 		first = runs[0].From
 		last = runs[len(runs)-1].To
 	}
-	c.require(first.Equal(c.firstEnd()) && last.Equal(c.State.End), "some of its %d windows are missing", uint64(c.tally.Windows))
+	c.require(first.Equal(c.firstEnd()) && last.Equal(c.State.End), "some of its %d windows are missing", uint64(c.counts.Windows))
 	for _, name := range [...]string{windowsBucket, resizesBucket} {
 		sizes := map[uint64]int{} // so that only changes are looked up
 		for k, data := range c.bucket(name).scan(nil, nil) {
@@ -192,7 +192,7 @@ func (c *checker) log() {
 	var last uint64
 	var at time.Time
 	for e := range c.tx.deskEvents(c.Name, 0) {
-		c.tally.Events++
+		c.counts.Events++
 		event, err := e.Event()
 		c.require(err == nil && event.Type == e.Type && event.Subject == e.Subject && event.Time.Equal(e.Time), "event %d is unreadable", e.Position)
 		sequence, _ := strconv.ParseUint(event.Sequence, 10, 64)
@@ -210,7 +210,7 @@ func (c *checker) sources() {
 	c.Offsets()
 	allJSON[host](c.bucket(hostsBucket))
 	for range c.Rejects() {
-		c.tally.Rejects++
+		c.counts.Rejects++
 	}
-	c.require(c.pruned() || uint64(c.tally.Rejects) == c.Rejected, "some of its %d rejected records are missing", c.Rejected)
+	c.require(c.pruned() || uint64(c.counts.Rejects) == c.Rejected, "some of its %d rejected records are missing", c.Rejected)
 }

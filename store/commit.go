@@ -65,7 +65,7 @@ func (s *Store) commit(journals []*Journal) error {
 			return nil
 		})
 	}
-	s.announce()
+	s.signalChange()
 	return nil
 }
 

@@ -92,8 +92,8 @@ func TestEditsFollowFolds(t *testing.T) {
 	all := store.Edit{Pinned: true, Muted: true, Name: "Mine"}
 	must(0, db.SetEdits(map[string]store.Edit{"half": all}))
 	must(0, db.SetEdits(map[string]store.Edit{"sideline": all}))
-	script.Fold(half, other)
-	script.Fold(sideline, war)
+	script.MergeThreads(half, other)
+	script.MergeThreads(sideline, war)
 	script.Close(1)
 	wantEdit(t, db, "other", all)
 	wantEdit(t, db, "war", store.Edit{Pinned: true})

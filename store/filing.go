@@ -16,13 +16,13 @@ import (
 type filing struct {
 	time    time.Time
 	article uint64
-	refiled bool // it is not the article's first
-	home    home // zero for none
+	refiled bool        // it is not the article's first
+	topic   joinedTopic // zero for none
 }
 
-// A home is a topic as it stood when an article joined it.
-type home struct {
-	topic, thread, label string
+// A joinedTopic is a topic as it stood when an article joined it.
+type joinedTopic struct {
+	id, thread, label    string
 	articles, publishers int
 }
 
@@ -46,8 +46,8 @@ type filedArticle struct {
 	number    uint64
 	id        string
 	published time.Time
-	admitted  time.Time // by the window with this end, if it was not too old by then
-	homes     []*home   // only an island's article may have several
+	admitted  time.Time      // by the window with this end, if it was not too old by then
+	topics    []*joinedTopic // only an island's article may have several
 }
 
 type filedTopic struct {
@@ -79,9 +79,9 @@ func (r *filingReader) next(d *Desk) []filing {
 // A move is an article's coming into the window or a topic, or its leaving a topic.
 type move struct {
 	*filedArticle
-	time time.Time
-	home *home // nil for the window
-	out  bool
+	time  time.Time
+	topic *joinedTopic // nil for the window
+	out   bool
 }
 
 // read returns the filings up to a time.
@@ -108,11 +108,11 @@ func (r *filingReader) read(d *Desk, to time.Time) (filings []filing) {
 
 	for len(moves) > 0 {
 		first := moves[0]
-		was := first.lastHome()
+		was := first.lastTopic()
 		for ; len(moves) > 0 && moves[0].filedArticle == first.filedArticle && moves[0].time.Equal(first.time); moves = moves[1:] {
 			moves[0].apply()
 		}
-		if now, refiled := first.lastHome(), first.home != nil; !refiled || now.topic != was.topic {
+		if now, refiled := first.lastTopic(), first.topic != nil; !refiled || now.id != was.id {
 			filings = append(filings, filing{first.time, first.number, refiled, now})
 		}
 	}
@@ -161,7 +161,7 @@ func (r *filingReader) topicMoves(d *Desk, to time.Time) (moves []move) {
 
 func (r *filingReader) appendMoves(moves []move, d *Desk, last, v Version) []move {
 	at := times.Later(v.Since, r.from) // retention may have taken its window
-	h := &home{topic: v.ID, label: strings.Clone(v.Label), articles: len(v.Articles), publishers: v.Publishers}
+	h := &joinedTopic{id: v.ID, label: strings.Clone(v.Label), articles: len(v.Articles), publishers: v.Publishers}
 	for _, article := range last.Without(v) {
 		moves = append(moves, move{r.articles[article], at, h, true})
 	}
@@ -179,16 +179,16 @@ func (r *filingReader) appendMoves(moves []move, d *Desk, last, v Version) []mov
 func (m move) apply() {
 	switch {
 	case m.out:
-		m.homes = slices.DeleteFunc(m.homes, func(h *home) bool { return h.topic == m.home.topic })
-	case m.home != nil:
-		m.homes = append(m.homes, m.home)
+		m.topics = slices.DeleteFunc(m.topics, func(h *joinedTopic) bool { return h.id == m.topic.id })
+	case m.topic != nil:
+		m.topics = append(m.topics, m.topic)
 	}
 }
 
-// lastHome returns the last that the article has joined of the topics that have it.
-func (a *filedArticle) lastHome() home {
-	if len(a.homes) == 0 {
-		return home{}
+// lastTopic returns the last that the article has joined of the topics that have it.
+func (a *filedArticle) lastTopic() joinedTopic {
+	if len(a.topics) == 0 {
+		return joinedTopic{}
 	}
-	return *a.homes[len(a.homes)-1]
+	return *a.topics[len(a.topics)-1]
 }

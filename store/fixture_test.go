@@ -53,7 +53,7 @@ func replay(t testing.TB, db *store.Store, articles []stream.Article, o tracker.
 // note commits a batch's positions and rejects to the news desk.
 func note(db *store.Store, b stream.Batch) {
 	_, journal, err := db.Resume(settings("news"))
-	must(journal, err).Note(b)
+	must(journal, err).RecordBatch(b)
 	must(0, db.Commit(journal))
 }
 

@@ -27,7 +27,7 @@ type format1Stream struct {
 	Links    lineage.Hashes  `json:"links"`
 	Members  lineage.Numbers `json:"members"`
 	Status   lineage.Status  `json:"status"`
-	Past     []lineage.Tally `json:"past"`
+	Past     []lineage.Size  `json:"past"`
 	Report   *lineage.Report `json:"report"`
 }
 
@@ -42,7 +42,10 @@ type format1Header struct {
 func (s *Store) fromFormat1() error {
 	const topicsAtOnce, articlesAtOnce = 500, 4 * fullSegment // these bound a transaction's memory
 	var desks []*Desk
-	err := s.View(func(tx *Tx) error { desks = tx.Desks(); return nil })
+	err := s.View(func(tx *Tx) error {
+		desks = tx.Desks()
+		return nil
+	})
 	for _, desk := range desks {
 		convert := func(part func(*Desk, *Journal)) {
 			if err == nil {
@@ -150,13 +153,13 @@ func convertTopic(d *Desk, j *Journal, topic lineage.Identity) {
 		last = v
 	}
 
-	tie := func(id string, relation lineage.Relation, when time.Time) {
+	relate := func(id string, relation lineage.Relation, when time.Time) {
 		if other, ok := d.tx.Topic(id); ok && !when.IsZero() {
-			j.recordHistory(when, lineage.Outcome{Ties: []lineage.Tie{{Topic: topic.Number, Other: other.Number, Relation: relation}}})
+			j.recordHistory(when, lineage.Outcome{Relationships: []lineage.Relationship{{Topic: topic.Number, Other: other.Number, Relation: relation}}})
 		}
 	}
-	tie(topic.Parent, lineage.Parent, topic.Born)
-	tie(topic.Heir, lineage.Heir, d.Left(topic.Number, d.State.End))
+	relate(topic.Parent, lineage.Parent, topic.Born)
+	relate(topic.Heir, lineage.Heir, d.Left(topic.Number, d.State.End))
 
 	for entry := range d.tx.TopicEvents(topic.ID) {
 		if e, err := entry.Event(); err == nil && e.Type == lineage.Changed {
@@ -169,9 +172,9 @@ func convertTopic(d *Desk, j *Journal, topic lineage.Identity) {
 // convertStreams writes what the lineage remembers of each topic.
 func convertStreams(d *Desk, j *Journal) {
 	header, _ := getJSON[format1Header](d.root, headerKey)
-	told := map[uint64]bool{}
+	alerted := map[uint64]bool{}
 	for _, number := range slices.Concat(header.State.Told, header.State.Alerted) {
-		told[number] = true
+		alerted[number] = true
 	}
 	// A missing topic keeps only the articles that are in the window, and in no other.
 	free := map[uint64]bool{}
@@ -183,13 +186,13 @@ func convertStreams(d *Desk, j *Journal) {
 			free[number] = false
 		}
 	}
-	heard := d.heardUntil()
+	sent := d.sentUntil()
 	for k, data := range d.bucket(streamsBucket).scan(nil, nil) {
 		s := fromJSON[format1Stream](data)
 		v, _ := d.Version(s.Number, d.State.End)
 		t := lineage.Topic{
 			Identity: s.Identity, Lang: v.Lang, Label: v.Label, Terms: unkeyed(v.Terms), Tags: v.Tags, Publishers: v.Publishers, Headline: v.Headline,
-			Members: s.Members, Remembered: s.Links, Peak: lineage.Tally{End: v.Peak, Articles: len(d.AtPeak(v).Articles)},
+			Members: s.Members, RecentLinks: s.Links, Peak: lineage.Size{End: v.Peak, Articles: len(d.AtPeak(v).Articles)},
 			Past: s.Past, Status: s.Status, Report: s.Report,
 		}
 		if it := d.Item(v.First); it != nil {
@@ -199,24 +202,24 @@ func convertStreams(d *Desk, j *Journal) {
 			t.Missing = s.LastSeen.Add(d.Settings.Window.Hop)
 			t.Members = slices.DeleteFunc(t.Members, func(number uint64) bool { return !free[number] })
 		}
-		t.Told = slices.DeleteFunc(slices.Clone(t.Members), func(number uint64) bool { return !told[number] })
+		t.Alerted = slices.DeleteFunc(slices.Clone(t.Members), func(number uint64) bool { return !alerted[number] })
 		if s.Report != nil && (s.Status == lineage.Announced || !s.Emerged.IsZero()) {
 			t.Reach = d.reachUntil(s.Identity, d.State.End)
-			t.Unlogged = growthSince(t, d.reachUntil(s.Identity, heard))
+			t.Unreported = growthSince(t, d.reachUntil(s.Identity, sent))
 		}
 		j.put(memoryBucket, k, toJSON(t))
 	}
 }
 
-// heardUntil returns the last window that every hook has read to its end.
-func (d *Desk) heardUntil() time.Time {
-	heard := d.State.End
+// sentUntil returns the last window that every hook has read to its end.
+func (d *Desk) sentUntil() time.Time {
+	sent := d.State.End
 	for _, r := range allJSON[sinkRecord](d.tx.bucket(sinksBucket)) {
-		if e, owed := d.tx.nextEvent(d.Name, r.Sink.Cursor); owed && !r.Sink.Retired && r.Sink.Kind != KafkaSink && !e.Time.After(heard) {
-			heard = e.Time.Add(-1)
+		if e, owed := d.tx.nextEvent(d.Name, r.Sink.Cursor); owed && !r.Sink.Retired && r.Sink.Kind != KafkaSink && !e.Time.After(sent) {
+			sent = e.Time.Add(-1)
 		}
 	}
-	return heard
+	return sent
 }
 
 // growthSince returns the report of how far a story went beyond an earlier reach, or

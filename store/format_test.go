@@ -66,7 +66,7 @@ func contents(t *testing.T, db *store.Store) []byte {
 		show(d.Feeds(), d.Offsets(), tx.Edits(), slices.Collect(d.Windows(start, d.State.End)))
 		for number := range d.State.Topics {
 			show(slices.Collect(d.History(number+1)), d.Graph(number+1, d.State.End))
-			show(d.Members(number+1, d.State.End), d.Shifts(number+1, d.State.End), d.Kin(number+1, d.State.End))
+			show(d.Members(number+1, d.State.End), d.Shifts(number+1, d.State.End), d.Relatives(number+1, d.State.End))
 		}
 		for number := range d.State.Threads {
 			thread, _ := d.ThreadAt(number+1, d.State.End)

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// An Heir is a topic that another has merged into, or a thread that another has
-// been folded into, at first hand or through others.
+// An Heir is a topic or a thread that another has merged into, directly or
+// through others.
 type Heir struct {
 	ID    string
 	Since time.Time
@@ -43,7 +43,7 @@ func (tx *Tx) topicHeir(id string) (_ Heir, part, whole int) {
 	return Heir{ID: heir.ID, Since: when}, len(before.Articles), len(after.Articles)
 }
 
-// threadHeir returns a thread's nearest heir, and the topics of both at the fold.
+// threadHeir returns a thread's nearest heir, and the topics of both at the merge.
 func (tx *Tx) threadHeir(id string) (_ Heir, part, whole int) {
 	name, number, ok := tx.locate(threadIDsBucket, id)
 	if !ok {
@@ -63,5 +63,5 @@ func (tx *Tx) threadHeir(id string) (_ Heir, part, whole int) {
 		}
 		return n
 	}
-	return Heir{ID: heir.ID, Since: thread.Folded}, bornBy(number, thread.Folded), bornBy(heir.Number, thread.Folded)
+	return Heir{ID: heir.ID, Since: thread.Merged}, bornBy(number, thread.Merged), bornBy(heir.Number, thread.Merged)
 }

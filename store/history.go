@@ -13,19 +13,19 @@ func (j *Journal) recordHistory(end time.Time, o lineage.Outcome) {
 	for _, m := range o.Moves {
 		j.put(movesBucket, numberKey(m.Topic).time(end), record(nil).numbers(m.Joined).numbers(m.Out))
 		for _, article := range m.Joined {
-			j.put(homesBucket, numberKey(article).number(m.Topic), present)
+			j.put(articleTopicsBucket, numberKey(article).number(m.Topic), present)
 		}
 	}
 	for _, shift := range o.Shifts {
 		j.put(shiftsBucket, numberKey(shift.Topic).time(end), toJSON(shift))
 	}
-	for _, tie := range o.Ties {
+	for _, r := range o.Relationships {
 		reverse := lineage.Child
-		if tie.Relation == lineage.Heir {
+		if r.Relation == lineage.Heir {
 			reverse = lineage.Part
 		}
-		j.put(kinBucket, numberKey(tie.Topic).time(end).number(tie.Other), []byte(tie.Relation))
-		j.put(kinBucket, numberKey(tie.Other).time(end).number(tie.Topic), []byte(reverse))
+		j.put(relativesBucket, numberKey(r.Topic).time(end).number(r.Other), []byte(r.Relation))
+		j.put(relativesBucket, numberKey(r.Other).time(end).number(r.Topic), []byte(reverse))
 	}
 }
 
@@ -72,17 +72,17 @@ func (d *Desk) Shifts(number uint64, at time.Time) (shifts []lineage.Shift) {
 	return shifts
 }
 
-// A Kin is another topic, and what it became to one at some time.
-type Kin struct {
+// A Relative is another topic, and what it became to one at some time.
+type Relative struct {
 	Topic    uint64 // its number
 	Relation lineage.Relation
 	Time     time.Time
 }
 
-// Kin returns the numbered topic's relatives up to a time, oldest first.
-func (d *Desk) Kin(number uint64, at time.Time) (kin []Kin) {
-	for k, data := range d.past(kinBucket, number, at) {
-		kin = append(kin, Kin{lastNumber(k), lineage.Relation(data), lastTime(k[:len(k)-8])})
+// Relatives returns the numbered topic's relatives up to a time, oldest first.
+func (d *Desk) Relatives(number uint64, at time.Time) (relatives []Relative) {
+	for k, data := range d.past(relativesBucket, number, at) {
+		relatives = append(relatives, Relative{lastNumber(k), lineage.Relation(data), lastTime(k[:len(k)-8])})
 	}
-	return kin
+	return relatives
 }

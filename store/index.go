@@ -53,7 +53,7 @@ func (d *Desk) segmentOf(number uint64) *segment {
 func (j *Journal) index(root *bolt.Bucket) error {
 	d := &Desk{Name: j.header.Settings.Desk, root: bucket{root}}
 	full, rest := d.spansDue(j.header.Accepted)
-	if j.Hurried {
+	if j.Backfilling {
 		rest = nil
 	}
 	return d.writeSegments(slices.Concat(d.spansOf(j.accepted), full, rest))
@@ -210,5 +210,5 @@ func (c *checker) index() {
 	for range c.bucket(articlesBucket).scan(numberKey(end), nil) {
 		indexed++
 	}
-	c.require(indexed == c.tally.Articles, "the search index lacks %d articles", uint64(c.tally.Articles-indexed))
+	c.require(indexed == c.counts.Articles, "the search index lacks %d articles", uint64(c.counts.Articles-indexed))
 }

@@ -12,9 +12,9 @@ import (
 // A Journal gathers what one desk has done since its last commit. A desk has
 // one journal, used by one goroutine at a time.
 type Journal struct {
-	// Hurried says that another commit will follow the next at once, and that
+	// Backfilling says that another commit will follow the next at once, and that
 	// nobody searches in between. The index then skips work that it would redo.
-	Hurried bool
+	Backfilling bool
 
 	header Header
 	run    time.Time           // the first end of the current run of windows
@@ -52,8 +52,8 @@ func (j *Journal) Replace(it *window.Item, a *stream.Article) {
 	j.Accept(it)
 }
 
-// Note records all of a batch but its articles.
-func (j *Journal) Note(b stream.Batch) {
+// RecordBatch records all of a batch but its articles.
+func (j *Journal) RecordBatch(b stream.Batch) {
 	if b.Clock.After(j.header.Clock) {
 		j.header.Clock = b.Clock.UTC()
 	}

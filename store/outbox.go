@@ -44,8 +44,8 @@ type sinkRecord struct {
 	Left    uint64 `json:"left"`    // the log's last position when it retired
 	Gaps    []gap  `json:"gaps"`    // ahead of the cursor
 
-	Briefed Briefed `json:"briefed"`
-	Told    []Told  `json:"told,omitempty"`
+	Briefed BriefingState `json:"briefed"`
+	Recent  []RecentAlert `json:"told,omitempty"`
 }
 
 // A gap is the part of the log that was written while a sink was retired.
@@ -135,8 +135,8 @@ func (s *Store) unsentAfter(name string, after uint64, limit int) (sink Sink, en
 // An Attempt is what came of a sink's turn at the log.
 type Attempt struct {
 	At        time.Time
-	Cursor    uint64 // the last position that it is done with, if it has moved
-	Told      []Told // as of Cursor
+	Cursor    uint64        // the last position that it is done with, if it has moved
+	Recent    []RecentAlert // as of Cursor
 	Delivered int
 	Error     string    // why it has to try again
 	NotBefore time.Time // and when
@@ -148,7 +148,7 @@ func (s *Store) Advance(name string, a Attempt) error {
 		return tx.editSink(name, func(r *sinkRecord) {
 			sink := &r.Sink
 			if a.Cursor > sink.Cursor {
-				r.Told = a.Told
+				r.Recent = a.Recent
 			}
 			sink.Cursor = max(sink.Cursor, a.Cursor)
 			sink.NotBefore = a.NotBefore.UTC()

@@ -14,7 +14,10 @@ func (s *Store) checkPages() error {
 	if err != nil {
 		return err
 	}
-	first := s.guard(func() error { (&Tx{bolt: tx}).checkFreelist(); return nil })
+	first := s.guard(func() error {
+		(&Tx{bolt: tx}).checkFreelist()
+		return nil
+	})
 	if first == nil {
 		for fault := range tx.Check() {
 			if first == nil {

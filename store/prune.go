@@ -83,7 +83,7 @@ func (d *Desk) pruneArticles(cut time.Time) error {
 		}
 	}
 	return errors.Join(d.bucket(articlesBucket).deleteKeys(numbers), d.bucket(repeatsBucket).deleteKeys(numbers),
-		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times), hosts.write(d.root), d.pruneHomes(numbers), d.unindex(numbers),
+		d.bucket(idsBucket).deleteKeys(ids), d.bucket(timesBucket).deleteKeys(times), hosts.write(d.root), d.pruneArticleTopics(numbers), d.unindex(numbers),
 		d.pruneRatings(items))
 }
 
@@ -134,7 +134,7 @@ func (d *Desk) pruneHistory(number uint64, cut time.Time, kept bool) (err error)
 	if kept {
 		until = numberKey(number).time(cut.Add(-d.Settings.Window.Length))
 	}
-	for _, name := range [...]string{movesBucket, shiftsBucket, kinBucket} {
+	for _, name := range [...]string{movesBucket, shiftsBucket, relativesBucket} {
 		err = errors.Join(err, d.bucket(name).delete(numberKey(number), until))
 	}
 	return err
@@ -143,7 +143,7 @@ func (d *Desk) pruneHistory(number uint64, cut time.Time, kept bool) (err error)
 // pruneThreads deletes the threads that are left with no topic and can no
 // longer go on, and the names that had been replaced by the cut.
 func (d *Desk) pruneThreads(cut time.Time) error {
-	var filings, names, numbers, ids, folds [][]byte
+	var filings, names, numbers, ids, merges [][]byte
 	kept := map[uint64]bool{}
 	keep := func(number uint64) {
 		for number != 0 && !kept[number] {
@@ -160,12 +160,12 @@ func (d *Desk) pruneThreads(cut time.Time) error {
 	}
 	for k, data := range d.bucket(threadsBucket).scan(nil, nil) {
 		thread := fromJSON[lineage.ThreadIdentity](data)
-		stays := kept[thread.Number] || d.bucket(profilesBucket).get(k) != nil || thread.Folded.After(cut)
+		stays := kept[thread.Number] || d.bucket(profilesBucket).get(k) != nil || thread.Merged.After(cut)
 		until := numberKey(thread.Number).time(cut.Add(1))
 		if !stays {
 			numbers = append(numbers, bytes.Clone(k))
 			ids = append(ids, nameKey(thread.ID))
-			folds = append(folds, numberKey(thread.Heir).number(thread.Number))
+			merges = append(merges, numberKey(thread.Heir).number(thread.Number))
 			until = numberKey(thread.Number + 1)
 		}
 		for k := range d.bucket(namesBucket).scanBack(k, until) {
@@ -176,7 +176,7 @@ func (d *Desk) pruneThreads(cut time.Time) error {
 		}
 	}
 	return errors.Join(d.bucket(filedBucket).deleteKeys(filings), d.bucket(namesBucket).deleteKeys(names), d.bucket(threadsBucket).deleteKeys(numbers),
-		d.bucket(foldedBucket).deleteKeys(folds), d.tx.bucket(threadIDsBucket).deleteKeys(ids))
+		d.bucket(mergedThreadsBucket).deleteKeys(merges), d.tx.bucket(threadIDsBucket).deleteKeys(ids))
 }
 
 func (d *Desk) pruneEvents(cut time.Time) error {

@@ -196,7 +196,7 @@ func (s *Store) EditPublisher(key string, change func(*PublisherEdit)) (before P
 		return write(tx.bolt, publishersBucket, w)
 	})
 	if err == nil {
-		s.announce()
+		s.signalChange()
 	}
 	return before, err
 }

@@ -52,7 +52,7 @@ func refusalKeys(sink string, position uint64) (from, to []byte) {
 
 // Refuse keeps a refusal, in place of any earlier one of the same delivery.
 func (s *Store) Refuse(r Refusal) error {
-	defer s.announce()
+	defer s.signalChange()
 	return s.update(func(tx *Tx) error {
 		k := string(nameKey(r.Sink).number(r.Position))
 		queue := writes{k: nil}
@@ -176,7 +176,7 @@ func (s *Store) Restore(sink string, position uint64) (int, error) {
 }
 
 func (s *Store) editRefusals(bucket, sink string, position uint64, edit func(tx *Tx, k []byte) error) (int, error) {
-	defer s.announce()
+	defer s.signalChange()
 	var keys [][]byte
 	err := s.update(func(tx *Tx) error {
 		for k := range tx.bucket(bucket).scan(refusalKeys(sink, position)) {

@@ -164,7 +164,7 @@ func TestAnArticlesHomeIsItsTopicAtTheTime(t *testing.T) {
 	db, _ := storetest.Open(t, filled(t))
 	view(db, func(_ *store.Tx, d *store.Desk) {
 		for n := 1; n <= 11; n++ {
-			homes, want := d.Homes(hour(n)), map[uint64]uint64{}
+			homes, want := d.ArticleTopics(hour(n)), map[uint64]uint64{}
 			for _, v := range d.Topics(hour(n)) {
 				for _, article := range v.Articles {
 					want[article] = v.Number

@@ -23,6 +23,6 @@ func (tx *Tx) HasSession(digest []byte, now time.Time) bool {
 
 // EndSession forgets a session.
 func (s *Store) EndSession(digest []byte) error {
-	defer s.announce()
+	defer s.signalChange()
 	return s.update(func(tx *Tx) error { return write(tx.bolt, sessionsBucket, writes{string(digest): nil}) })
 }

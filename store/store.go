@@ -43,38 +43,38 @@ const (
 
 // The buckets of a desk.
 const (
-	articlesBucket    = "articles"    // number → article
-	idsBucket         = "ids"         // article id → number
-	timesBucket       = "times"       // published, number
-	waitingBucket     = "waiting"     // first window, number; until a window admits it
-	segmentsBucket    = "segments"    // first number → segment, a part of the search index
-	termsBucket       = "terms"       // first number → a bucket with that segment's terms
-	homesBucket       = "homes"       // number, the number of a topic that it has joined
-	repeatsBucket     = "readings"    // number → window.Repeats, unless it is zero
-	ratingsBucket     = "ratings"     // number, end → lineage.Rating, unless it has always been zero
-	taggedBucket      = "tagged"      // tag, published, number → the end since which it has carried the tag
-	placesBucket      = "places"      // number → story.Place, while the window holds it
-	boilerplateBucket = "habits"      // publisher → window.PublisherBoilerplate
-	backgroundsBucket = "backgrounds" // language → window.Background
-	memoryBucket      = "memory"      // topic number → lineage.Topic, until it is forgotten
-	runsBucket        = "runs"        // first end → last end of consecutive closed windows
-	windowsBucket     = "windows"     // end → Window, now and then
-	resizesBucket     = "resizes"     // end → a Window with only the topics whose sizes have changed
-	versionsBucket    = "versions"    // topic number, end → Version
-	topicsBucket      = "topics"      // topic number → lineage.Identity
-	graphsBucket      = "graphs"      // topic number, end → Graph
-	movesBucket       = "moves"       // topic number, end → the articles that joined, and those taken out
-	shiftsBucket      = "shifts"      // topic number, end → lineage.Shift
-	kinBucket         = "kin"         // topic number, end, another's number → Relation
-	threadsBucket     = "threads"     // thread number → lineage.ThreadIdentity
-	profilesBucket    = "profiles"    // thread number → lineage.Thread, until it is folded or forgotten
-	namesBucket       = "names"       // thread number, end → name
-	filedBucket       = "filed"       // thread number, the number of a topic that has been in it
-	foldedBucket      = "folded"      // thread number, the number of one that was folded into it
-	feedsBucket       = "feeds"       // key → stream.FeedState
-	hostsBucket       = "hosts"       // source key → host
-	offsetsBucket     = "offsets"     // topic, partition → stream.Offset
-	rejectsBucket     = "rejects"     // number → Reject
+	articlesBucket      = "articles"    // number → article
+	idsBucket           = "ids"         // article id → number
+	timesBucket         = "times"       // published, number
+	waitingBucket       = "waiting"     // first window, number; until a window admits it
+	segmentsBucket      = "segments"    // first number → segment, a part of the search index
+	termsBucket         = "terms"       // first number → a bucket with that segment's terms
+	articleTopicsBucket = "homes"       // number, the number of a topic that it has joined
+	repeatsBucket       = "readings"    // number → window.Repeats, unless it is zero
+	ratingsBucket       = "ratings"     // number, end → lineage.Rating, unless it has always been zero
+	taggedBucket        = "tagged"      // tag, published, number → the end since which it has carried the tag
+	placesBucket        = "places"      // number → story.Place, while the window holds it
+	boilerplateBucket   = "habits"      // publisher → window.PublisherBoilerplate
+	backgroundsBucket   = "backgrounds" // language → window.Background
+	memoryBucket        = "memory"      // topic number → lineage.Topic, until it is forgotten
+	runsBucket          = "runs"        // first end → last end of consecutive closed windows
+	windowsBucket       = "windows"     // end → Window, now and then
+	resizesBucket       = "resizes"     // end → a Window with only the topics whose sizes have changed
+	versionsBucket      = "versions"    // topic number, end → Version
+	topicsBucket        = "topics"      // topic number → lineage.Identity
+	graphsBucket        = "graphs"      // topic number, end → Graph
+	movesBucket         = "moves"       // topic number, end → the articles that joined, and those taken out
+	shiftsBucket        = "shifts"      // topic number, end → lineage.Shift
+	relativesBucket     = "kin"         // topic number, end, another's number → Relation
+	threadsBucket       = "threads"     // thread number → lineage.ThreadIdentity
+	profilesBucket      = "profiles"    // thread number → lineage.Thread, until it is merged or forgotten
+	namesBucket         = "names"       // thread number, end → name
+	filedBucket         = "filed"       // thread number, the number of a topic that has been in it
+	mergedThreadsBucket = "folded"      // thread number, the number of one that was merged into it
+	feedsBucket         = "feeds"       // key → stream.FeedState
+	hostsBucket         = "hosts"       // source key → host
+	offsetsBucket       = "offsets"     // topic, partition → stream.Offset
+	rejectsBucket       = "rejects"     // number → Reject
 )
 
 // A Store is an open database. It is safe for concurrent use.
@@ -107,7 +107,7 @@ func (s *Store) Changed() <-chan struct{} {
 	return s.changed
 }
 
-func (s *Store) announce() {
+func (s *Store) signalChange() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	close(s.changed)

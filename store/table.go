@@ -102,7 +102,7 @@ func addFilingRows(out *csv.Writer, d *Desk, f filing) error {
 	}
 	r := make(row, 0, 20).time(f.time).text(d.Name).text(it.ID).bool(f.refiled).time(it.Published).time(it.Available()).bool(it.Backlog).
 		text(it.Source).text(code).text(it.Headline()).text(it.URL).
-		text(f.home.topic).text(f.home.thread).text(f.home.label).count(f.home.articles).count(f.home.publishers).
+		text(f.topic.id).text(f.topic.thread).text(f.topic.label).count(f.topic.articles).count(f.topic.publishers).
 		decimal(rating.Novelty, rating.Filed)
 	if len(rating.Relevance) == 0 {
 		return out.Write(r.text("").decimal(0, true)) // a column that began empty would be read as text

@@ -11,7 +11,7 @@ import (
 // ErrNoThread is in the error for an id that no stored thread has.
 var ErrNoThread = errors.New("there is no such thread")
 
-// recordThreads writes the threads that are new, renamed or folded into others.
+// recordThreads writes the threads that are new, renamed or merged into others.
 func (j *Journal) recordThreads(end time.Time, o lineage.Outcome) {
 	for _, number := range o.ForgottenThreads {
 		j.threads[number] = nil
@@ -28,7 +28,7 @@ func (j *Journal) recordThreads(end time.Time, o lineage.Outcome) {
 			j.put(namesBucket, numberKey(t.Number).time(end), []byte(t.Name))
 		}
 		if t.Heir != 0 {
-			j.put(foldedBucket, numberKey(t.Heir).number(t.Number), present)
+			j.put(mergedThreadsBucket, numberKey(t.Heir).number(t.Number), present)
 			j.threads[t.Number] = nil
 		}
 	}
@@ -48,10 +48,10 @@ func (d *Desk) threadIdentity(number uint64) (lineage.ThreadIdentity, bool) {
 }
 
 // ThreadAt returns the numbered thread as of a time, or the one that it had
-// been folded into by then.
+// been merged into by then.
 func (d *Desk) ThreadAt(number uint64, at time.Time) (Thread, bool) {
 	identity, ok := d.threadIdentity(number)
-	for steps := d.State.Threads; ok && identity.Heir != 0 && !identity.Folded.After(at); steps-- {
+	for steps := d.State.Threads; ok && identity.Heir != 0 && !identity.Merged.After(at); steps-- {
 		if steps == 0 {
 			broken("desk %s: thread %d is folded into itself", d.Name, number)
 		}
@@ -95,15 +95,15 @@ func (t Thread) Stories() (stories []Version) {
 }
 
 // threadTopics returns, in order, the numbers of the topics that ever began in
-// a thread or in one that had been folded into it by a time.
+// a thread or in one that had been merged into it by a time.
 func (d *Desk) threadTopics(thread uint64, at time.Time) (topics []uint64) {
 	for parts := []uint64{thread}; len(parts) > 0; parts = parts[1:] {
 		from, to := numberKey(parts[0]), numberKey(parts[0]+1)
 		for k := range d.bucket(filedBucket).scan(from, to) {
 			topics = append(topics, lastNumber(k))
 		}
-		for k := range d.bucket(foldedBucket).scan(from, to) {
-			if part, ok := d.threadIdentity(lastNumber(k)); ok && !part.Folded.After(at) {
+		for k := range d.bucket(mergedThreadsBucket).scan(from, to) {
+			if part, ok := d.threadIdentity(lastNumber(k)); ok && !part.Merged.After(at) {
 				parts = append(parts, part.Number)
 			}
 		}

@@ -24,7 +24,10 @@ func upgrade(path string) error {
 	}
 	defer s.Close()
 	var outdated bool
-	err = s.View(func(tx *Tx) error { outdated = tx.outdated(); return nil })
+	err = s.View(func(tx *Tx) error {
+		outdated = tx.outdated()
+		return nil
+	})
 	if err != nil || !outdated {
 		return err
 	}
@@ -56,7 +59,11 @@ func (s *Store) upgradedCopy() (*Store, error) {
 
 // upgradeInto writes an upgraded copy of the store to an empty file.
 func (s *Store) upgradeInto(path string) error {
-	if err := s.View(func(tx *Tx) error { tx.checkTree(); return nil }); err != nil {
+	err := s.View(func(tx *Tx) error {
+		tx.checkTree()
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	if err := s.copyInto(path); err != nil {

@@ -39,7 +39,7 @@ func runBackup(cmd *cobra.Command, path string, args []string) error {
 	switch target := args[0]; {
 	case target != "-":
 		return leavingNoPartial(cmd.Context(), target, func() error { return store.Save(target, backup) })
-	case store.Held(path):
+	case store.IsLocked(path):
 		return spool(cmd.OutOrStdout(), backup)
 	default:
 		return backup(cmd.OutOrStdout())

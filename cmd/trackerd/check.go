@@ -13,9 +13,9 @@ import (
 	"github.com/trackerd/trackerd/store"
 )
 
-var checkQuery = remote.Query[struct{}, []store.Tally]{
+var checkQuery = remote.Query[struct{}, []store.DeskCounts]{
 	Name: "check",
-	Do:   func(_ context.Context, db *store.Store, _ struct{}) ([]store.Tally, error) { return db.Check() },
+	Do:   func(_ context.Context, db *store.Store, _ struct{}) ([]store.DeskCounts, error) { return db.Check() },
 }
 
 func newCheckCommand() *cobra.Command {

@@ -27,7 +27,7 @@ const mostRelatives = 8
 func (o *overlay) relatives(l life, all bool) (list []Relative, more int) {
 	var parents, others []Relative
 	for _, part := range o.parts(l.topic()) {
-		for _, kin := range l.desk.Kin(part.Number, l.now.End) {
+		for _, kin := range l.desk.Relatives(part.Number, l.now.End) {
 			s, ok := stored(l.desk, kin.Topic, kin.Time)
 			if !ok || kin.Relation == lineage.Heir || o.lead(s.topic()).ID == l.ID { // an heir is of an island that has since returned
 				continue

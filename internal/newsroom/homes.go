@@ -10,7 +10,7 @@ import (
 type homes struct {
 	overlay *overlay
 	desk    *store.Desk
-	topics  *store.Homes
+	topics  *store.ArticleTopics
 	known   map[uint64]home // by the number of a topic that an article joined
 }
 
@@ -21,7 +21,7 @@ type home struct {
 }
 
 func (o *overlay) newHomes(d *store.Desk) *homes {
-	return &homes{o, d, d.Homes(o.at), map[uint64]home{}}
+	return &homes{o, d, d.ArticleTopics(o.at), map[uint64]home{}}
 }
 
 // of returns the id and headline of the numbered article's story, if it has one.

@@ -28,7 +28,7 @@ const (
 // A briefingSender sends one hook its briefing each day.
 type briefingSender struct {
 	sender
-	done store.Briefed // ahead of the store if that could not write, so that a full disk repeats nothing
+	done store.BriefingState // ahead of the store if that could not write, so that a full disk repeats nothing
 }
 
 // run looks at the clock each minute, since a timer would miss a jump or a suspend.
@@ -47,8 +47,8 @@ func (b *briefingSender) run(ctx context.Context) {
 func (b *briefingSender) sendIfDue(ctx context.Context) error {
 	now := time.Now()
 	if b.done.Due.IsZero() || b.done.Due.Sub(now) > day { // or the clock was wrong
-		b.done = store.Briefed{Due: now}
-		return b.db.Brief(b.hook.Name, b.done)
+		b.done = store.BriefingState{Due: now}
+		return b.db.SetBriefingState(b.hook.Name, b.done)
 	}
 	due := b.hook.Briefing.last(now)
 	date := due.Format(time.DateOnly)
@@ -66,7 +66,7 @@ func (b *briefingSender) sendIfDue(ctx context.Context) error {
 	reply, rejected := errors.AsType[*rejection](err)
 	switch {
 	case err == nil:
-		b.done = store.Briefed{Due: due, Date: date, End: briefing.End}
+		b.done = store.BriefingState{Due: due, Date: date, End: briefing.End}
 	case ctx.Err() != nil:
 		return nil
 	case rejected && reply.final():
@@ -76,7 +76,7 @@ func (b *briefingSender) sendIfDue(ctx context.Context) error {
 	default:
 		b.done.Error = "the briefing will be tried again: " + err.Error()
 	}
-	return errors.Join(err, b.db.Brief(b.hook.Name, b.done))
+	return errors.Join(err, b.db.SetBriefingState(b.hook.Name, b.done))
 }
 
 // awaitWindow returns once the last window that was due by now has closed, or after maxWindowWait.

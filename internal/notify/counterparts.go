@@ -31,13 +31,13 @@ const (
 type picker struct {
 	Filter
 	db     *store.Store
-	recent []store.Told // replaced, and never changed in place
+	recent []store.RecentAlert // replaced, and never changed in place
 }
 
 // newPicker returns the picker that goes on from a hook's cursor.
 func newPicker(db *store.Store, h Hook) (picker, error) {
-	told, err := db.Told(h.Name)
-	return picker{h.Filter, db, told}, err
+	recent, err := db.RecentAlerts(h.Name)
+	return picker{h.Filter, db, recent}, err
 }
 
 // pick returns the alert that an entry is to the hook, or nil. Only an alert
@@ -56,23 +56,23 @@ func (p *picker) pick(entry store.Entry) (*alert, error) {
 	if !slices.Contains(lineage.Alerts(), e.Type) {
 		return a, nil
 	}
-	if skipped != nil && slices.Contains(e.Data.Counterparts, skipped.Through) {
+	if skipped != nil && slices.Contains(e.Data.Counterparts, skipped.CoveredBy) {
 		return nil, nil
 	}
-	told := store.Told{Desk: e.Desk, Topic: e.Subject, Time: e.Time, Through: p.alertedCounterpart(e)}
-	if told.Through == "" || e.Type != lineage.Surged { // a surge that is skipped is never sent later
-		p.note(told)
+	recent := store.RecentAlert{Desk: e.Desk, Topic: e.Subject, Time: e.Time, CoveredBy: p.alertedCounterpart(e)}
+	if recent.CoveredBy == "" || e.Type != lineage.Surged { // a surge that is skipped is never sent later
+		p.note(recent)
 	}
-	if told.Through != "" {
+	if recent.CoveredBy != "" {
 		return nil, nil
 	}
 	return a, nil
 }
 
 // skippedAlert returns the record of a skipped alert, if the entry is that story's growth.
-func (p *picker) skippedAlert(entry store.Entry) *store.Told {
+func (p *picker) skippedAlert(entry store.Entry) *store.RecentAlert {
 	for i, t := range p.recent {
-		if entry.Type == lineage.Grew && t.Topic == entry.Subject && t.Through != "" && entry.Time.Sub(t.Time) <= reviewedFor {
+		if entry.Type == lineage.Grew && t.Topic == entry.Subject && t.CoveredBy != "" && entry.Time.Sub(t.Time) <= reviewedFor {
 			return &p.recent[i]
 		}
 	}
@@ -86,7 +86,7 @@ func (p *picker) alertedCounterpart(e lineage.Event) string {
 		if slices.Contains(e.Data.Close, t.Topic) {
 			limit = coversCloseFor
 		}
-		if t.Through == "" && slices.Contains(e.Data.Counterparts, t.Topic) && e.Time.Sub(t.Time) <= limit {
+		if t.CoveredBy == "" && slices.Contains(e.Data.Counterparts, t.Topic) && e.Time.Sub(t.Time) <= limit {
 			return t.Topic
 		}
 	}
@@ -95,9 +95,9 @@ func (p *picker) alertedCounterpart(e lineage.Event) string {
 
 // note keeps one record for a story, and forgets those that no longer matter.
 // Each desk has its own time.
-func (p *picker) note(told store.Told) {
-	p.recent = slices.DeleteFunc(slices.Clone(p.recent), func(t store.Told) bool {
-		return t.Topic == told.Topic || t.Desk == told.Desk && told.Time.Sub(t.Time) > reviewedFor
+func (p *picker) note(recent store.RecentAlert) {
+	p.recent = slices.DeleteFunc(slices.Clone(p.recent), func(t store.RecentAlert) bool {
+		return t.Topic == recent.Topic || t.Desk == recent.Desk && recent.Time.Sub(t.Time) > reviewedFor
 	})
-	p.recent = append(p.recent, told)
+	p.recent = append(p.recent, recent)
 }

@@ -19,9 +19,9 @@ const pageSize = 500 // log entries read at a time
 type deliverFunc func(ctx context.Context, entries []store.Entry) (progress, error)
 
 type progress struct {
-	done   int          // entries, from the first
-	sent   int          // events
-	recent []store.Told // by the end of those entries
+	done   int                 // entries, from the first
+	sent   int                 // events
+	recent []store.RecentAlert // by the end of those entries
 }
 
 // followLog keeps a sink that has joined the log up to date, until ctx ends. It
@@ -85,7 +85,7 @@ func (f *logReader) deliverPage(ctx context.Context) (moved bool, err error) {
 	attempt := store.Attempt{At: time.Now(), Delivered: p.sent}
 	if p.done > 0 {
 		attempt.Cursor = entries[p.done-1].Position
-		attempt.Told = p.recent
+		attempt.Recent = p.recent
 	}
 	moved = p.done > 0 || p.sent > 0
 	switch {

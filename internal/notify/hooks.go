@@ -74,11 +74,11 @@ func (h *Hooks) Close() {
 
 func (h *Hooks) start(hook Hook) error {
 	if hook.Briefing.IsZero() { // so that one which is set later starts afresh
-		if err := h.db.Brief(hook.Name, store.Briefed{}); err != nil {
+		if err := h.db.SetBriefingState(hook.Name, store.BriefingState{}); err != nil {
 			return err
 		}
 	}
-	briefed, err := h.db.Briefed(hook.Name)
+	briefed, err := h.db.BriefingState(hook.Name)
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ type Task[Args any] struct {
 
 // Run does the task on the database at path.
 func (t Task[Args]) Run(ctx context.Context, path string, args Args, out io.Writer) error {
-	if store.Held(path) {
+	if store.IsLocked(path) {
 		body, err := json.Marshal(args, encoding())
 		if err != nil {
 			return err

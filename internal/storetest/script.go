@@ -132,18 +132,18 @@ func (s *Story) Join(heir *Story) {
 	s.Gone = true
 	s.Heir = heir.ID
 	heir.Items = append(heir.Items, s.Items...)
-	s.tie(heir, lineage.Heir)
+	s.relate(heir, lineage.Heir)
 }
 
 // BreakOutOf makes a new story the child of another.
 func (s *Story) BreakOutOf(parent *Story) *Story {
 	s.Parent = parent.ID
-	s.tie(parent, lineage.Parent)
+	s.relate(parent, lineage.Parent)
 	return s
 }
 
-func (s *Story) tie(other *Story, relation lineage.Relation) {
-	s.script.outcome.Ties = append(s.script.outcome.Ties, lineage.Tie{Topic: s.Number, Other: other.Number, Relation: relation})
+func (s *Story) relate(other *Story, relation lineage.Relation) {
+	s.script.outcome.Relationships = append(s.script.outcome.Relationships, lineage.Relationship{Topic: s.Number, Other: other.Number, Relation: relation})
 }
 
 // Shift is Say for a change of terms that is recorded as one.
@@ -169,10 +169,10 @@ func (s *Script) Thread(id, name string, stories ...*Story) *lineage.Thread {
 	return thread
 }
 
-// Fold makes one thread a part of another in the next window.
-func (s *Script) Fold(part, whole *lineage.Thread) {
+// MergeThreads makes one thread a part of another in the next window.
+func (s *Script) MergeThreads(part, whole *lineage.Thread) {
 	part.Heir = whole.Number
-	part.Folded = s.next()
+	part.Merged = s.next()
 	s.outcome.Threads = append(s.outcome.Threads, part)
 	for _, story := range s.stories {
 		if story.Thread == part.Number {
@@ -219,7 +219,7 @@ func (s *Story) record(c *store.Closed) {
 	}
 	s.Missing = time.Time{}
 	if len(s.Items) > s.Peak.Articles {
-		s.Peak = lineage.Tally{End: c.Slice.End, Articles: len(s.Items)}
+		s.Peak = lineage.Size{End: c.Slice.End, Articles: len(s.Items)}
 	}
 	move, before := lineage.Move{Topic: s.Number}, s.recorded
 	s.recorded = nil

@@ -45,7 +45,7 @@ func (t *Tracker) take(b stream.Batch) error {
 	if fromKafka(b) { // feeds list old items as a matter of course
 		t.warnOfLate(late)
 	}
-	t.journal.Note(b)
+	t.journal.RecordBatch(b)
 	t.status.Rejected += uint64(len(b.Rejects))
 	t.sourceClock = times.Later(t.sourceClock, b.Clock)
 	t.catchUp = b.CatchUp

@@ -175,7 +175,7 @@ func (r *replay) commit(last bool) error {
 		}
 		journals := make([]*store.Journal, len(r.desks))
 		for i, d := range r.desks {
-			journals[i], d.journal.Hurried = d.journal, !last
+			journals[i], d.journal.Backfilling = d.journal, !last
 		}
 		keep = r.Store.Prepare(journals...)
 	}

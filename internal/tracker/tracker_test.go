@@ -83,7 +83,7 @@ func TestRestartClosesWhatTheStoredClockAllows(t *testing.T) {
 	db, _ := storetest.Open(t, storetest.Path(t))
 	memory, journal, err := db.Resume(settings("news"))
 	newDesk(settings("news"), must(memory, err), journal).accept(&window.Item{Article: new(article("a", at(0)))})
-	journal.Note(stream.Batch{Clock: at(time.Hour)})
+	journal.RecordBatch(stream.Batch{Clock: at(time.Hour)})
 	must(0, db.Commit(journal))
 
 	run(t, db, Desk{Settings: settings("news")}).deliver(stream.Batch{Articles: []stream.Article{article("b", at(0))}, Clock: at(3 * hop)})
@@ -247,7 +247,7 @@ func TestADeskWithFeedsFinishesACatchUpThatWasCutShort(t *testing.T) {
 		r.deliver(stream.Batch{Articles: []stream.Article{article("a", at(-4*hop)), article("b", at(-3*hop))}, Clock: at(-3 * hop), CatchUp: true})
 		r.stop()
 		_, journal, err := db.Resume(settings("news"))
-		must(journal, err).Note(stream.Batch{Clock: at(-hop), CatchUp: true}) // and then it was killed
+		must(journal, err).RecordBatch(stream.Batch{Clock: at(-hop), CatchUp: true}) // and then it was killed
 		must(0, db.Commit(journal))
 
 		r = run(t, db, Desk{Settings: settings("news"), Feeds: 1, Kafka: true})

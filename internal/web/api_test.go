@@ -71,7 +71,7 @@ func TestTheFrontPageWarnsOfOutages(t *testing.T) {
 	s := newSite(t, Settings{})
 	contains(t, s.text("/"), "Desk world: commits are failing", "Desk world: Kafka is failing", "Hook pager is failing")
 	equal(t, "one bad feed in four", strings.Contains(s.text("/"), "feeds are failing"), false)
-	s.news.Journal.Note(stream.Batch{Feeds: []stream.FeedState{{Key: "good", Failures: 1}}})
+	s.news.Journal.RecordBatch(stream.Batch{Feeds: []stream.FeedState{{Key: "good", Failures: 1}}})
 	s.news.Close(1)
 	contains(t, s.text("/"), "Desk news: 2 of 4 feeds are failing")
 	equal(t, "in the past", strings.Contains(s.text("/?at="+hour(2)), "failing"), false)

@@ -103,7 +103,7 @@ func newSite(t *testing.T, settings Settings) *site {
 	s.strike.Report("Dock talks resume", 2, func(it *window.Item) { it.CopyOf = 13 })
 	s.news.Close(1)
 	ferry.Join(s.strike)
-	s.news.Fold(boats, ports)
+	s.news.MergeThreads(boats, ports)
 	flood.Gone = true
 	s.news.Close(4)
 	attack := s.news.Story("attack", hostile, "-2+3;@SUM(A1)").Report(hostile, 3, func(it *window.Item) {
@@ -111,12 +111,12 @@ func newSite(t *testing.T, settings Settings) *site {
 	})
 	attack.Tags = []string{hostile}
 	attack.Raise(lineage.Emerged)
-	s.news.Fold(rivers, ports)
+	s.news.MergeThreads(rivers, ports)
 	s.news.Close(1)
 	s.launch = s.news.Story("launch", "rocket", "launch").Report("Rocket launch is delayed", 4).Raise(lineage.Emerged)
 	s.launch.BreakOutOf(s.strike).Thread = ports.Number
 	s.strike.Report("Ports stand idle", 1).Raise(lineage.Surged)
-	s.news.Journal.Note(stream.Batch{Feeds: []stream.FeedState{
+	s.news.Journal.RecordBatch(stream.Batch{Feeds: []stream.FeedState{
 		{Key: "good", URL: "https://good.example/rss", Title: "Good Gazette", LastSuccess: start, LastNewItem: start},
 		{Key: "bad", URL: "https://bad.example/rss", Title: hostile, Failures: 3, LastError: hostile},
 		{Key: "old", URL: "https://old.example/rss", LastSuccess: start, LastNewItem: start.AddDate(0, -1, 0)},

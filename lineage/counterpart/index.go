@@ -15,11 +15,11 @@ import (
 
 // An Index holds a window's articles and stories by their sounds.
 type Index struct {
-	span      float64 // in seconds
-	languages map[string]*language
-	sounds    map[key]*sound
-	articles  map[uint64][]*term // by Number
-	stories   map[uint64]*story  // likewise
+	windowLength float64 // in seconds
+	languages    map[string]*language
+	sounds       map[key]*sound
+	articles     map[uint64][]*term // by Number
+	stories      map[uint64]*story  // likewise
 }
 
 type language struct {
@@ -34,7 +34,7 @@ type term struct {
 	articles int
 	sounds   []*sound
 
-	holders int // scratch for profile
+	reports int // scratch for profile
 }
 
 // NewIndex returns an empty index for a window of the given length.

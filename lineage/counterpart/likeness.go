@@ -15,7 +15,7 @@ func (x *Index) Likeness(one, other uint64) float64 {
 	a, b := x.stories[min(one, other)], x.stories[max(one, other)]
 	var squareA, squareB float64
 	for _, h := range b.profile {
-		h.other = h.weigh(b.language, a.language)
+		h.other = h.weightAgainst(b.language, a.language)
 		squareB += h.other * h.other
 	}
 	var dot, best, ofTerm float64
@@ -23,7 +23,7 @@ func (x *Index) Likeness(one, other uint64) float64 {
 		if i > 0 && h.term != a.profile[i-1].term {
 			ofTerm = 0
 		}
-		weight := h.weigh(a.language, b.language)
+		weight := h.weightAgainst(a.language, b.language)
 		squareA += weight * weight
 		dot += weight * h.other
 		ofTerm += weight * h.other
@@ -36,14 +36,14 @@ func (x *Index) Likeness(one, other uint64) float64 {
 		return 0
 	}
 	cosine := (dot - oneTermDiscount*best) / math.Sqrt(squareA*squareB)
-	apart := (a.time - b.time) / (halfApart * x.span)
-	return cosine * a.trust() * b.trust() / (1 + apart*apart)
+	apart := (a.time - b.time) / (halfApart * x.windowLength)
+	return cosine * a.sizeDiscount() * b.sizeDiscount() / (1 + apart*apart)
 }
 
-func (s *story) trust() float64 { return 1 - smallStory/float64(s.reports) }
+func (s *story) sizeDiscount() float64 { return 1 - smallStory/float64(s.reports) }
 
-// weigh returns a sound's weight in a story, for a comparison with one in another language.
-func (h heard) weigh(own, other *language) float64 {
+// weightAgainst returns a sound's weight in a story, for a comparison with one in another language.
+func (h storySound) weightAgainst(own, other *language) float64 {
 	here, there := h.in(own).articles, h.in(other).articles
 	if there == 0 {
 		return h.weight * untranslated * own.rarity(here)
@@ -80,13 +80,15 @@ func (s *story) nearest(l *language) (best []*story) {
 			continue
 		}
 		for _, other := range holders {
-			if other.rough == 0 {
+			if other.estimate == 0 {
 				found = append(found, other.story)
 			}
-			other.rough += h.weight * other.weight / math.Sqrt(float64(len(holders)))
+			other.estimate += h.weight * other.weight / math.Sqrt(float64(len(holders)))
 		}
 	}
-	nearer := func(a, b *story) int { return cmp.Or(cmp.Compare(b.rough, a.rough), cmp.Compare(a.number, b.number)) }
+	nearer := func(a, b *story) int {
+		return cmp.Or(cmp.Compare(b.estimate, a.estimate), cmp.Compare(a.number, b.number))
+	}
 	for _, other := range found {
 		if len(best) < triedStories || nearer(other, best[triedStories-1]) < 0 {
 			at, _ := slices.BinarySearchFunc(best, other, nearer)
@@ -94,7 +96,7 @@ func (s *story) nearest(l *language) (best []*story) {
 		}
 	}
 	for _, other := range found {
-		other.rough = 0
+		other.estimate = 0
 	}
 	return best
 }

@@ -39,10 +39,10 @@ func (k key) weight() float64 {
 // A use is what one language has of a sound.
 type use struct {
 	articles int
-	stories  []holder // in no set order
+	stories  []storyWeight // in no set order
 }
 
-type holder struct {
+type storyWeight struct {
 	*story
 	weight float64
 }

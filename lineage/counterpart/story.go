@@ -11,15 +11,15 @@ type story struct {
 	number   uint64
 	language *language
 	reports  int
-	time     float64 // their mean, in seconds
-	profile  []heard // by term, the most shared first
-	listed   int     // how many of those two reports have; only they can lead to the story
+	time     float64      // their mean, in seconds
+	profile  []storySound // by term, the most shared first
+	listed   int          // how many of those two reports have; only they can lead to the story
 
-	rough float64 // scratch for nearest
+	estimate float64 // scratch for nearest
 }
 
-// A heard sound is one of a story's.
-type heard struct {
+// A storySound is a sound in a story's profile, and the term that it comes from.
+type storySound struct {
 	*sound
 	term   *term
 	weight float64
@@ -36,7 +36,7 @@ func (x *Index) Set(number uint64, items []*window.Item) {
 	}
 	for _, h := range s.profile[:s.listed] {
 		use := h.in(s.language)
-		use.stories = append(use.stories, holder{s, h.weight})
+		use.stories = append(use.stories, storyWeight{s, h.weight})
 	}
 	x.stories[number] = s
 }
@@ -49,9 +49,9 @@ func (x *Index) Drop(number uint64) {
 	}
 	for _, h := range s.profile[:s.listed] {
 		use := h.in(s.language)
-		at := slices.Index(use.stories, holder{s, h.weight})
+		at := slices.Index(use.stories, storyWeight{s, h.weight})
 		last := len(use.stories) - 1
-		use.stories[at], use.stories[last] = use.stories[last], holder{}
+		use.stories[at], use.stories[last] = use.stories[last], storyWeight{}
 		use.stories = use.stories[:last]
 	}
 	delete(x.stories, number)
@@ -69,35 +69,35 @@ func sample(items []*window.Item) (reports []*window.Item) {
 
 // profile returns the sounds of the terms that most of some reports have, and
 // how many of them two reports have.
-func (x *Index) profile(reports []*window.Item) (profile []heard, shared int) {
+func (x *Index) profile(reports []*window.Item) (profile []storySound, shared int) {
 	terms := make([]*term, 0, 4*articleTerms)
 	for _, it := range reports {
 		for _, t := range x.articles[it.Number] {
-			if t.holders == 0 {
+			if t.reports == 0 {
 				terms = append(terms, t)
 			}
-			t.holders++
+			t.reports++
 		}
 	}
-	slices.SortStableFunc(terms, func(a, b *term) int { return b.holders - a.holders })
-	profile = make([]heard, 0, 3*min(len(terms), storyTerms))
+	slices.SortStableFunc(terms, func(a, b *term) int { return b.reports - a.reports })
+	profile = make([]storySound, 0, 3*min(len(terms), storyTerms))
 	for _, t := range terms[:min(len(terms), storyTerms)] {
-		share := float64(t.holders) / float64(len(reports))
+		share := float64(t.reports) / float64(len(reports))
 		if share < leastShare {
 			break
 		}
 		for _, s := range t.sounds {
 			if !s.taken {
 				s.taken = true
-				profile = append(profile, heard{s, t, share * s.weight()})
+				profile = append(profile, storySound{s, t, share * s.weight()})
 			}
 		}
-		if t.holders >= min(len(reports), 2) {
+		if t.reports >= min(len(reports), 2) {
 			shared = len(profile)
 		}
 	}
 	for _, t := range terms {
-		t.holders = 0
+		t.reports = 0
 	}
 	for _, h := range profile {
 		h.taken = false

@@ -18,7 +18,7 @@ const (
 const (
 	// The first terms of each article that count.
 	articleTerms = 40
-	// A larger story is spoken for by about so many of its articles.
+	// A larger story is sampled down to about so many articles.
 	sampledArticles = 64
 	// It keeps the terms that most of its reports have, and at least this share.
 	storyTerms, leastShare = 80, 0.1

@@ -2,24 +2,24 @@ package store
 
 import "time"
 
-// Homes tells which topic has each article. It is valid only inside its
+// ArticleTopics tells which topic has each article. It is valid only inside its
 // transaction, and remembers what it reads, so keep one for a whole list.
-type Homes struct {
+type ArticleTopics struct {
 	desk    *Desk
 	at      time.Time
 	members map[uint64]map[uint64]Member // by topic and article
 }
 
-// Homes returns the topics of the desk's articles as they were at a time.
-func (d *Desk) Homes(at time.Time) *Homes {
-	return &Homes{d, at, map[uint64]map[uint64]Member{}}
+// ArticleTopics returns the topics of the desk's articles as they were at a time.
+func (d *Desk) ArticleTopics(at time.Time) *ArticleTopics {
+	return &ArticleTopics{d, at, map[uint64]map[uint64]Member{}}
 }
 
 // Of returns the number of the last topic that the numbered article had joined
 // and not been taken out of, or 0. That topic may have merged into another.
-func (h *Homes) Of(article uint64) (topic uint64) {
+func (h *ArticleTopics) Of(article uint64) (topic uint64) {
 	var joined time.Time
-	for k := range h.desk.bucket(homesBucket).scan(numberKey(article), numberKey(article+1)) {
+	for k := range h.desk.bucket(articleTopicsBucket).scan(numberKey(article), numberKey(article+1)) {
 		number := lastNumber(k)
 		if h.members[number] == nil {
 			h.members[number] = map[uint64]Member{}
@@ -34,10 +34,10 @@ func (h *Homes) Of(article uint64) (topic uint64) {
 	return topic
 }
 
-// pruneHomes forgets the topics of deleted articles, given their keys.
-func (d *Desk) pruneHomes(articles [][]byte) error {
+// pruneArticleTopics forgets the topics of deleted articles, given their keys.
+func (d *Desk) pruneArticleTopics(articles [][]byte) error {
 	for _, k := range articles {
-		if err := d.bucket(homesBucket).delete(k, numberKey(lastNumber(k)+1)); err != nil {
+		if err := d.bucket(articleTopicsBucket).delete(k, numberKey(lastNumber(k)+1)); err != nil {
 			return err
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// Held reports at once whether a process has the file open to write.
-func Held(path string) bool {
+// IsLocked reports at once whether a process has the file open to write.
+func IsLocked(path string) bool {
 	s, err := open(path, bolt.Options{ReadOnly: true, Timeout: time.Nanosecond})
 	if err == nil {
 		_ = s.Close() // nothing was written

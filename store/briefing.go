@@ -2,16 +2,16 @@ package store
 
 import "time"
 
-// Briefed says how far a hook's daily briefings have come.
-type Briefed struct {
+// BriefingState says how far a hook's daily briefings have come.
+type BriefingState struct {
 	Due   time.Time `json:"due"`   // of the last that is done with, or else when they began
 	Date  string    `json:"date"`  // of that one, in its own zone
 	End   time.Time `json:"end"`   // of the news in the last that was delivered
 	Error string    `json:"error"` // why the last attempt failed
 }
 
-// Briefed returns a sink's record, which is zero if it has none.
-func (s *Store) Briefed(sink string) (b Briefed, err error) {
+// BriefingState returns a sink's record, which is zero if it has none.
+func (s *Store) BriefingState(sink string) (b BriefingState, err error) {
 	err = s.View(func(tx *Tx) error {
 		r, _ := getJSON[sinkRecord](tx.bucket(sinksBucket), nameKey(sink))
 		b = r.Briefed
@@ -20,8 +20,8 @@ func (s *Store) Briefed(sink string) (b Briefed, err error) {
 	return b, err
 }
 
-// Brief replaces a sink's record. One with a new date and no error counts as a delivery.
-func (s *Store) Brief(sink string, b Briefed) error {
+// SetBriefingState replaces a sink's record. One with a new date and no error counts as a delivery.
+func (s *Store) SetBriefingState(sink string, b BriefingState) error {
 	return s.update(func(tx *Tx) error {
 		return tx.editSink(sink, func(r *sinkRecord) {
 			if b.Date > r.Briefed.Date && b.Error == "" {
