@@ -3,13 +3,11 @@ package island
 import (
 	"cmp"
 	"iter"
-	"math"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/trackerd/trackerd/internal/parallel"
-	"github.com/trackerd/trackerd/window/chance"
 	"github.com/trackerd/trackerd/window/vector"
 )
 
@@ -24,7 +22,6 @@ type Link struct {
 type Graph struct {
 	Links    []Link         // strongest first
 	postings *vector.Matrix // each term's documents, in order
-	tested   []*tested      // by term; nil for one that can have no link
 	options  Options
 }
 
@@ -36,11 +33,8 @@ type Options struct {
 
 // NewGraph finds the links in a matrix of term counts, a row for each document.
 func NewGraph(counts *vector.Matrix, o Options) *Graph {
-	g := &Graph{postings: counts.Transpose(), tested: make([]*tested, counts.Width), options: o}
+	g := &Graph{postings: counts.Transpose(), options: o}
 	t := newLinkTest(counts, g.postings, o.Support)
-	for i := range t.terms {
-		g.tested[t.terms[i].term] = &t.terms[i]
-	}
 	var found sync.Mutex
 	parallel.Over(len(t.terms), 128, func(indexes iter.Seq[int]) {
 		pairs := newPairs(len(t.terms))
@@ -69,41 +63,6 @@ func (g *Graph) sort(links []Link) {
 		}
 		return cmp.Or(strings.Compare(g.options.Key(x.A), g.options.Key(y.A)), strings.Compare(g.options.Key(x.B), g.options.Key(y.B)))
 	})
-}
-
-// Among returns the links among a few terms, strongest first, for a caller
-// that tests only so many pairs in all. That is a far lower bar than NewGraph's.
-// To bound the cost, one term of a link must be in at most rare documents.
-func (g *Graph) Among(terms []int32, pairs, rare int) []Link {
-	var links []Link
-	var support []int32
-	for i, a := range terms {
-		for _, b := range terms[:i] {
-			if g.tested[a] == nil || g.tested[b] == nil || min(len(g.tested[a].postings), len(g.tested[b].postings)) > rare {
-				continue
-			}
-			support = g.Support(support[:0], Link{A: a, B: b})
-			if len(support) < g.options.Support {
-				continue
-			}
-			logP := g.tested[a].strength(g.tested[b], g.usesIn(support, a), g.usesIn(support, b))
-			if logP < math.Log(chance.Significance/float64(pairs)) {
-				links = append(links, Link{a, b, logP})
-			}
-		}
-	}
-	g.sort(links)
-	return links
-}
-
-// usesIn counts a term's uses in documents that hold it.
-func (g *Graph) usesIn(documents []int32, term int32) (uses int32) {
-	postings := g.postings.Row(int(term))
-	for _, d := range documents {
-		at, _ := slices.BinarySearchFunc(postings, d, func(c vector.Cell, d int32) int { return int(c.Index - d) })
-		uses += int32(postings[at].Value)
-	}
-	return uses
 }
 
 // Support appends the documents that hold both terms of a link, in order.

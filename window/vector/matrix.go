@@ -70,7 +70,8 @@ func (m *Matrix) Pick(rows []int32) *Matrix {
 func (m *Matrix) Heaviest(k int) *Matrix {
 	cells, longest := 0, 0
 	for i := range m.Len() {
-		cells, longest = cells+min(len(m.Row(i)), k), max(len(m.Row(i)), longest)
+		cells += min(len(m.Row(i)), k)
+		longest = max(longest, len(m.Row(i)))
 	}
 	if longest <= k {
 		return m

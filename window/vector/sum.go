@@ -18,7 +18,7 @@ func NewSum(width int) *Sum {
 func (s *Sum) Add(v Vector, times float32) {
 	values, touched, n := s.values, s.touched, s.n
 	for _, c := range v {
-		// Written so that the compiler needs no branch, which would be a coin toss.
+		// Written so that the compiler needs no branch, which would often be mispredicted.
 		touched[n].Index = c.Index
 		if math.Float32bits(values[c.Index]) == 0 {
 			n++
@@ -29,15 +29,13 @@ func (s *Sum) Add(v Vector, times float32) {
 }
 
 // Take returns the sum, which is valid until the next Add, and starts afresh.
-func (s *Sum) Take() Vector { return s.TakeAbove(0) }
-
-// TakeAbove is Take for the cells that exceed least.
-func (s *Sum) TakeAbove(least float32) Vector {
+func (s *Sum) Take() Vector {
 	sum, n := s.touched[:s.n], 0
 	for _, c := range sum {
-		c.Value, s.values[c.Index] = s.values[c.Index], 0
+		c.Value = s.values[c.Index]
+		s.values[c.Index] = 0
 		sum[n] = c
-		if math.Float32bits(c.Value) > math.Float32bits(least) {
+		if math.Float32bits(c.Value) != 0 {
 			n++
 		}
 	}
