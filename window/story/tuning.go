@@ -36,7 +36,7 @@ const (
 	numberWeight = 0.6
 	// In a small batch even the terms of one story would look common, so
 	// rarities are taken as if among this many more articles.
-	// 0 and 200: flat, but none of the sets is small.
+	// On batches of two stories of three articles, F1 is 1. 0: 0.989. 200: 0.997.
 	unseenArticles = 50
 	// A story that fills the desk makes its own terms look common. So a term that
 	// has come to be in bigStoryShare of the articles keeps bigStoryRarity, if an
