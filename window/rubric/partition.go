@@ -185,26 +185,24 @@ func (p *partition) regroup(sets [][]int32) *partition {
 
 // members returns the groups of two or more rows that belong where they are.
 func (p *partition) members() [][]int32 {
-	members, total := make([][]int32, len(p.sizes)), p.vectors.Total()
+	members := make([][]int32, len(p.sizes))
 	for row, g := range p.homes {
-		if g != nowhere && p.belongs(row, total) {
+		if g != nowhere && p.belongs(row) {
 			members[g] = append(members[g], int32(row))
 		}
 	}
 	return slices.DeleteFunc(members, func(rows []int32) bool { return len(rows) < 2 })
 }
 
-// belongs reports whether more than one term ties a row to its group, and
-// about as closely as to the rest of the rows or more.
-func (p *partition) belongs(row int, total []float32) bool {
+// belongs reports whether more than one term ties a row to its group.
+func (p *partition) belongs(row int) bool {
 	home := p.homes[row]
 	skipped := int(p.strongest(row, home).Index)
-	var inside, overall float32
+	var inside float32
 	for i, c := range p.vectors.Row(row) {
 		if i != skipped {
 			inside += c.Value * (p.weights(c.Index)[home] - c.Value)
-			overall += c.Value * (total[c.Index] - c.Value)
 		}
 	}
-	return inside >= minSupport && inside*float32(len(p.homes)-1) >= minCloseness*overall*float32(p.sizes[home]-1)
+	return inside >= minSupport
 }

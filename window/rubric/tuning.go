@@ -28,8 +28,6 @@ const (
 	// A member's cosines with the others must add up to this, without its strongest
 	// term, so that an article which is like no other is in no rubric. 0 and 0.3: the same.
 	minSupport = 0.12
-	// Its mean cosine with them must be this share of that with all the articles.
-	minCloseness = 0.9
 )
 
 // Merging groups. Their lift is their mean cosine, over what chance would give
@@ -39,19 +37,19 @@ const (
 	// This lift is enough on its own. 1.05: 0.872. 1.5: 0.912.
 	clearLift = 1.2
 	// At this likeness, any lift above 1 is enough. 0.25: 0.872. Without the
-	// rule it is the same, but Google News falls from 0.804 to 0.767.
+	// rule it is the same, but Google News falls from 0.805 to 0.754.
 	relatedLikeness = 0.4
 	// At this likeness they are parts of one subject, whatever their lift.
-	// 0.5: 0.745. Without the rule it is the same, but Ground News falls from 0.753 to 0.705.
+	// 0.5: 0.745. Without the rule it is the same, but Ground News falls from 0.754 to 0.706.
 	sameSubjectLikeness = 0.65
 	// Below the top, such a subject is kept whole only at this mean cosine.
-	// 0: BBC has 79 rubrics at level 3, and not 113.
+	// 0: BBC has 81 rubrics at level 3, and not 117.
 	sameSubjectCohesion = 0.1
 	// Leftover articles resemble one another just by lacking the big stories'
 	// words. So no group is made whose mean cosine is under leftoverCosine, and
 	// also under leftoverRatio times that of all the articles. Cosines of 0 and
 	// 0.03 score the same, but at 0 the largest rubric of 2,400 feed items has
-	// 1,137 of them, and not 401.
+	// 1,215 of them, and not 403.
 	leftoverCosine, leftoverRatio = 0.012, 2.5
 )
 

@@ -7,14 +7,7 @@ func (v Vector) Scatter(dense []float32) {
 	}
 }
 
-// AddTo adds the vector to a dense one, so many times.
-func (v Vector) AddTo(dense []float32, times float32) {
-	for _, c := range v {
-		dense[c.Index] += c.Value * times
-	}
-}
-
-// Erase undoes Scatter or AddTo, in time that does not depend on the width.
+// Erase undoes Scatter, in time that does not depend on the width.
 func (v Vector) Erase(dense []float32) {
 	for _, c := range v {
 		dense[c.Index] = 0
@@ -28,11 +21,4 @@ func (v Vector) Dot(dense []float32) float32 {
 		dot += c.Value * dense[c.Index]
 	}
 	return dot
-}
-
-// Total returns the sum of all the rows, as a dense vector.
-func (m *Matrix) Total() []float32 {
-	total := make([]float32, m.Width)
-	Vector(m.Cells).AddTo(total, 1)
-	return total
 }
