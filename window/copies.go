@@ -41,3 +41,11 @@ func (c copies) remove(it *Item) {
 		}
 	}
 }
+
+// mark adds new items, and sets the CopyOf of those that repeat an earlier one.
+func (c copies) mark(items []*Item) {
+	for _, it := range items {
+		it.CopyOf = c.original(it)
+		c.add(it)
+	}
+}

@@ -193,7 +193,9 @@ func batchStories(items []*Item) (clusters []Cluster) {
 		l.describe(len(articles), func(b *clusterBuilder, i int) { seconds[i] = b.SecondStory(articles[i]) })
 		also := map[*story.Story][]*story.Article{}
 		for i, second := range seconds {
-			also[second] = append(also[second], articles[i])
+			if second != nil {
+				also[second] = append(also[second], articles[i])
+			}
 		}
 		described := make([]Cluster, len(found))
 		l.describe(len(found), func(b *clusterBuilder, i int) { described[i] = b.inBatch(found[i], also[found[i]]) })

@@ -97,11 +97,12 @@ func Batch(s Settings, articles []stream.Article) []Cluster {
 		items[i] = &Item{Article: &articles[i], Number: uint64(i + 1)}
 	}
 	slices.SortFunc(items, compareItems)
-	w := Window{reader: terms.NewReader(s.termOptions(), nil), copies: make(copies, 2*len(items))}
+	w := Window{reader: terms.NewReader(s.termOptions(), nil)}
 	w.read(items)
 	if s.Method == Islands {
 		return findIslands(items, s, 0)
 	}
+	make(copies, 2*len(items)).mark(items)
 	return batchStories(items)
 }
 
@@ -128,6 +129,7 @@ func (w *Window) Close(end time.Time, arrived []*Item) Slice {
 	}
 	w.reader.Advance(end)
 	w.read(s.Arrived)
+	w.copies.mark(s.Arrived)
 	w.items = merge(w.items, s.Arrived)
 	s.Items = w.items
 	s.Boilerplates = w.reader.Learned()
@@ -160,7 +162,7 @@ func (w *Window) ReadAhead(items []*Item) {
 	}
 }
 
-// read sets the Repeats of new items.
+// read gives new items their texts and their Boilerplate.
 func (w *Window) read(items []*Item) {
 	if len(items) == 0 {
 		return
@@ -169,8 +171,6 @@ func (w *Window) read(items []*Item) {
 	w.reader.Learn(textsOf(items))
 	for _, it := range items {
 		it.Boilerplate = it.text.Boilerplate
-		it.CopyOf = w.copies.original(it)
-		w.copies.add(it)
 	}
 }
 

@@ -67,9 +67,11 @@ func (c *Corpus) Title(text int32) vector.Vector {
 func (c *Corpus) Key(column int32) string { return c.Frequencies.Key(c.Terms[column]) }
 
 // AboveAverage returns Counts without the cells in which a text uses a term no more
-// often than the whole corpus does. That is the paper's term filter.
+// often than the whole corpus does. That is the paper's term filter. It takes over
+// the memory of Counts, and leaves that nil.
 func (c *Corpus) AboveAverage() *vector.Matrix {
-	kept := vector.NewMatrix(c.Counts.Width, len(c.Counts.Cells))
+	kept := vector.NewMatrix(c.Counts.Width, 0)
+	kept.Cells = c.Counts.Cells[:0]
 	for d := range c.Texts {
 		var length float32
 		for _, use := range c.Counts.Row(d) {
@@ -82,5 +84,6 @@ func (c *Corpus) AboveAverage() *vector.Matrix {
 		}
 		kept.EndRow()
 	}
+	c.Counts = nil
 	return kept
 }

@@ -122,9 +122,15 @@ func (r *Reader) Scan(articles []*stream.Article) []*Text {
 	r.scanning.Lock()
 	defer r.scanning.Unlock()
 	texts := make([]*Text, len(articles))
+	publishers := map[string]string{} // by source, of which there are few
+	for _, a := range articles {
+		if _, known := publishers[a.Source]; !known {
+			publishers[a.Source] = a.SourceKey()
+		}
+	}
 	parallel.Each(len(articles), 256, func(i int) {
 		a := articles[i]
-		texts[i] = &Text{Article: a, Publisher: a.SourceKey()}
+		texts[i] = &Text{Article: a, Publisher: publishers[a.Source]}
 		if r.options.Pretokenized {
 			return
 		}
@@ -192,11 +198,12 @@ func (r *Reader) tokenize(v *vocabulary, texts []*Text) {
 		for i, spelling := range other.words.strings {
 			numbers[i] = token(v.spellings.number(spelling)) << flagBits
 		}
-		for _, t := range other.texts {
-			for i, tok := range t.tokens {
-				t.tokens[i] = numbers[tok.word()] | tok&(1<<flagBits-1)
+		parallel.Each(len(other.texts), 256, func(text int) {
+			tokens := other.texts[text].tokens
+			for i, tok := range tokens {
+				tokens[i] = numbers[tok.word()] | tok&(1<<flagBits-1)
 			}
-		}
+		})
 	}
 }
 
