@@ -25,8 +25,8 @@ func (s *step) report(r *revision) {
 		r.Report = s.describe(r, nil)
 	}
 	if n := len(r.Past); n == 0 || s.End.Sub(r.Past[n-1].End) >= s.settings.Window.Length {
-		kept := r.Past[max(n+1-pastWindows, 0):]
-		r.Past = append(kept, Size{s.End, len(r.Items), r.language.articles()})
+		r.Past = r.Past[max(n+1-pastWindows, 0):]
+		r.Past = append(r.Past, Size{s.End, len(r.Items), r.language.articles()})
 	}
 }
 

@@ -33,7 +33,7 @@ func (s *Store) copyTo(w io.Writer) error {
 	})
 }
 
-// A stallWriter writer calls stalled during a write that takes too long.
+// A stallWriter calls stalled during a write that takes too long.
 type stallWriter struct {
 	to      io.Writer
 	stalled func()

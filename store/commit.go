@@ -13,7 +13,7 @@ import (
 // writes are values by key. A nil value deletes.
 type writes map[string][]byte
 
-// present is the value of a key that says all there is to say.
+// present is the value of a key that needs no value.
 var present = []byte{}
 
 // Commit stores the journals whole and empties them, or else stores nothing

@@ -10,7 +10,7 @@ import (
 type Heir struct {
 	ID    string
 	Since time.Time
-	Major bool // at each step, what was taken in made up a third of the result
+	Major bool // at each merge, the part was at least a third of the whole
 }
 
 // Heirs returns the heirs of a topic or a thread, the nearest first.

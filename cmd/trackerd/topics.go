@@ -74,7 +74,7 @@ func addStoryFlags(flags *pflag.FlagSet, q *newsroom.Query) {
 	flags.BoolVar(&q.Missed, "missed", false, "only the topics that our own outlet has not covered")
 }
 
-// An newsroomClient puts a command's query to the newsroom.
+// A newsroomClient puts a command's query to the newsroom.
 type newsroomClient struct {
 	cmd    *cobra.Command
 	config *configFlags

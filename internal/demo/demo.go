@@ -99,7 +99,7 @@ func resume(stored []stream.FeedState, now time.Time) (position, error) {
 	if now.Sub(p.clock) < Window().Length {
 		return p, nil
 	}
-	// Nothing that the last visitor saw is still on the page, so open anew.
+	// All that was last delivered has left the window, so begin with a new history.
 	fresh.round = p.round + p.rounds(p.clock) + 1
 	if p.clock.After(fresh.clock) {
 		fresh.clock = p.clock

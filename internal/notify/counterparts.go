@@ -40,8 +40,8 @@ func newPicker(db *store.Store, h Hook) (picker, error) {
 	return picker{h.Filter, db, recent}, err
 }
 
-// pick returns the alert that an entry is to the hook, or nil. Only an alert
-// that the hook itself was sent stands for another, so none is lost to a
+// pick returns the hook's alert for an entry, or nil. Only an alert
+// that the hook itself was sent can cover another, so none is lost to a
 // counterpart that was muted, filtered out or refused.
 func (p *picker) pick(entry store.Entry) (*alert, error) {
 	filter, skipped := p.Filter, p.skippedAlert(entry)
@@ -79,7 +79,7 @@ func (p *picker) skippedAlert(entry store.Entry) *store.RecentAlert {
 	return nil
 }
 
-// alertedCounterpart returns the counterpart whose alert stands for an event, or "".
+// alertedCounterpart returns the counterpart whose recent alert covers an event, or "".
 func (p *picker) alertedCounterpart(e lineage.Event) string {
 	for _, t := range p.recent {
 		limit := coversFor

@@ -26,7 +26,7 @@ type Filter struct {
 	// News leaves out an article's later events, and those of old articles.
 	News bool
 
-	// Counterparts is what the hook asks for, and OneAlert what that comes to.
+	// Counterparts is what the hook asks for, and OneAlert is set from it and the preset.
 	Counterparts Counterparts
 	OneAlert     bool
 
@@ -61,8 +61,8 @@ func (f Filter) rule() lineage.Filter {
 	return rule
 }
 
-// pick returns the alert that a logged event is to the filter, or nil if the
-// event does not pass or its topic is muted.
+// pick returns the alert for a logged event, or nil if the event does not pass
+// or its topic is muted.
 func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
 	rule := f.rule()
 	isItsDesk := func(desk string) bool { return strings.EqualFold(desk, entry.Desk) }
@@ -94,8 +94,8 @@ func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
 	return &alert{entry.Position, e, entry.JSON}, nil
 }
 
-// shown returns an event as people are told of it: under the type that the
-// filter takes it as.
+// shown returns an event with the type that a message gives it, which is the
+// one that the filter matched it as.
 func (f Filter) shown(e lineage.Event) lineage.Event {
 	if as, ok := f.rule().Match(e); ok {
 		e.Type = as

@@ -88,7 +88,7 @@ func (s *sender) resend(ctx context.Context) (sent int, err error) {
 			return 0, err
 		}
 	}
-	// A receiver that has since taken other events is not down: it is this one that it cannot take.
+	// If the receiver has accepted other events since, it is up, and the fault is in this one.
 	_, sent, err = s.send(ctx, alerts, !s.accepted.After(queued[0].At))
 	for _, a := range alerts[:sent] {
 		err = errors.Join(err, s.db.Resent(s.hook.Name, a.position))
