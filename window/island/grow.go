@@ -96,7 +96,8 @@ func (r *grower) join(a, b *growing) *growing {
 	for _, term := range b.terms {
 		r.home[term] = a
 	}
-	a.terms, a.links = append(a.terms, b.terms...), append(a.links, b.links...)
+	a.terms = append(a.terms, b.terms...)
+	a.links = append(a.links, b.links...)
 	a.documents = include(a.documents, b.documents, r.postings.Width)
 	a.counted = len(a.links)
 	return a

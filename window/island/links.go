@@ -77,7 +77,8 @@ func newLinkTest(counts, postings *vector.Matrix, support int) *linkTest {
 	byNeed := needs.Transpose()
 	for need := range byNeed.Len() {
 		for _, c := range byNeed.Row(need) {
-			t.terms, t.needed = append(t.terms, tested{term: terms[c.Index], rate: rates[c.Index]}), append(t.needed, int32(need))
+			t.terms = append(t.terms, tested{term: terms[c.Index], rate: rates[c.Index]})
+			t.needed = append(t.needed, int32(need))
 		}
 	}
 	t.layOut(postings)

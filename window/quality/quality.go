@@ -123,7 +123,8 @@ func classify(articles []stream.Article) (labelled []stream.Article, classes []i
 		if _, known := numbers[a.Labels[0]]; !known {
 			numbers[a.Labels[0]] = len(numbers)
 		}
-		labelled, classes = append(labelled, a), append(classes, numbers[a.Labels[0]])
+		labelled = append(labelled, a)
+		classes = append(classes, numbers[a.Labels[0]])
 	}
 	return labelled, classes
 }

@@ -44,7 +44,8 @@ func Measure(vectors *vector.Matrix, clusters [][]int32) Shape {
 		for b := range clusters {
 			if a != b {
 				d := from.distance(centroids.Row(b))
-				nearest, farthest, worst = min(nearest, d), max(farthest, d), max(worst, (radii[a]+radii[b])/d)
+				nearest, farthest = min(nearest, d), max(farthest, d)
+				worst = max(worst, (radii[a]+radii[b])/d)
 			}
 		}
 		centroids.Row(a).Erase(dense)
@@ -107,8 +108,12 @@ func Cophenetic(vectors *vector.Matrix, rows []int32, levels [][]int) Score {
 					y++
 				}
 			}
-			n, sumX, sumY = n+1, sumX+x, sumY+y
-			sumXX, sumYY, sumXY = sumXX+x*x, sumYY+y*y, sumXY+x*y
+			n++
+			sumX += x
+			sumY += y
+			sumXX += x * x
+			sumYY += y * y
+			sumXY += x * y
 		}
 		vectors.Row(int(a)).Erase(dense)
 	}

@@ -149,17 +149,17 @@ func (p *partition) similarities() [][]float64 {
 	for g := range between {
 		between[g] = make([]float64, len(p.sizes))
 	}
-	var holders []int
+	var withTerm []int
 	for term := range int32(p.vectors.Width) {
 		weights := p.weights(term)
-		holders = holders[:0]
+		withTerm = withTerm[:0]
 		for g, weight := range weights {
 			if weight > roundingError {
-				holders = append(holders, g)
+				withTerm = append(withTerm, g)
 			}
 		}
-		for _, a := range holders {
-			for _, b := range holders {
+		for _, a := range withTerm {
+			for _, b := range withTerm {
 				between[a][b] += float64(weights[a] * weights[b])
 			}
 		}

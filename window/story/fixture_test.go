@@ -70,12 +70,11 @@ func (f *fixture) report(n int, words ...[]string) []*Article {
 }
 
 // force makes one story of some articles, whatever their words.
-func (f *fixture) force(articles ...*Article) *Story {
+func (f *fixture) force(articles ...*Article) {
 	for _, a := range articles {
 		f.leave(a.story, alone([]*Article{a}))
 	}
 	f.start(f.comparer.scratch.groupOf(slices.SortedFunc(slices.Values(articles), byRank)), 0)
-	return articles[0].story
 }
 
 func (f *fixture) keys(terms []int32) (keys []string) {

@@ -76,8 +76,8 @@ func withoutDateline(text string) string {
 			continue
 		}
 		place := line[:strings.IndexAny(line+" ", " ,")]
-		shouted := utf8.RuneCountInString(place) >= 3 && place == strings.ToUpper(place) && place != strings.ToLower(place)
-		if shouted || strings.HasSuffix(line, ")") {
+		allCapitals := utf8.RuneCountInString(place) >= 3 && place == strings.ToUpper(place) && place != strings.ToLower(place)
+		if allCapitals || strings.HasSuffix(line, ")") {
 			return strings.TrimSpace(rest)
 		}
 	}

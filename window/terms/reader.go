@@ -31,7 +31,7 @@ type Reader struct {
 	learned      map[string]bool
 	now          time.Time
 
-	scanning      sync.Mutex // guards edition
+	scanning      sync.Mutex // guards vocabularySet
 	vocabularySet *vocabularySet
 }
 

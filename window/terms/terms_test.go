@@ -129,7 +129,8 @@ func TestKeywords(t *testing.T) {
 		articles := []*stream.Article{{Lang: "en", Body: newstest.NewWriter(1).Article(time.Time{}).Body}}
 		cluster := []int32{0}
 		for _, body := range c.bodies {
-			cluster, articles = append(cluster, int32(len(articles))), append(articles, &stream.Article{Lang: "en", Source: body, Body: body})
+			cluster = append(cluster, int32(len(articles)))
+			articles = append(articles, &stream.Article{Lang: "en", Source: body, Body: body})
 		}
 		corpus := NewCorpus(newReader().Read(articles), cluster)
 		var terms []int32

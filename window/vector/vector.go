@@ -51,7 +51,8 @@ func (v Vector) Heaviest(k int) Vector {
 		if heavier >= wanted {
 			rest = rest[:heavier]
 		} else {
-			rest, wanted = rest[heavier+1:], wanted-heavier-1
+			rest = rest[heavier+1:]
+			wanted -= heavier + 1
 		}
 	}
 	return v[:k]
