@@ -8,9 +8,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// possibleTag captures an end tag's slash, a name, and what follows the name: the
-// end of the tag, or the start of an attribute.
-var possibleTag = regexp.MustCompile(`^(/?)([[:alnum:]-]+)(?:\s*(/?>)|\s+[[:alnum:]-]+=)`)
+// afterTagName matches the end of a tag, which it captures, or the start of an attribute.
+var afterTagName = regexp.MustCompile(`^(?:\s*(/?>)|\s+[[:alnum:]-]+=)`)
 
 // hasMarkup reports whether s holds something that only HTML would: a closing
 // tag, an attribute, a comment or a line break. A bare "<B>" is not enough,
@@ -34,14 +33,18 @@ func startsMarkup(before, after string) bool {
 	if strings.HasPrefix(after, "!--") || strings.HasPrefix(after, "![CDATA[") {
 		return true
 	}
-	match := possibleTag.FindStringSubmatch(after)
+	tag, closing := strings.CutPrefix(after, "/")
+	name := tag[:max(0, strings.IndexAny(tag, " \t\r\n/>"))]
+	element := atom.Lookup([]byte(strings.ToLower(name)))
+	if element == 0 {
+		return false
+	}
+	match := afterTagName.FindStringSubmatch(tag[len(name):])
 	if match == nil {
 		return false
 	}
-	slash, name, end := match[1], match[2], match[3]
-	element := atom.Lookup([]byte(strings.ToLower(name)))
-	if element == 0 || slash == "/" || end != ">" {
-		return element != 0
+	if closing || match[1] != ">" {
+		return true
 	}
 	lowerCase := name[0] >= 'a'
 	switch element {
