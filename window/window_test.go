@@ -377,13 +377,14 @@ func BenchmarkBatch(b *testing.B) {
 	}
 }
 
-// BenchmarkClose closes a full window that has a few new articles.
+// BenchmarkClose closes a full window in which one article is new, and one has left.
 func BenchmarkClose(b *testing.B) {
 	for _, daily := range []int{2500, 100_000} {
 		b.Run(fmt.Sprint(daily), func(b *testing.B) {
 			w, writer, end := New(Defaults(), Memory{}), newstest.NewWriter(2), start.Add(24*time.Hour)
 			w.Close(end, slices.Concat(hours(1, daily)...))
 			for number := uint64(daily + 1); b.Loop(); number++ {
+				end = end.Add(24 * time.Hour / time.Duration(daily))
 				w.Close(end, []*Item{{Article: new(writer.Article(end.Add(-time.Minute))), Number: number}})
 			}
 		})
