@@ -153,7 +153,7 @@ const (
 	// 3: 140 good alerts. 5: F1 0.817, and otherwise flat.
 	developmentSize = 4
 	// They are from this span before the story's newest.
-	// 0.12 and 0.5: flat.
+	// 0.125: starts 91 of 116, though 16 known stories are alerted and not 15. 0.5: flat.
 	recentSpan = 0.25
 	// They must have this much cohesion that the rest of the story does not explain.
 	// 0.11: F1 0.817, 16 bad alerts. 0.2: flat.
