@@ -8,9 +8,11 @@ import (
 )
 
 // These are the lineage's tuned numbers. docs/method.md gives the rules that
-// they are part of, and the data that they were scored on.
+// they are part of, and the data that they were scored on. Each figure
+// here comes from changing that number alone, on the three labelled days of RSS.
 
-// Which topic a cluster is.
+// Which topic a cluster is. The scores hardly move without the first two rules,
+// which keep an id, and so a reader's link, with the happening that it named.
 const (
 	// Until a topic has had an alert, its core is this many of its oldest articles.
 	coreArticles = 5
@@ -28,7 +30,8 @@ const (
 	newswirePublishers, newswireQuorum = 3, 4
 	// With fewer than so many, it needs so many publishers.
 	smallDeskPublishers, smallDeskQuorum = 25, 3
-	// Any other needs this many publishers.
+	// Any other needs this many publishers. At 3, 4 and 5 there were 293, 159 and
+	// 92 alerts, of which 84%, 91% and 91% were a news story's first.
 	usualQuorum = 4
 	// It needs one more from this many on, and one more at each doubling.
 	largeDeskPublishers = 250
@@ -37,7 +40,8 @@ const (
 // Surges.
 const (
 	// The log chance that a surge must be under. It is low, since a known topic
-	// is tested at every arrival.
+	// is tested at every arrival. At -6, -9 and -12, there was a prompt alert for
+	// 56, 55 and 54 of 70 developments.
 	surgeLogP = -9
 	// A topic's rate is compared with its past over this many window lengths.
 	pastWindows = 7
@@ -54,19 +58,22 @@ const (
 	shiftParts = 3
 )
 
-// Threads.
+// Threads. Their B-cubed F1 against the running subjects is 0.748.
 const (
-	// A thread keeps this many of its heaviest terms.
+	// A thread keeps this many of its heaviest terms. F1 is 0.743 at 20, and 0.748 at 48.
 	profileTerms = 32
 	// Two threads are one at this likeness. With less, a country's news runs
-	// together, and with more, a war falls apart.
+	// together, and with more, a war falls apart: F1 is 0.737 at 0.28, and 0.731 at 0.36.
 	sameThread = 0.32
 	// Once the smaller one has smallThread articles, that bar rises with this
 	// power of its size, so that two established threads seldom merge.
+	// F1 is 0.733 at a power of 0, and 0.725 at 0.2.
 	smallThread, sizePower = 3, 0.1
 	// A thread's weights are multiplied by this each day, and so halve in four.
+	// F1 is 0.741 at 0.6, and 0.726 at 0.95.
 	dailyFade = 0.84
 	// A story is added to its thread again when one part in so many of it is new.
+	// F1 is 0.753 at 2, and 0.743 if that is done at every arrival.
 	threadUpdateParts = 4
 )
 
