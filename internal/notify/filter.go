@@ -84,14 +84,19 @@ func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
 		return nil, nil
 	}
 	var wanted bool
+	publishers := map[string]string{}
 	err = db.View(func(tx *store.Tx) error {
 		wanted = newsroom.Wanted(tx, e, f.Follow)
+		names := tx.Publishers()
+		for _, c := range citable(e) {
+			publishers[c.Source] = names.Of(c.Source).Name
+		}
 		return nil
 	})
 	if !wanted {
 		return nil, err
 	}
-	return &alert{entry.Position, e, entry.JSON}, nil
+	return &alert{entry.Position, e, entry.JSON, publishers}, nil
 }
 
 // shown returns an event with the type that a message gives it, which is the

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"slices"
@@ -143,4 +144,19 @@ func TestAMuteFollowsAMergeOfEquals(t *testing.T) {
 		war.Raise(lineage.Surged)
 		n.alerted("war surged 30")
 	})
+}
+
+func TestAChatNamesAPublisherAsTheEditorsDo(t *testing.T) {
+	db, _ := storetest.Open(t, storetest.Path(t))
+	script := storetest.NewScript(t, db, "news", time.Now().UTC())
+	script.Story("quake", "quake").Report("Quake", 3).Raise(lineage.Emerged)
+	script.Close(1)
+	must(db.EditPublisher("outlet1.example", func(e *store.PublisherEdit) { e.Name = "The Gazette" }))
+	var entries []store.Entry
+	must(0, db.View(func(tx *store.Tx) error { entries = slices.Collect(tx.TopicEvents("quake")); return nil }))
+	a := must(Filter{}.pick(db, entries[0]))
+	body := Hook{URL: receiverURL, Preset: Slack}.compose([]alert{*a}).body
+	if !strings.Contains(string(body), "|The Gazette") || !bytes.Equal(a.json, entries[0].JSON) {
+		t.Errorf("got %s for %s", body, a.json)
+	}
 }

@@ -44,9 +44,10 @@ func plain() markup {
 
 // A draft is a message for people, before it is put in any service's markup.
 type draft struct {
-	events []lineage.Event // of topics or articles
-	links  int             // the most that an event may have
-	page   string
+	events     []lineage.Event // of topics or articles
+	links      int             // the most that an event may have
+	page       string
+	publishers map[string]string // their names, by source
 }
 
 func (d draft) title() string {
@@ -162,19 +163,26 @@ type citation struct {
 	source, address string
 }
 
-// citations picks an event's articles: the start of its sample, which is the
-// headline's own and the latest, and then the earliest.
-func (d draft) citations(e lineage.Event) (cited []citation) {
-	articles := slices.Insert(slices.Clone(e.Data.Sample), min(mostLinks-1, len(e.Data.Sample)), e.Data.Earliest)
-	if e.Type == lineage.Filed {
-		articles = []lineage.Citation{e.Data.Article.Citation}
+// citable returns an event's articles in the order of their claim on the room:
+// the start of its sample, which is the headline's own and the latest, and then the earliest.
+func citable(e lineage.Event) []lineage.Citation {
+	switch {
+	case e.Type == lineage.Filed:
+		return []lineage.Citation{e.Data.Article.Citation}
+	case e.Data.Report == nil:
+		return nil
 	}
+	return slices.Insert(slices.Clone(e.Data.Sample), min(mostLinks-1, len(e.Data.Sample)), e.Data.Earliest)
+}
+
+// citations picks as many of an event's articles as the draft has links for.
+func (d draft) citations(e lineage.Event) (cited []citation) {
 	var titles []string
-	for _, a := range articles {
+	for _, a := range citable(e) {
 		if len(cited) == d.links || a.Title+a.URL == "" || slices.Contains(titles, a.Title) {
 			continue
 		}
-		c := citation{clip(a.Title, longestHeadline) + " –", clip(cmp.Or(a.Source, "its source"), longestSource), address(a.URL)}
+		c := citation{clip(a.Title, longestHeadline) + " –", clip(cmp.Or(d.publishers[a.Source], a.Source, "its source"), longestSource), address(a.URL)}
 		switch {
 		case a.Title == e.Data.Headline:
 			c.lead = "Read it at"

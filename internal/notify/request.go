@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"net/http"
 	"net/url"
 	"runtime/debug"
@@ -59,14 +60,15 @@ func (p Preset) userAgent() string {
 
 // An alert is an event on its way to a hook.
 type alert struct {
-	position uint64 // in the log
-	event    lineage.Event
-	json     []byte // the event, exactly as logged
+	position   uint64 // in the log
+	event      lineage.Event
+	json       []byte            // the event, exactly as logged
+	publishers map[string]string // the names of its articles' sources, if they are known
 }
 
 func newAlert(position uint64, e lineage.Event) (alert, error) {
 	entry, err := store.NewEntry(&e, false)
-	return alert{position, e, entry.JSON}, err
+	return alert{position: position, event: e, json: entry.JSON}, err
 }
 
 // A request is what a hook posts for the first few of some alerts.
@@ -83,10 +85,11 @@ func (h Hook) compose(alerts []alert) request {
 	service := h.Preset.service()
 	n, links := min(len(alerts), service.burst), mostLinks
 	for {
-		r := request{alerts: alerts[:n], body: alerts[0].json, draft: draft{links: links, page: h.Page}}
+		r := request{alerts: alerts[:n], body: alerts[0].json, draft: draft{links: links, page: h.Page, publishers: map[string]string{}}}
 		r.target, _ = webURL(string(h.URL))
 		for _, a := range r.alerts {
 			r.draft.events = append(r.draft.events, h.Filter.shown(a.event))
+			maps.Copy(r.draft.publishers, a.publishers)
 		}
 		if h.Preset == Alertmanager {
 			r.body = h.postable(r.target, []store.Firing{fireNow(r.draft.events[0])})
