@@ -11,6 +11,7 @@ import (
 	"github.com/blevesearch/snowballstem/arabic"
 	"github.com/blevesearch/snowballstem/danish"
 	"github.com/blevesearch/snowballstem/dutch"
+	"github.com/blevesearch/snowballstem/english"
 	"github.com/blevesearch/snowballstem/finnish"
 	"github.com/blevesearch/snowballstem/german"
 	"github.com/blevesearch/snowballstem/italian"
@@ -99,7 +100,7 @@ func (l *Language) withoutElision(word string) string {
 func stemmer(code string) func(string) string {
 	switch code {
 	case "en":
-		return stemEnglish
+		return snowballStemmer(english.Stem) // kljensen's gives the same stems of news, more slowly
 	case "ru":
 		return snowballStemmer(russian.Stem) // kljensen's takes seven times as long
 	case "es":
