@@ -129,3 +129,23 @@ func TestIslandsHaveNoCounterparts(t *testing.T) {
 	d.tell("pl", polish, 3)
 	d.expectGroup(d.tell("en", english, 3))
 }
+
+func TestANearEqualDoesNotTakeACounterpartsPlace(t *testing.T) {
+	d := newDesk(t, ofLanguages)
+	en, pl := d.tell("en", english, 4), d.tell("pl", polish, 4)
+	d.expectGroup(en, pl)
+	twin := d.tell("en", "Marathon in Tbilisi: Marek Vorshilov wins aged 47", 5)
+	d.expectGroup(en, pl)
+	d.expectGroup(twin)
+}
+
+func TestAStoryOfTwoHappeningsDoesNotJoinThem(t *testing.T) {
+	d := newDesk(t, ofLanguages)
+	en, pl := d.tell("en", english, 4), d.tell("pl", polish+", a Dorota Kalinska zdobyła Nagoja 2031 Pekin", 4)
+	d.expectGroup(en, pl)
+	ru := d.tell("ru", "Дорота Калинска покорила Нагоя 2031 Пекин", 4)
+	d.pass(hour)
+	if d.topic(ru).Counterparts.has(d.topic(en).Number) {
+		t.Error("two stories with nothing in common are counterparts")
+	}
+}
