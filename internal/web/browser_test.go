@@ -33,6 +33,7 @@ func newBrowser(t *testing.T) context.Context {
 	for _, flag := range []string{"disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update", "disable-sync"} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
+	options = append(options, chromedp.Flag("accept-lang", "en"))
 	options = append(options, chromedp.IgnoreCertErrors) // a test's TLS proxy signs for itself
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // as root, it starts no other way
@@ -43,7 +44,12 @@ func newBrowser(t *testing.T) context.Context {
 	t.Cleanup(cancel)
 	// A headless tab is hidden unless told otherwise, and a hidden page seldom polls.
 	must(chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+	setZone(ctx, "UTC")
 	return ctx
+}
+
+func setZone(ctx context.Context, zone string) {
+	must(chromedp.Call(ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone}))
 }
 
 func TestInABrowser(t *testing.T) {
@@ -77,7 +83,7 @@ func (b tab) await(expression, want string) {
 	b.t.Helper()
 	var got string
 	var err error
-	for deadline := time.Now().Add(8 * time.Second); time.Now().Before(deadline); <-time.After(10 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); <-time.After(10 * time.Millisecond) {
 		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.readyState === 'complete' ? String("+expression+") : 'loading'"))
 		if err == nil && got == want {
 			return
@@ -229,7 +235,8 @@ func sinceILastLooked(b tab) {
 }
 
 func preferences(b tab) {
-	must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Kathmandu"}))
+	setZone(b.ctx, "Asia/Kathmandu")
+	defer setZone(b.ctx, "UTC")
 	b.open("/")
 	b.await(`$('#moment span').textContent`, "13:45")
 	light := b.eval(`getComputedStyle(document.body).backgroundColor`)

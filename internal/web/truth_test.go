@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
@@ -114,6 +113,7 @@ func fieldsOutlastUpdates(front, briefing tab) {
 	front.open("/")
 	front.run(chromedp.Focus(chromedp.CSS("#date")))
 	briefing.open("/briefing")
+	briefing.await(`$('#from').value`, "2026-03-10T00:00")
 	briefing.eval(`($('#from').value = '2026-03-09T22:00', $('#from').dispatchEvent(new Event('input', {bubbles: true})))`)
 	front.news.Close(1)
 	front.await(`$('#moment').dateTime`, hour(9))
@@ -148,9 +148,10 @@ func hungDaemon(b, _ tab) {
 
 func twoZones(london, newYork tab) {
 	for zone, b := range map[string]tab{"Europe/London": london, "America/New_York": newYork} {
-		must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone}))
+		setZone(b.ctx, zone)
+		defer setZone(b.ctx, "UTC")
 		b.open("/")
-		b.await(`root.dataset.zone === zone || $('h1 small').textContent !== 'UTC'`, "true")
+		b.await(`$('h1 small').textContent`, map[string]string{"Europe/London": "GMT", "America/New_York": "EDT"}[zone])
 	}
 	newYork.awaitTexts("#moment span", "04:00")
 	newYork.eval(`($('#date').value = '2026-03-09T22:00', $('#when').requestSubmit())`)
