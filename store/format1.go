@@ -104,6 +104,7 @@ func convertSources(d *Desk, j *Journal) {
 	for _, feed := range d.Feeds() {
 		feed.URL = httpx.Origin(feed.URL)
 		feed.LastError = ""
+		feed.LastRead = feed.LastSuccess // or the next poll's news would pass for backlog
 		if strings.Contains(feed.Title, "/") {
 			feed.Title = "" // it may quote the address; the next poll brings it back
 		}

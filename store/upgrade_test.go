@@ -86,7 +86,7 @@ func TestFormat1IsUpgradedWhole(t *testing.T) {
 		t.Errorf("it left %v", files)
 	}
 	view(db, func(_ *store.Tx, d *store.Desk) {
-		if feed := d.Feeds()[0]; feed.URL != "https://outlet1.example" || feed.ETag != `"7"` {
+		if feed := d.Feeds()[0]; feed.URL != "https://outlet1.example" || feed.ETag != `"7"` || feed.LastRead.IsZero() {
 			t.Errorf("the feed is %+v", feed)
 		}
 	})
