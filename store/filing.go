@@ -35,6 +35,7 @@ const filingSteps = 12
 type filingReader struct {
 	runs []stream.Span // of the windows that are left to read
 	from time.Time     // in the first of them
+	cut  time.Time     // retention has taken the windows before this one
 
 	published time.Time // the articles from before this have been met
 	born      uint64    // and the topics up to this number
@@ -47,6 +48,7 @@ type filedArticle struct {
 	id        string
 	published time.Time
 	admitted  time.Time      // by the window with this end, if it was not too old by then
+	wasFiled  bool           // in a window that retention has taken
 	topics    []*joinedTopic // only an island's article may have several
 }
 
@@ -56,9 +58,11 @@ type filedTopic struct {
 }
 
 func newFilingReader(d *Desk) *filingReader {
-	return &filingReader{
-		runs: d.Runs(), published: d.firstEnd().Add(-d.Settings.Window.Length), articles: map[uint64]*filedArticle{},
+	r := &filingReader{runs: d.Runs(), published: d.firstEnd().Add(-d.Settings.Window.Length), articles: map[uint64]*filedArticle{}}
+	if d.pruned() {
+		r.cut = d.firstEnd()
 	}
+	return r
 }
 
 func (r *filingReader) more() bool { return len(r.runs) > 0 }
@@ -88,7 +92,10 @@ type move struct {
 func (r *filingReader) read(d *Desk, to time.Time) (filings []filing) {
 	length := d.Settings.Window.Length
 	for it := range d.Items(r.published, to) {
-		r.articles[it.Number] = &filedArticle{number: it.Number, id: strings.Clone(it.ID), published: it.Published, admitted: r.firstEnd(it.FirstWindow)}
+		r.articles[it.Number] = &filedArticle{
+			number: it.Number, id: strings.Clone(it.ID), published: it.Published,
+			admitted: r.firstEnd(it.FirstWindow), wasFiled: it.FirstWindow.Before(r.cut),
+		}
 	}
 	r.published = to
 	var moves []move
@@ -112,8 +119,9 @@ func (r *filingReader) read(d *Desk, to time.Time) (filings []filing) {
 		for ; len(moves) > 0 && moves[0].filedArticle == first.filedArticle && moves[0].time.Equal(first.time); moves = moves[1:] {
 			moves[0].apply()
 		}
-		if now, refiled := first.lastTopic(), first.topic != nil; !refiled || now.id != was.id {
-			filings = append(filings, filing{first.time, first.number, refiled, now})
+		now, arrives := first.lastTopic(), first.topic == nil
+		if arrives || now.id != was.id {
+			filings = append(filings, filing{first.time, first.number, !arrives || first.wasFiled, now})
 		}
 	}
 	return filings

@@ -133,6 +133,20 @@ func TestATableNeedsNoArticleEventsAndLooksNoWayAhead(t *testing.T) {
 	}
 }
 
+func TestRetentionMakesNoOldArticleNewInTheTable(t *testing.T) {
+	db, _ := watching(t, storetest.Path(t), watchedNews(1, 40), hour(40), raising(lineage.NoArticles))
+	arrivals := func() []string {
+		return slices.DeleteFunc(table(db, store.Articles, "time", "id", "refiled"), func(row string) bool { return strings.HasSuffix(row, "true") })
+	}
+	all := arrivals()
+	prune(db, hour(15))
+	kept := arrivals()
+	if len(kept) == 0 || len(kept) == len(all) {
+		t.Fatalf("%d of %d arrivals are left", len(kept), len(all))
+	}
+	wantRows(t, kept, all[len(all)-len(kept):])
+}
+
 func TestTheTableOfIslandsEndsWhereTheirArticlesAre(t *testing.T) {
 	db, _ := watching(t, storetest.Path(t), watchedNews(1, 12), hour(12), func(s *lineage.Settings) { s.Window.Method = window.Islands })
 	last := map[string]string{}
