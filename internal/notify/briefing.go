@@ -105,15 +105,16 @@ func (b *briefingSender) awaitWindow(ctx context.Context, now time.Time) error {
 // read returns what has happened since the last briefing's end, among the stories that the hook takes.
 func (b *briefingSender) read() (briefing newsroom.Briefing, err error) {
 	err = b.db.View(func(tx *store.Tx) error {
-		q := newsroom.Query{Period: day}
+		q := newsroom.Query{Period: day, Reader: b.hook.Filter.Languages}
 		if !b.done.End.IsZero() {
 			q.Since = times.Later(b.done.End, newsroom.ReadExtent(tx, q).Last.Add(-longestBriefing))
 		}
 		briefing, err = newsroom.ReadBriefing(tx, q)
 		for _, section := range []*newsroom.Section{&briefing.Broke, &briefing.Developed, &briefing.Ended} {
-			section.Items = slices.DeleteFunc(section.Items, func(item newsroom.Item) bool {
-				return !slices.ContainsFunc(item.Stories, func(n newsroom.News) bool { return b.hook.Filter.takes(tx, n, briefing.End) })
-			})
+			for i, item := range section.Items {
+				section.Items[i].Stories = slices.DeleteFunc(item.Stories, func(n newsroom.News) bool { return !b.hook.Filter.takes(tx, n, briefing.End) })
+			}
+			section.Items = slices.DeleteFunc(section.Items, func(item newsroom.Item) bool { return len(item.Stories) == 0 })
 		}
 		return err
 	})
@@ -128,7 +129,7 @@ func (f Filter) takes(tx *store.Tx, n newsroom.News, at time.Time) bool {
 		})
 	}
 	topic, ok := tx.Topic(n.ID)
-	if !ok || n.Publishers < f.Publishers || !passes(f.Desks, topic.Desk.Name) {
+	if !ok || n.Publishers < f.Publishers || !passes(f.Desks, topic.Desk.Name) || !passes(f.Languages, n.Lang) {
 		return false
 	}
 	version, _ := topic.Desk.Version(topic.Number, cmp.Or(n.Left, at))

@@ -121,10 +121,13 @@ func TestABriefingHasOnlyTheStoriesThatItsHookTakes(t *testing.T) {
 	withFixture(t, func(r *fixture) {
 		hook := briefedHook("07:00 UTC")
 		hook.Filter.Desks, hook.Filter.Tags = []string{"News"}, []string{"port"}
+		hook.Filter.Languages = []string{"en"}
 		r.set(hook)
 		news, world := storetest.NewScript(r.T, r.db, "news", midnight), storetest.NewScript(r.T, r.db, "world", midnight)
 		news.Story("strike", "dock").Report("Dockers strike", 6).Raise(lineage.Emerged).Tags = []string{"PORT"}
 		news.Story("flood", "river").Report("River floods", 6).Raise(lineage.Emerged)
+		polish := news.Story("strajk", "port").Report("Strajk w porcie", 6).Raise(lineage.Emerged)
+		polish.Lang, polish.Tags = "pl", []string{"PORT"}
 		world.Story("ferry", "ferry").Report("Ferries halt", 6).Raise(lineage.Emerged).Tags = []string{"PORT"}
 		news.Close(7)
 		world.Close(7)
