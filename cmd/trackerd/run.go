@@ -33,7 +33,7 @@ the pages, and TRACKERD_HOOK_SECRET signs hooks. SIGHUP reloads the config.`,
   trackerd run --opml subscriptions.opml --hook https://example.org/alerts
   trackerd run --kafka-brokers localhost:9092 --kafka-in news --kafka-out topics
   trackerd run --config trackerd.yaml --desk markets
-  trackerd run --db backtest.db   # only shows it, unless it has feeds from the page`,
+  trackerd run --db backtest.db   # only shows it, unless it has feeds from the page and no hooks`,
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()

@@ -116,12 +116,27 @@ func Run(ctx context.Context, c *config.Config, o Options) (err error) {
 	return d.group.Wait()
 }
 
-func (d *daemon) onlyShows() (shows bool, err error) {
+// onlyShows reports whether a daemon that was given nothing to do should leave its
+// database as it is. It follows the page's feeds, unless that would retire hooks.
+func (d *daemon) onlyShows() (bool, error) {
+	if !d.Show {
+		return false, nil
+	}
+	sinks, err := d.db.Sinks()
+	if err != nil {
+		return false, err
+	}
+	hasHooks := slices.ContainsFunc(sinks, func(s store.Sink) bool { return !s.Retired })
+	var hasNews, hasFeeds bool
 	err = d.db.View(func(tx *store.Tx) error {
-		shows = d.Show && len(tx.Desks()) > 0 && !tx.EverSubscribed()
+		hasNews, hasFeeds = len(tx.Desks()) > 0, tx.EverSubscribed()
 		return nil
 	})
-	return shows, err
+	if hasFeeds && hasHooks {
+		d.Log.Warn("the page's feeds are not followed, since this database's hooks would miss their alerts; give its --hook or --config, or a --config without them")
+		return true, err
+	}
+	return hasNews && !hasFeeds, err
 }
 
 // awaitHistory returns once the demo's desk has closed the last window that was due, or ctx ends.

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -23,4 +24,20 @@ func TestWithNoSourcesItOnlyShowsADatabase(t *testing.T) {
 	if !slices.Equal(m.export("events"), want) {
 		t.Error("showing the database changed its events")
 	}
+}
+
+func TestALookAtADatabaseWithFeedsKeepsItsHooks(t *testing.T) {
+	t.Parallel()
+	room, m := newNewsroom(t), newMachine(t, "")
+	room.publish("a", newstest.NewWriter(1).Noise(time.Now(), 3))
+	p := m.start("--hook", room.URL+"/hook")
+	requireText(t, ask(t, "POST", p.url()+"api/v1/feeds", `{"url":"`+room.URL+`/feed/a"}`), `"known":0`)
+	p.stop()
+
+	p = m.start("--db", "trackerd.db")
+	hooks := get(t, p.url()+"api/v1/hooks")
+	if !strings.Contains(hooks, `"name":"127.0.0.1"`) || strings.Contains(hooks, `"retired":true`) {
+		t.Errorf("the hooks are %s", hooks)
+	}
+	p.stop()
 }
