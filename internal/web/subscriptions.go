@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +20,6 @@ const (
 	mostFeeds      = 5000 // that are added through the pages and the API
 	mostDesks      = 100  // among those
 	longestAddress = 2000
-	previewItems   = 10
-	previewTimeout = 10 * time.Second // within the time that a page's script waits
 )
 
 // A Follower polls the feeds that are stored as subscriptions.
@@ -54,64 +51,6 @@ func (s *Server) newSubscription(address string) (rss.Subscription, error) {
 		return rss.Subscription{}, problem{http.StatusBadRequest, err.Error()}
 	}
 	return rss.Subscription{URL: address, PublicOnly: s.settings.Token != ""}, nil
-}
-
-// A preview is what a feed holds now.
-type preview struct {
-	Title  string        `json:"title"`
-	URL    string        `json:"url"` // only its scheme and host
-	Items  int           `json:"items"`
-	Newest []previewItem `json:"newest"`
-}
-
-type previewItem struct {
-	Title     string    `json:"title"`
-	URL       string    `json:"url,omitempty"`
-	Published time.Time `json:"published,omitzero"`
-}
-
-func (s *Server) preview(ctx context.Context, feed rss.Subscription) (preview, error) {
-	if s.settings.Follower == nil {
-		return preview{}, errNoFollower
-	}
-	waiting, cancel := context.WithTimeout(ctx, previewTimeout)
-	defer cancel()
-	read, err := s.settings.Follower.Preview(waiting, feed)
-	switch {
-	case errors.Is(err, rss.ErrNotPublic):
-		return preview{}, problem{http.StatusForbidden, "that address is refused: " + err.Error()}
-	case err != nil && waiting.Err() != nil:
-		return preview{}, problem{http.StatusUnprocessableEntity, fmt.Sprintf("no feed arrived from that address within %v", previewTimeout)}
-	case err != nil:
-		return preview{}, problem{http.StatusUnprocessableEntity, "no feed was found at that address: " + err.Error()}
-	}
-	state := feed.State(read.Title)
-	p := preview{Title: state.Title, URL: state.URL, Items: len(read.Articles)}
-	slices.SortStableFunc(read.Articles, func(a, b stream.Article) int { return b.Published.Compare(a.Published) })
-	for _, a := range read.Articles[:min(p.Items, previewItems)] {
-		p.Newest = append(p.Newest, previewItem{cmp.Or(a.Title, fmt.Sprintf("%.140s", a.Body)), a.URL, a.Published})
-	}
-	return p, nil
-}
-
-// previewOf reads the stored feed with an id, or else the one at an address.
-func (s *Server) previewOf(ctx context.Context, id, address string) (preview, error) {
-	if id == "" {
-		feed, err := s.newSubscription(address)
-		if err != nil {
-			return preview{}, err
-		}
-		return s.preview(ctx, feed)
-	}
-	stored, err := s.subscriptions()
-	if err != nil {
-		return preview{}, err
-	}
-	feed, ok := stored[id]
-	if !ok {
-		return preview{}, errNoFeed
-	}
-	return s.preview(ctx, rss.Subscription{URL: feed.URL, Title: feed.Title, PublicOnly: feed.PublicOnly})
 }
 
 var errNoFeed = problem{http.StatusNotFound, "no such feed was added here; one from the config file or a flag is changed there"}
@@ -299,69 +238,6 @@ func (s *Server) editFeeds(ids []string, c feedChange) (before, after []store.Su
 		return after, nil
 	})
 	return before, after, err
-}
-
-func (s *Server) postFeed(r *http.Request) (added, error) {
-	type request struct {
-		URL  string `json:"url"`
-		Desk string `json:"desk"`
-	}
-	body, err := readBody[request](r, `"url" and perhaps "desk"`)
-	if err != nil {
-		return added{}, err
-	}
-	return s.addAddress(r.Context(), body.URL, body.Desk)
-}
-
-func (s *Server) postPreview(r *http.Request) (preview, error) {
-	type request struct {
-		ID  string `json:"id"`
-		URL string `json:"url"`
-	}
-	body, err := readBody[request](r, `"url" or "id"`)
-	if err != nil {
-		return preview{}, err
-	}
-	return s.previewOf(r.Context(), body.ID, body.URL)
-}
-
-// postList reads no form, since curl calls any body that it is given one.
-func (s *Server) postList(r *http.Request) (added, error) {
-	return s.addList(&params{values: r.URL.Query()}, r.Body)
-}
-
-func (s *Server) patchFeed(r *http.Request) (feedChange, error) {
-	c, err := readBody[feedChange](r, `any of "desk", "paused" and "removed"`)
-	if err != nil {
-		return c, err
-	}
-	_, after, err := s.editFeeds([]string{r.PathValue("id")}, c)
-	if err != nil {
-		return c, err
-	}
-	return feedChange{&after[0].Desk, &after[0].Paused, new(!after[0].Removed.IsZero())}, nil
-}
-
-// exportFeeds leaves out the config's feeds, whose addresses no reader has seen.
-func (s *Server) exportFeeds(w http.ResponseWriter, _ *http.Request) error {
-	var list []rss.Subscription
-	err := s.db.View(func(tx *store.Tx) error {
-		for _, feed := range tx.Subscriptions() {
-			if feed.Removed.IsZero() {
-				list = append(list, rss.Subscription{URL: feed.URL, Title: feedState(feed).Title, Folder: feed.Desk})
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	data, err := rss.FormatOPML("trackerd's feeds", list)
-	if err == nil {
-		w.Header().Set("Content-Disposition", `attachment; filename="trackerd.opml"`)
-		send(w, http.StatusOK, "text/x-opml; charset=utf-8", data)
-	}
-	return err
 }
 
 // feedState returns the state of a subscription that has never been polled.
