@@ -276,7 +276,7 @@ func firstWindow(b tab) {
 func signIn(b tab) {
 	b.open("/topics/strike")
 	b.run(chromedp.SendKeys(chromedp.CSS("#token"), "wrong\r"))
-	b.await(`$('[role=alert]') !== null`, "true")
+	b.await(`$('main [role=alert]') !== null`, "true")
 	b.run(chromedp.SendKeys(chromedp.CSS("#token"), token+"\r"))
 	b.await(`$('h1').textContent`, "Dockers strike over pay")
 	b.open("/")
