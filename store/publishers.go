@@ -85,6 +85,11 @@ func (p *Publishers) Ours() (ours []Publisher) {
 	return ours
 }
 
+// GoesBy reports whether some text is a publisher's name, or one of its hosts.
+func (p *Publishers) GoesBy(publisher Publisher, text string) bool {
+	return publisher.Key == p.Of(text).Key || strings.EqualFold(publisher.Name, text)
+}
+
 // AnyJoined reports whether editors have joined any hosts.
 func (p *Publishers) AnyJoined() bool {
 	for _, e := range p.edits {

@@ -25,9 +25,7 @@ func (o *overlay) filterOf(q Query) (storyFilter, error) {
 	}
 	if q.Publisher != "" {
 		all := o.publishers.All()
-		i := slices.IndexFunc(all, func(p store.ListedPublisher) bool {
-			return p.Key == o.publishers.Of(q.Publisher).Key || strings.EqualFold(p.Name, q.Publisher)
-		})
+		i := slices.IndexFunc(all, func(p store.ListedPublisher) bool { return o.publishers.GoesBy(p.Publisher, q.Publisher) })
 		if i < 0 {
 			return storyFilter{}, fmt.Errorf("%q: %w; give its name or its domain", q.Publisher, store.ErrNoPublisher)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -123,11 +122,6 @@ func (b *briefingSender) read() (briefing newsroom.Briefing, err error) {
 
 // takes reports whether a story of a briefing passes the fields that are about stories.
 func (f Filter) takes(tx *store.Tx, n newsroom.News, at time.Time) bool {
-	passes := func(wanted []string, has ...string) bool {
-		return len(wanted) == 0 || slices.ContainsFunc(has, func(name string) bool {
-			return slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, name) })
-		})
-	}
 	topic, ok := tx.Topic(n.ID)
 	if !ok || n.Publishers < f.Publishers || !passes(f.Desks, topic.Desk.Name) || !passes(f.Languages, n.Lang) {
 		return false

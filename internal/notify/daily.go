@@ -9,7 +9,6 @@ import (
 
 // A Daily is a time on the clock, each day. The zero value is never.
 type Daily struct {
-	set          bool
 	hour, minute int
 	zone         string
 }
@@ -27,12 +26,12 @@ func (d *Daily) Set(text string) error {
 	if _, err := time.LoadLocation(zone); err != nil {
 		return errors.New("after the time, give only a zone such as Europe/London or UTC")
 	}
-	*d = Daily{true, t.Hour(), t.Minute(), zone}
+	*d = Daily{t.Hour(), t.Minute(), zone}
 	return nil
 }
 
 // IsZero reports whether no time is set.
-func (d Daily) IsZero() bool { return !d.set }
+func (d Daily) IsZero() bool { return d.zone == "" }
 
 func (d Daily) location() *time.Location {
 	zone, _ := time.LoadLocation(d.zone) // Set has loaded it once

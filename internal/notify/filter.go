@@ -65,8 +65,7 @@ func (f Filter) rule() lineage.Filter {
 // or its topic is muted.
 func (f Filter) pick(db *store.Store, entry store.Entry) (*alert, error) {
 	rule := f.rule()
-	isItsDesk := func(desk string) bool { return strings.EqualFold(desk, entry.Desk) }
-	if f.NoEvents || !slices.Contains(rule.Candidates(), entry.Type) || len(f.Desks) > 0 && !slices.ContainsFunc(f.Desks, isItsDesk) {
+	if f.NoEvents || !slices.Contains(rule.Candidates(), entry.Type) || !passes(f.Desks, entry.Desk) {
 		return nil, nil
 	}
 	mayHave := func(tag string) bool { return store.MayHaveTag(entry.JSON, tag) }
@@ -108,4 +107,11 @@ func (f Filter) shown(e lineage.Event) lineage.Event {
 		e.Type = e.Data.Was.Since // it brings an alert that was skipped
 	}
 	return e
+}
+
+// passes reports whether one of a filter's lists is empty, or has one of the names in any letter case.
+func passes(wanted []string, names ...string) bool {
+	return len(wanted) == 0 || slices.ContainsFunc(names, func(name string) bool {
+		return slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, name) })
+	})
 }

@@ -15,6 +15,19 @@ import (
 
 const longestName = 120
 
+// checkName refuses a typed name that is too long. Nil is no change of name.
+func checkName(typed *string) error {
+	if typed != nil && len([]rune(*typed)) > longestName {
+		return problem{http.StatusBadRequest, fmt.Sprintf("a name has at most %d characters", longestName)}
+	}
+	return nil
+}
+
+// renamed returns the typed name on one line, or the old one if none was typed.
+func renamed(old string, typed *string) string {
+	return strings.Join(strings.Fields(*cmp.Or(typed, &old)), " ")
+}
+
 // A change names the parts of an edit to set.
 type change struct {
 	Pinned *bool   `json:"pinned"`
@@ -24,13 +37,13 @@ type change struct {
 
 func (c change) apply(e *store.Edit) {
 	e.Pinned, e.Muted = *cmp.Or(c.Pinned, &e.Pinned), *cmp.Or(c.Muted, &e.Muted)
-	e.Name = strings.Join(strings.Fields(*cmp.Or(c.Name, &e.Name)), " ")
+	e.Name = renamed(e.Name, c.Name)
 }
 
 // edit changes a topic or a thread, as it was seen at some time.
 func (s *Server) edit(id string, at time.Time, c change) (newsroom.Outcome, error) {
-	if c.Name != nil && len([]rune(*c.Name)) > longestName {
-		return newsroom.Outcome{}, problem{http.StatusBadRequest, fmt.Sprintf("a name has at most %d characters", longestName)}
+	if err := checkName(c.Name); err != nil {
+		return newsroom.Outcome{}, err
 	}
 	s.editing.Lock()
 	defer s.editing.Unlock()

@@ -99,7 +99,7 @@ func readFrontPage(tx *store.Tx, q newsroom.Query, zone *time.Location) (page fr
 func publisherDropDown(publishers *store.Publishers, chosen string) *dropDown {
 	list := &dropDown{Name: "publisher", All: "All publishers", Names: map[string]string{}}
 	for i, p := range publishers.All() {
-		if p.Key == publishers.Of(chosen).Key || strings.EqualFold(p.Name, chosen) {
+		if publishers.GoesBy(p.Publisher, chosen) {
 			list.Chosen = p.Key
 		}
 		if i < frontPublishers || p.Key == list.Chosen {

@@ -65,18 +65,15 @@ type publisherChange struct {
 }
 
 func (s *Server) editPublisher(key string, c publisherChange) (before, after store.PublisherEdit, err error) {
-	if c.Name != nil && len([]rune(*c.Name)) > longestName {
-		return before, after, problem{http.StatusBadRequest, fmt.Sprintf("a name has at most %d characters", longestName)}
+	if err := checkName(c.Name); err != nil {
+		return before, after, err
 	}
 	before, err = s.db.EditPublisher(key, func(e *store.PublisherEdit) {
-		e.Name = strings.Join(strings.Fields(*cmp.Or(c.Name, &e.Name)), " ")
+		e.Name = renamed(e.Name, c.Name)
 		e.Joined, e.Ours = *cmp.Or(c.Joined, &e.Joined), *cmp.Or(c.Ours, &e.Ours)
 		after = *e
 	})
-	switch {
-	case errors.Is(err, store.ErrNoPublisher):
-		err = problem{http.StatusNotFound, err.Error()}
-	case errors.Is(err, store.ErrSelfJoin):
+	if errors.Is(err, store.ErrSelfJoin) {
 		err = problem{http.StatusConflict, err.Error()}
 	}
 	return before, after, err
